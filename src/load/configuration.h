@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "context/services.h"
+
+// Reading dbt_project.yml and profiles.yml. Each function throws an Error for the first mistake, since
+// nothing can be loaded without these files.
+namespace plait {
+
+// The root project's folder, absolute.
+std::string find_project_root(const LoadOptions& options);
+
+// The root project alone, for commands that need no profile and for reading `flags:` before the rest.
+// A setting that cannot be rendered without a target is left as written.
+Project read_project_alone(const LoadOptions& options, Messages& messages);
+
+Profile read_profile(const LoadOptions& options, Messages& messages);
+
+struct Configured {
+  Configuration configuration;
+  std::unique_ptr<Adapter> adapter;
+};
+
+// The profile, the root project and its installed packages.
+Configured read_configuration(const LoadOptions& options, Messages& messages);
+
+// The rendered `packages:` list of a project's packages.yml or dependencies.yml; empty if it has none.
+Value read_package_list(const std::string& project_root, const LoadOptions& options, Messages& messages);
+
+}  // namespace plait

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "manifest/manifest.h"
+#include "manifest/project.h"
+#include "value/json.h"
+
+namespace plait {
+
+// What compiling and running add to a node.
+struct CompiledNode {
+  struct Cte {
+    std::string id;
+    std::string sql;
+  };
+  bool compiled = false;
+  std::string code;
+  std::string compiled_path;
+  std::string build_path;
+  std::vector<Cte> extra_ctes;
+};
+
+enum class NodeShape : uint8_t {
+  kManifest,  // As in manifest.json, and in `graph`.
+  kContext,   // As `model` in a template: without the fields that are None.
+};
+
+// `compiled` may be null.
+void describe_node(const Manifest& manifest, const Node& node, const CompiledNode* compiled, NodeShape shape,
+                   DataSink& sink);
+Value node_to_value(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
+                    NodeShape shape);
+
+// The key of manifest.json that holds nodes of this type: "nodes", "sources", "unit_tests".
+std::string_view manifest_section(ResourceType type);
+
+// The fields of `metadata` that every artifact has. `schema` is like "manifest/v12".
+void describe_artifact_metadata(const Configuration& configuration, std::string_view schema, DataSink& sink);
+
+// Writes manifest.json and semantic_manifest.json. `compiled` is empty, or indexed by NodeId.
+void write_manifest(const Configuration& configuration, const Manifest& manifest,
+                    std::span<const CompiledNode> compiled);
+
+}  // namespace plait

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "value/value.h"
+
+namespace plait {
+
+// Python's set, except that it iterates in insertion order.
+Value make_set(const List& items);
+
+}  // namespace plait
