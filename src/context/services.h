@@ -35,6 +35,9 @@ class Services {
   Adapter& adapter() const { return adapter_; }
   Messages& messages() const { return messages_; }
 
+  // The unique ids that templates see as `selected_resources`. Set before the renders start.
+  void set_selected_resources(Strings unique_ids);
+
  private:
   const Configuration& configuration_;
   const Manifest& manifest_;
