@@ -2,9 +2,12 @@
 
 #include <memory>
 
+#include "base/diagnostic.h"
 #include "value/object.h"
 
 namespace plait {
+
+class Warehouse;
 
 // Where a relation is, and which of its parts are quoted.
 struct RelationName {
@@ -14,8 +17,35 @@ struct RelationName {
   Value quoting;  // A dict with any of database, schema and identifier, over the project's; or None.
 };
 
+struct StatementReport {
+  std::string_view session;  // Its name: a node's unique id, or "master".
+  std::string_view sql;      // Secrets are masked.
+  std::string_view outcome;  // "OK", "SELECT 5", or the error's message.
+  bool failed = false;
+  double seconds = 0;
+};
+
+struct CacheReport {
+  std::string_view database;
+  std::string_view schema;
+  size_t relations = 0;
+  double seconds = 0;
+};
+
+// Called from many threads.
+class AdapterListener {
+ public:
+  virtual ~AdapterListener() = default;
+
+  virtual void statement_ended(const StatementReport& /*report*/) {}
+  virtual void schema_cached(const CacheReport& /*report*/) {}
+  // For the terminal: "Waiting for ...", a table's print_table().
+  virtual void inform(std::string_view /*text*/) {}
+  virtual void warn(const Diagnostic& /*warning*/) {}
+};
+
 // How one warehouse behaves in dbt. One per command, shared by all threads; it connects only when a
-// Session first needs the warehouse.
+// Session first needs the warehouse. Destroying it closes the connections and the database.
 class Adapter {
  public:
   virtual ~Adapter() = default;
@@ -26,9 +56,22 @@ class Adapter {
   virtual Value target() const = 0;
   virtual const std::string& default_database() const = 0;
   virtual const std::string& default_schema() const = 0;
+  virtual bool ignores_identifier_case() const = 0;  // Even in quotes.
 
-  virtual Value make_relation(const RelationName& name) const = 0;
+  virtual Value make_relation(const RelationName& name) const = 0;  // Holds a Relation.
   virtual std::string render_relation(const RelationName& name) const = 0;
+  // `source` is the source table's dict in the manifest. Honours `external_location`.
+  virtual Value make_source_relation(const RelationName& name, const Value& source) const = 0;
+  virtual Value api() const = 0;  // `api`, with Relation and Column.
+
+  // The listener must outlive every Session.
+  virtual void set_listener(AdapterListener* listener) = 0;
+  // `flags:` of dbt_project.yml, for adapter.behavior.
+  virtual void set_behavior_flags(const Value& flags) = 0;
+  // Stops the statements that are running. From any thread, but not from a signal handler.
+  virtual void cancel_all() = 0;
+
+  virtual Warehouse& warehouse() = 0;  // For this layer's own use.
 };
 
 struct AdapterSettings {

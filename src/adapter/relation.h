@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+
+#include "base/clock.h"
+#include "value/object.h"
+
+namespace plait {
+
+// The rows whose `field` is at or after `start` and before `end`.
+struct EventTimeFilter {
+  std::string field;
+  std::optional<Instant> start;
+  std::optional<Instant> end;
+};
+
+// What differs between warehouses' relations. Instances are static.
+struct RelationRules {
+  std::string_view class_name;  // "DuckDBRelation"
+  size_t max_name_length = 0;   // 0 for no limit.
+  bool subquery_needs_alias = true;
+  std::span<const std::string_view> renameable_types;
+  std::span<const std::string_view> replaceable_types;
+};
+
+struct RelationData {
+  enum Part : uint8_t { kDatabase, kSchema, kIdentifier };
+
+  const RelationRules* rules = nullptr;
+  std::array<std::optional<std::string>, 3> path;
+  std::array<bool, 3> quoted = {true, true, true};
+  std::array<bool, 3> included = {true, true, true};
+  std::optional<std::string> type;  // "table", "view", "cte", "materialized_view", "external", ...
+  bool dbt_created = false;
+
+  // These change how it prints, to a subquery; render() stays the bare name.
+  std::optional<int64_t> limit;  // 0 for --empty.
+  std::optional<EventTimeFilter> event_time;
+
+  std::optional<std::string> external;  // Rendered in place of the name.
+  // Set, perhaps to "", on what information_schema() gives.
+  std::optional<std::string> information_schema_view;
+
+  const std::optional<std::string>& database() const { return path[kDatabase]; }
+  const std::optional<std::string>& schema() const { return path[kSchema]; }
+  const std::optional<std::string>& identifier() const { return path[kIdentifier]; }
+
+  std::string render() const;
+  std::string str() const;
+};
+
+// dbt's Relation. It never changes: copy data(), edit the copy and call make_relation().
+class Relation final : public WithMethods<Relation> {
+ public:
+  explicit Relation(RelationData data) : data_(std::move(data)) {}
+
+  const RelationData& data() const { return data_; }
+
+  static std::span<const Method<Relation>> methods();
+  std::string_view type_name() const override { return data_.rules->class_name; }
+  std::string repr() const override;
+  std::string str() const override { return data_.str(); }
+  bool truthy() const override { return true; }
+  std::optional<Value> attribute(std::string_view name) override;
+  bool is_mapping() const override { return true; }
+  std::optional<Value> item(const Value& key) override;
+  std::optional<size_t> length() const override;
+  std::optional<List> iterate() override;
+  bool equals(const Value& other) const override;
+  uint64_t hash() const override;
+
+ private:
+  RelationData data_;
+};
+
+Value make_relation(RelationData data);
+const RelationData& relation_data(const Value& relation);  // Throws for any other value.
+
+std::string ephemeral_cte_name(std::string_view identifier);  // "__dbt__cte__orders"
+// What ref() gives for an ephemeral model whose own relation would be `model`. Keeps its limit and filter.
+Value make_ephemeral_relation(RelationData model);
+
+}  // namespace plait

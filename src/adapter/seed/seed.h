@@ -1,0 +1,17 @@
+#pragma once
+
+#include "value/value.h"
+
+namespace plait {
+
+struct SeedRequest {
+  std::string path;        // To open.
+  std::string shown_path;  // For messages.
+  std::string delimiter = ",";
+  Value column_types;  // The config: a dict or None. These columns are read as text.
+};
+
+// What load_agate_table() gives: a Table, with `original_abspath`. Errors name the file, line and cause.
+Value read_seed(const SeedRequest& request);
+
+}  // namespace plait
