@@ -44,25 +44,17 @@ bool visit_folder(const std::string& folder, const auto& visit) {
   return true;
 }
 
-using FolderId = std::pair<dev_t, ino_t>;
-
-void collect_files(const std::string& root, const std::string& below, std::vector<FolderId>& parents,
-                   Strings& found) {
-  const std::string folder = join_path(root, below);
-  struct stat status{};
-  if (stat(folder.c_str(), &status) != 0) return;
-  const FolderId id{status.st_dev, status.st_ino};
-  if (std::find(parents.begin(), parents.end(), id) != parents.end()) return;
-  parents.push_back(id);
-  visit_folder(folder, [&](std::string_view name, unsigned char type) {
+void collect_files(const std::string& root, const std::string& below, Strings& found) {
+  Strings subfolders;
+  visit_folder(join_path(root, below), [&](std::string_view name, unsigned char type) {
     std::string path = join_path(below, name);
-    if (type == DT_REG || (type != DT_DIR && is_file(join_path(root, path)))) {
+    if (type == DT_DIR || (type == DT_UNKNOWN && is_folder(join_path(root, path)))) {
+      subfolders.push_back(std::move(path));
+    } else if (type == DT_REG || is_file(join_path(root, path))) {
       found.push_back(std::move(path));
-    } else {
-      collect_files(root, path, parents, found);
     }
   });
-  parents.pop_back();
+  for (const std::string& subfolder : subfolders) collect_files(root, subfolder, found);
 }
 
 }  // namespace
@@ -137,11 +129,17 @@ Strings list_folder(const std::string& folder) {
   return names;
 }
 
+Strings list_subfolders(const std::string& folder) {
+  Strings names;
+  visit_folder(folder, [&](std::string_view name, unsigned char /*type*/) {
+    if (is_folder(join_path(folder, name))) names.emplace_back(name);
+  });
+  return names;
+}
+
 Strings list_files_below(const std::string& folder) {
   Strings found;
-  std::vector<FolderId> parents;
-  collect_files(folder, "", parents, found);
-  std::sort(found.begin(), found.end());
+  collect_files(folder, "", found);
   return found;
 }
 

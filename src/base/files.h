@@ -26,7 +26,9 @@ void remove_tree(const std::string& path);  // Follows no link.
 
 // Sorted, and empty where the folder is missing.
 Strings list_folder(const std::string& folder);
-// The files at any depth, relative to `folder`. Links to folders are followed, but not in circles.
+// The next two keep the file system's order, which is the order that dbt gives templates in `graph`.
+Strings list_subfolders(const std::string& folder);
+// The files at any depth, relative to `folder`, a folder's own first. Links to folders are not followed.
 Strings list_files_below(const std::string& folder);
 
 // A file written in pieces.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <cstdlib>
 #include <exception>
 #include <mutex>
@@ -51,6 +52,36 @@ void parallel_for(size_t count, const std::function<void(size_t)>& task) {
     work();
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+void parallel_pipeline(size_t count, const std::function<void(size_t, std::string&)>& produce,
+                       const std::function<void(const std::string&)>& consume) {
+  std::atomic<size_t> next = 0;
+  std::mutex mutex;
+  std::condition_variable turn_changed;
+  size_t turn = 0;
+  bool failed = false;
+
+  parallel_for(std::min(core_count(), count), [&](size_t /*worker*/) {
+    std::string buffer;
+    for (size_t i = next++; i < count; i = next++) {
+      try {
+        buffer.clear();
+        produce(i, buffer);
+        std::unique_lock lock(mutex);
+        turn_changed.wait(lock, [&] { return turn == i || failed; });
+        if (failed) return;
+        consume(buffer);
+        ++turn;
+      } catch (...) {
+        const std::lock_guard lock(mutex);
+        failed = true;
+        turn_changed.notify_all();
+        throw;
+      }
+      turn_changed.notify_all();
+    }
+  });
 }
 
 }  // namespace plait

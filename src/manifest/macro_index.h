@@ -13,6 +13,8 @@ struct MacroNode {
   std::string patch_path;
   SourceSlice code;
   bool built_in = false;
+  Strings parameters;
+  std::vector<MacroId> calls;   // depends_on.macros; not worked out for built-in macros.
   Strings supported_languages;  // Of a materialization.
   Value properties;             // description, meta, docs, config and arguments from YAML, or None.
 };

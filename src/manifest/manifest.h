@@ -17,8 +17,9 @@ struct DocBlock {
 // A loaded project. Nothing changes it once it is linked.
 struct Manifest {
   std::string root_package;
-  Strings package_order;    // The order in which a name without a package is searched, the root first.
-  std::vector<Node> nodes;  // The enabled ones, of every type.
+  Strings package_order;  // The root first.
+  // Of every type. As in dbt, a test of a missing or disabled node is here, with enabled() false.
+  std::vector<Node> nodes;
   std::vector<Node> disabled;
   MacroIndex macros;
   std::vector<DocBlock> docs;
@@ -27,9 +28,11 @@ struct Manifest {
 
   // Numbers the nodes and fills the look-up tables.
   void index();
+  void index_docs();
 
   const Node* find(std::string_view unique_id) const;
   // These search as dbt does from a node of package `from`; null when nothing enabled matches.
+  // A name that only several other packages have is an Error.
   const Node* find_ref(const RefCall& call, std::string_view from) const;
   const Node* find_source(std::string_view source_name, std::string_view table_name,
                           std::string_view from) const;
@@ -37,9 +40,16 @@ struct Manifest {
   const DocBlock* find_doc(std::string_view name, std::string_view package, std::string_view from) const;
 
  private:
-  StringMap<NodeId> by_unique_id_;
-  StringMap<std::vector<NodeId>> by_name_;
-  StringMap<std::vector<uint32_t>> docs_by_name_;
+  template <typename Candidate>
+  const Candidate* nearest(const std::vector<const Candidate*>& candidates, std::string_view name,
+                           std::string_view package, std::string_view from) const;
+  const Node* search(std::string_view name, std::string_view package, std::string_view from,
+                     const auto& matches) const;
+
+  // The keys point into the nodes and docs.
+  std::unordered_map<std::string_view, NodeId> by_unique_id_;
+  std::unordered_multimap<std::string_view, NodeId> by_name_;
+  std::unordered_multimap<std::string_view, uint32_t> docs_by_name_;
 };
 
 }  // namespace plait

@@ -25,8 +25,7 @@ enum class NodeShape : uint8_t {
 };
 
 // `compiled` may be null.
-void describe_node(const Manifest& manifest, const Node& node, const CompiledNode* compiled, NodeShape shape,
-                   DataSink& sink);
+void describe_node(const Manifest& manifest, const Node& node, const CompiledNode* compiled, DataSink& sink);
 Value node_to_value(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
                     NodeShape shape);
 
@@ -35,6 +34,10 @@ std::string_view manifest_section(ResourceType type);
 
 // The fields of `metadata` that every artifact has. `schema` is like "manifest/v12".
 void describe_artifact_metadata(const Configuration& configuration, std::string_view schema, DataSink& sink);
+
+// What the semantic layer reads, and its description of a model's table.
+Value semantic_manifest(const Manifest& manifest);
+Value node_relation(const Node& model);
 
 // Writes manifest.json and semantic_manifest.json. `compiled` is empty, or indexed by NodeId.
 void write_manifest(const Configuration& configuration, const Manifest& manifest,

@@ -33,6 +33,12 @@ enum class ResourceType : uint8_t {
 
 std::string_view resource_type_name(ResourceType type);  // "model", "semantic_model"
 
+// The key of dbt_project.yml and of property files for this type: "models", "data_tests".
+std::string_view resource_section(ResourceType type);
+
+// Whether version `a` comes before `b`: by number where both are numbers, and otherwise by text.
+bool version_precedes(const Value& a, const Value& b);
+
 struct RefCall {
   std::string name;
   std::string package;  // Empty when not given.
@@ -69,6 +75,7 @@ struct Node {
   // Dicts. Nodes may share them, so they are never changed once set.
   Value config;
   Value unrendered_config;
+  Value config_call_dict;  // What its config() calls gave, or None.
   Value columns;
   // The fields that only some types have, as manifest.json has them: version, access, constraints,
   // test_metadata, column_name, attached_node, source_name, freshness, given, expect, root_path, ...
@@ -93,6 +100,7 @@ struct Node {
   std::string_view materialized() const;  // Empty for types that have none.
   bool is_ephemeral() const { return materialized() == "ephemeral"; }
   bool is_generic_test() const { return details["test_metadata"].is_dict(); }
+  bool is_latest_version() const { return details["version"] == details["latest_version"]; }
   // A model, seed or snapshot.
   bool is_refable() const { return type <= ResourceType::kSnapshot; }
 };
