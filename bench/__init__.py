@@ -1,0 +1,1 @@
+"""Times plait, dbt-core and dbt v2 side by side."""

@@ -1,0 +1,1 @@
+"""Tools for developing plait; none of this is in the wheel."""

@@ -1,0 +1,1 @@
+"""Runs dbt-core and plait on one project and reports where they differ."""

@@ -1,0 +1,63 @@
+"""Compares the relations of two databases: kinds, columns, types and rows in any order."""
+
+from collections import Counter
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Any
+
+from tools.compare.difference import Difference, differing, key_differences, value_differences
+
+FLOAT_TYPES = ("double", "float", "real", "double precision")
+# A parallel sum of floats depends on the order of its terms.
+FLOAT_DIGITS = 11
+
+
+def _column(table: dict[str, Any], name: str) -> list[str | None]:
+    index = list(table["columns"]).index(name)
+    values = [row[index] for row in table["rows"]]
+    if table["columns"][name]["type"].lower() not in FLOAT_TYPES:
+        return values
+    return [value and f"{float(value):.{FLOAT_DIGITS}g}" for value in values]
+
+
+def _surplus(these: Counter[Any], those: Counter[Any]) -> list[Any]:
+    return sorted(these - those, key=repr)[:3]
+
+
+def _row_differences(
+    name: str, dbt: dict[str, Any], plait: dict[str, Any], columns: list[str]
+) -> Iterator[Difference]:
+    if len(dbt["rows"]) != len(plait["rows"]):
+        yield differing("table row count", name, len(dbt["rows"]), len(plait["rows"]))
+        return
+    sides = [[_column(table, column) for column in columns] for table in (dbt, plait)]
+    by_column = [
+        (f"{name}.{column}", Counter(expected), Counter(actual))
+        for column, expected, actual in zip(columns, *sides, strict=True)
+        if Counter(expected) != Counter(actual)
+    ]
+    rows = [Counter(zip(*side, strict=True)) for side in sides]
+    for subject, expected, actual in by_column or [(name, rows[0], rows[1])]:
+        if expected != actual:
+            examples = _surplus(expected, actual), _surplus(actual, expected)
+            yield differing("table values", subject, *examples)
+
+
+def table_differences(
+    dbt: dict[str, Any], plait: dict[str, Any], volatile_columns: list[str]
+) -> Iterator[Difference]:
+    yield from key_differences("table", dbt, plait)
+    for name in sorted(dbt.keys() & plait.keys()):
+        expected, actual = dbt[name], plait[name]
+        shapes = [table | {"rows": None} for table in (expected, actual)]
+        yield from value_differences("table", name, *shapes)
+        names = list(expected["columns"]), list(actual["columns"])
+        if names[0] != names[1] and sorted(names[0]) == sorted(names[1]):
+            yield differing("table column order", name, *names)
+        columns = [
+            column
+            for column in names[0]
+            if column in actual["columns"]
+            and not any(fnmatchcase(f"{name}.{column}", pattern) for pattern in volatile_columns)
+        ]
+        yield from _row_differences(name, expected, actual, columns)
