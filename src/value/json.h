@@ -57,6 +57,8 @@ class JsonWriter final : public DataSink {
   void value(const Value& content) override;
 
  private:
+  void separate();
+
   std::string& out_;
   bool needs_comma_ = false;
 };
@@ -75,6 +77,8 @@ class ValueBuilder final : public DataSink {
   Value finish() { return std::move(root_); }
 
  private:
+  void add(Value item);
+
   Value root_;
   Value key_;
   List open_;

@@ -20,8 +20,11 @@ size_t length(const Value& value);
 List iterate(const Value& value);  // A dict's keys, a string's code points, nothing for undefined.
 bool has_item(const Value& container, const Value& needle);               // `in`
 std::optional<Value> get_item(const Value& container, const Value& key);  // nullopt when absent.
+// An object may take this over with a method __slice__(start, stop, step); otherwise it gives a tuple.
 Value slice(const Value& sequence, const Value& start, const Value& stop, const Value& step);
 
+// A string, or the text of an object that stands for one, such as Jinja's Markup.
+std::optional<Value> text_of(const Value& value);
 Value to_int(const Value& value, int base = 10);  // int()
 double to_float(const Value& value);              // float()
 Value absolute(const Value& number);

@@ -71,6 +71,8 @@ class Value {
   static Value undefined(std::string_view hint = {});
   // An immortal string, the same one for equal text. For names and keys; takes a lock, so keep the result.
   static Value interned(std::string_view text);
+  // A string that is likely to recur, such as a key: shared, without a lock, while a fixed table has room.
+  static Value recurring(std::string_view text);
 
   Value(const Value& other) : kind_(other.kind_), int_(other.int_) { retain(); }
   Value(Value&& other) noexcept : kind_(std::exchange(other.kind_, Kind::kNone)), int_(other.int_) {}
@@ -104,6 +106,8 @@ class Value {
   List& as_list() const;  // Takes a tuple too.
   Dict& as_dict() const;
   Object& as_object() const;
+  // Throws the hint of an undefined value, and does nothing for any other.
+  void require_defined() const;
   // Null for any other value.
   template <typename T>
   T* object_if() const {
@@ -132,6 +136,8 @@ class Value {
   const Value& make_immortal() const;
 
  private:
+  friend struct CellAccess;
+
   bool is_counted() const { return kind_ >= Kind::kUndefined && cell_ != nullptr && !cell_->immortal; }
   void retain() const {
     if (is_counted()) cell_->references.fetch_add(1, std::memory_order_relaxed);
@@ -179,6 +185,15 @@ class Dict {
   void clear();
 
  private:
+  template <typename Matches>
+  const Entry* probe(uint64_t hash, const Matches& matches) const;
+  const Entry* entry_named(std::string_view key) const;
+  const Entry* entry_for(const Value& key) const;
+  void add(Value key, Value value);
+  void remove(const Entry* entry);
+  void index_entry(size_t position);
+  void rebuild_index();
+
   std::vector<Entry> entries_;
   std::vector<uint32_t> index_;  // Only once a scan would be slow.
 };
