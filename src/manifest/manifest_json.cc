@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "manifest/selection/state_record.h"
 
 namespace plait {
 namespace {
@@ -56,8 +57,9 @@ class Document {
   std::vector<Piece> pieces_;
 };
 
-void describe_metadata(const Configuration& configuration, DataSink& sink) {
-  describe_artifact_metadata(configuration, "manifest/v12", sink);
+void describe_metadata(const Configuration& configuration, const Manifest& manifest, DataSink& sink) {
+  const std::string record = to_json(make_state_record(configuration, manifest));
+  describe_artifact_metadata(configuration, "manifest/v12", sink, Value::dict({{kStateRecordKey, record}}));
   const Project& root = configuration.root();
   sink.text_field("project_name", root.name);
   sink.text_field("project_id", md5_hex(root.name));
@@ -216,7 +218,7 @@ void write_manifest(const Configuration& configuration, const Manifest& manifest
                     std::span<const CompiledNode> compiled) {
   Document document;
   document.add_section("metadata", 1,
-                       [&](size_t, DataSink& sink) { describe_metadata(configuration, sink); });
+                       [&](size_t, DataSink& sink) { describe_metadata(configuration, manifest, sink); });
   add_nodes(document, manifest, compiled);
   const double created_at = static_cast<double>(configuration.started_at / 1'000'000);
   document.add_section("macros", manifest.macros.all.size(), [&](size_t i, DataSink& sink) {

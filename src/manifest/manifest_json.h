@@ -33,7 +33,8 @@ Value node_to_value(const Manifest& manifest, const Node& node, const CompiledNo
 std::string_view manifest_section(ResourceType type);
 
 // The fields of `metadata` that every artifact has. `schema` is like "manifest/v12".
-void describe_artifact_metadata(const Configuration& configuration, std::string_view schema, DataSink& sink);
+void describe_artifact_metadata(const Configuration& configuration, std::string_view schema, DataSink& sink,
+                                const Value& more_env = {});
 
 // What the semantic layer reads, and its description of a model's table.
 Value semantic_manifest(const Manifest& manifest);

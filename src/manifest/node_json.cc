@@ -259,7 +259,8 @@ std::string_view manifest_section(ResourceType type) {
   return type <= kSqlOperation ? "nodes" : resource_section(type);
 }
 
-void describe_artifact_metadata(const Configuration& configuration, std::string_view schema, DataSink& sink) {
+void describe_artifact_metadata(const Configuration& configuration, std::string_view schema, DataSink& sink,
+                                const Value& more_env) {
   constexpr std::string_view kCustomPrefix = "DBT_ENV_CUSTOM_ENV_";
   sink.text_field("dbt_schema_version", cat("https://schemas.getdbt.com/dbt/", schema, ".json"));
   sink.text_field("dbt_version", kDbtVersion);
@@ -271,6 +272,7 @@ void describe_artifact_metadata(const Configuration& configuration, std::string_
   for (const auto& [name, value] : environment_with_prefix(kCustomPrefix)) {
     sink.text_field(std::string_view(name).substr(kCustomPrefix.size()), value);
   }
+  for (const auto& [name, value] : more_env.entries()) sink.field(name.as_string(), value);
   sink.end_dict();
 }
 

@@ -49,6 +49,7 @@ struct LoadOptions {
   std::string target;
   std::string target_path;
   std::string log_path;
+  std::string invocation_id;  // Empty: a new one.
   std::optional<int> threads;
   bool version_check = true;
   Value vars;  // A dict.
