@@ -1,0 +1,69 @@
+#include "run/artifacts/target_folder.h"
+
+#include <algorithm>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/path.h"
+#include "base/secrets.h"
+
+namespace plait {
+namespace {
+
+std::string place_in_package(const Node& node, std::string_view batch) {
+  // A file that holds several nodes becomes a folder.
+  const bool has_own_file = file_name(node.path) == file_name(node.original_file_path);
+  std::string path = has_own_file ? node.original_file_path : join_path(node.original_file_path, node.path);
+  if (batch.empty()) return path;
+  const std::string_view stem = file_stem(path);
+  return join_path(parent_path(path), cat(stem, '/', stem, '_', batch, file_extension(path)));
+}
+
+}  // namespace
+
+TargetFolder::TargetFolder(const Configuration& configuration)
+    : folder_(configuration.root().target_path),
+      shown_folder_(relative_path(folder_, configuration.root().root)) {
+  if (shown_folder_.starts_with("..")) shown_folder_ = folder_;
+  for (auto& variable : environment_with_prefix(kSecretPrefix)) secrets_.push_back(std::move(variable.second));
+  for (const auto& [name, value] : configuration.options.vars.entries()) {
+    if (name.str().starts_with(kSecretPrefix)) secrets_.push_back(value.str());
+  }
+  std::erase_if(secrets_, [](const std::string& secret) { return trim(secret).empty(); });
+  std::ranges::sort(secrets_, std::greater(), &std::string::size);
+  for (const std::string& secret : secrets_) register_secret(secret);
+}
+
+std::string TargetFolder::path_of(std::string_view file) const { return join_path(folder_, file); }
+
+std::string TargetFolder::write_sql(std::string_view stage, const Node& node, std::string_view sql,
+                                    std::string_view batch) const {
+  const std::string below = cat('/', stage, '/', node.package_name, '/', place_in_package(node, batch));
+  if (has_secrets()) {
+    write_file(folder_ + below, masked(std::string(sql)));
+  } else {
+    write_file(folder_ + below, sql);
+  }
+  return shown_folder_ + below;
+}
+
+std::string TargetFolder::masked(std::string text) const {
+  for (const std::string& secret : secrets_) text = replace_all(text, secret, "*****");
+  return text;
+}
+
+Value TargetFolder::masked(const Value& data) const {
+  if (!has_secrets()) return data;
+  if (data.is_string()) return masked(data.str());
+  if (data.is_sequence()) {
+    List items;
+    for (const Value& item : data.items()) items.push_back(masked(item));
+    return Value::list(std::move(items));
+  }
+  if (!data.is_dict()) return data;
+  Dict entries;
+  for (const auto& [key, value] : data.entries()) entries.put(key, masked(value));
+  return entries;
+}
+
+}  // namespace plait
