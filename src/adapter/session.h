@@ -62,6 +62,8 @@ class Session {
   MacroRunner set_macro_runner(MacroRunner runner);
   // `text` goes between /* and */, before each statement or after it.
   void set_query_comment(std::string text, bool append = false);
+  // `prepare` is called once, when the session first needs a connection. It may throw.
+  void before_first_statement(std::function<void()> prepare);
 
   Executed execute(std::string_view sql, const ExecuteOptions& options = {});
 

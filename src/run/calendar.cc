@@ -18,7 +18,9 @@ constexpr int64_t kHour = 3600 * kSecond;
 constexpr int64_t kDay = 24 * kHour;
 constexpr cctz::civil_day kEpoch(1970, 1, 1);
 
-Instant floor_to_multiple(Instant instant, int64_t unit) { return instant - (((instant % unit) + unit) % unit); }
+Instant floor_to_multiple(Instant instant, int64_t unit) {
+  return instant - (((instant % unit) + unit) % unit);
+}
 cctz::civil_day day_of(Instant instant) { return kEpoch + (floor_to_multiple(instant, kDay) / kDay); }
 Instant start_of(cctz::civil_day day) { return (day - kEpoch) * kDay; }
 
@@ -93,9 +95,7 @@ std::string grain_label(Grain grain, Instant instant) {
   return format_instant(instant).substr(0, kLengths.at(static_cast<size_t>(grain)));
 }
 
-std::string iso_format(Instant instant) {
-  return replace_all(make_utc_datetime(instant).str(), " ", "T");
-}
+std::string iso_format(Instant instant) { return replace_all(make_utc_datetime(instant).str(), " ", "T"); }
 
 std::optional<Instant> read_instant(const Value& value) {
   if (!value.is_string()) return instant_of(value);

@@ -40,8 +40,8 @@ void run_hook(const Job& job, const Value& names) {
   if (!trim(sql).empty()) job.session.execute(sql);
 }
 
-bool run_hooks(Invocation& run, const std::vector<const Node*>& hooks, std::string_view kind, const Value& names,
-               std::vector<NodeResult>& results) {
+bool run_hooks(Invocation& run, const std::vector<const Node*>& hooks, std::string_view kind,
+               const Value& names, std::vector<NodeResult>& results) {
   if (hooks.empty()) return true;
   const Canceller canceller(run);
   CommentedSession session(run, "master");
@@ -74,7 +74,8 @@ Value describe_outcome(const Invocation& run, const std::vector<NodeResult>& res
   List database_schemas;
   for (const NodeResult& result : results) {
     const Node& node = *result.node;
-    if (node.is_ephemeral() || (node.type == ResourceType::kOperation && result.status != Status::kError)) continue;
+    if (node.is_ephemeral() || (node.type == ResourceType::kOperation && result.status != Status::kError))
+      continue;
     objects.push_back(make_result_object(run, result));
     const bool was_built = result.status != Status::kError && result.status != Status::kFail &&
                            result.status != Status::kSkipped && run.builds_relation(node);

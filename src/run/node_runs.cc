@@ -15,7 +15,9 @@ namespace {
 // Each may hold a connection, and the profile's `threads` did not ask for them.
 constexpr size_t kMostCompilingCores = 16;
 
-bool only_compiles(Command command) { return command == Command::kCompile || command == Command::kDocsGenerate; }
+bool only_compiles(Command command) {
+  return command == Command::kCompile || command == Command::kDocsGenerate;
+}
 
 Ordering ordering_of(Command command) {
   if (command == Command::kBuild) return Ordering::kTestsFirst;
@@ -24,7 +26,8 @@ Ordering ordering_of(Command command) {
 
 class NodeRuns {
  public:
-  NodeRuns(Invocation& run, const std::vector<NodeId>& nodes, Journal* journal, std::vector<NodeResult>& results)
+  NodeRuns(Invocation& run, const std::vector<NodeId>& nodes, Journal* journal,
+           std::vector<NodeResult>& results)
       : run_(run),
         nodes_(nodes),
         journal_(journal),
@@ -46,7 +49,8 @@ class NodeRuns {
     const TaskGraph graph = plan_tasks(all, nodes_, ordering_of(command));
     // One worker takes as long in any order, so it keeps dbt's, on which a project may have come to rely.
     ReadyQueue queue(graph, workers == 1 ? rank_by_level(graph, all) : rank_by_critical_path(graph, all));
-    drain(queue, workers, [&](size_t worker, const ReadyQueue::Ready& ready) { return run_one(ready, names[worker]); });
+    drain(queue, workers,
+          [&](size_t worker, const ReadyQueue::Ready& ready) { return run_one(ready, names[worker]); });
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -149,7 +153,8 @@ class NodeRuns {
 
 }  // namespace
 
-void run_nodes(Invocation& run, const std::vector<NodeId>& nodes, Journal* journal, std::vector<NodeResult>& results) {
+void run_nodes(Invocation& run, const std::vector<NodeId>& nodes, Journal* journal,
+               std::vector<NodeResult>& results) {
   NodeRuns runs(run, nodes, journal, results);
   {
     const Canceller canceller(run);

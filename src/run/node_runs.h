@@ -6,7 +6,8 @@ namespace plait {
 
 // Runs the nodes, each after those above it, and adds a result for each that dbt reports. After
 // --fail-fast or Ctrl-C, those that did not end are skipped. `journal` may be null.
-void run_nodes(Invocation& run, const std::vector<NodeId>& nodes, Journal* journal, std::vector<NodeResult>& results);
+void run_nodes(Invocation& run, const std::vector<NodeId>& nodes, Journal* journal,
+               std::vector<NodeResult>& results);
 
 // Reports them all as skipped.
 void skip_nodes(Invocation& run, const std::vector<NodeId>& nodes, std::vector<NodeResult>& results);

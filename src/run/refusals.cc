@@ -27,12 +27,13 @@ std::optional<Diagnostic> find_clash(const Invocation& run, const Node& node, co
   if (other.type != ResourceType::kSource) {
     // A pair that is wholly selected is reported once.
     if (other.id == node.id || (run.is_selected(other) && other.id < node.id)) return std::nullopt;
-    return make_error(ErrorKind::kCompilation,
-                      cat("The ", describe(node), " and the ", describe(other), " (", other.original_file_path,
-                          ") would be built as ", node.relation_name, " and ", other.relation_name,
-                          ", which are one relation where letter case is ignored. Give one another alias or "
-                          "schema."),
-                      node.location);
+    return make_error(
+        ErrorKind::kCompilation,
+        cat("The ", describe(node), " and the ", describe(other), " (", other.original_file_path,
+            ") would be built as ", node.relation_name, " and ", other.relation_name,
+            ", which are one relation where letter case is ignored. Give one another alias or "
+            "schema."),
+        node.location);
   }
   // Declaring an incremental model as a source is the usual way for its ancestors to see what it holds.
   if (!has_ancestor(run.manifest, node, other.id, node.materialized() == "incremental")) return std::nullopt;
@@ -54,8 +55,10 @@ std::vector<Diagnostic> find_clashing_relations(const Invocation& run) {
   const Adapter& adapter = run.services.adapter();
   StringMap<std::vector<const Node*>> by_relation;
   for (const Node& node : run.manifest.nodes) {
-    const bool has_relation = node.type == ResourceType::kSource || (node.is_refable() && !node.is_ephemeral());
-    if (has_relation && !node.relation_name.empty()) by_relation[relation_key(adapter, node)].push_back(&node);
+    const bool has_relation =
+        node.type == ResourceType::kSource || (node.is_refable() && !node.is_ephemeral());
+    if (has_relation && !node.relation_name.empty())
+      by_relation[relation_key(adapter, node)].push_back(&node);
   }
   std::vector<Diagnostic> errors;
   for (const NodeId id : run.request.selected) {
@@ -78,12 +81,13 @@ std::vector<Diagnostic> find_endangered_history(const Invocation& run, Session& 
     if (record.is_none()) continue;
     const Value existing = session.get_relation(node.database, node.schema, node.alias);
     if (existing.is_none() || relation_data(existing).type != "table") continue;
-    errors.push_back(make_error(
-        ErrorKind::kRuntime,
-        cat(node.relation_name, " was last built as materialized='", record["materialized"].str(),
-            "', and building it as a ", node.materialized(),
-            " would discard the rows that it has gathered. Restore that setting, or run with --full-refresh."),
-        node.location));
+    errors.push_back(
+        make_error(ErrorKind::kRuntime,
+                   cat(node.relation_name, " was last built as materialized='", record["materialized"].str(),
+                       "', and building it as a ", node.materialized(),
+                       " would discard the rows that it has gathered. Restore that setting, or run with "
+                       "--full-refresh."),
+                   node.location));
   }
   return errors;
 }

@@ -71,7 +71,7 @@ struct NodeResult {
   // The answer of `show`, a sample of a seed under --show, or of the rows that a test failed on.
   std::optional<Rows> rows;
   bool stored_failures = false;      // All of a test's failing rows are in its relation.
-  std::string relation_name;  // Of those stored rows.
+  std::string relation_name;         // Of those stored rows.
   std::optional<Batches> batches;    // Of a microbatch model.
   std::optional<SourceAge> age;      // Of source freshness.
   const Node* blocked_by = nullptr;  // Of a skipped node: the failed one above it, if any.

@@ -126,7 +126,8 @@ NodeResult run_operation(Invocation& run) {
       step.emplace(run, session, bare_name, name.substr(0, dot == std::string_view::npos ? 0 : dot));
     }
   }
-  result.unique_id = step ? step->macro().unique_id : cat("sql_operation.", run.manifest.root_package, ".inline_query");
+  result.unique_id =
+      step ? step->macro().unique_id : cat("sql_operation.", run.manifest.root_package, ".inline_query");
   attempt(result, [&] {
     const Phase phase(result, "execute");
     if (step) {
@@ -180,7 +181,8 @@ bool RunOutcome::succeeded() const {
     return is_failure(result.status) ||
            (result.status == Status::kSkipped && result.node->type != ResourceType::kExposure);
   };
-  return errors.empty() && !interrupted && !catalog["errors"].truthy() && std::ranges::none_of(results, is_bad);
+  return errors.empty() && !interrupted && !catalog["errors"].truthy() &&
+         std::ranges::none_of(results, is_bad);
 }
 
 RunOutcome run_command(Snapshot& snapshot, const RunRequest& request, RunObserver& observer) {
@@ -194,7 +196,8 @@ RunOutcome run_command(Snapshot& snapshot, const RunRequest& request, RunObserve
       } else {
         run_selection(run, outcome);
       }
-      if (request.command == Command::kDocsGenerate && outcome.errors.empty()) outcome.catalog = write_catalog(run);
+      if (request.command == Command::kDocsGenerate && outcome.errors.empty())
+        outcome.catalog = write_catalog(run);
     });
     outcome.interrupted = interrupted();
     outcome.elapsed_time = steady_seconds() - started;

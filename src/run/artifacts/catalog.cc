@@ -43,12 +43,14 @@ Rows query_columns(Invocation& run, const Nodes& nodes) {
     relations.push_back(run.services.adapter().make_relation({node->database, node->schema, node->alias}));
     schemas.emplace_back(to_lower(node->schema));
   }
-  const Value information_schema = jinja::call_member(relations.front(), "information_schema_only", {}).value_or(Value());
+  const Value information_schema =
+      jinja::call_member(relations.front(), "information_schema_only", {}).value_or(Value());
   const bool names_each = nodes.size() <= kMostRelationsNamed;
   CommentedSession session(run, "generate_catalog");
   MacroStep step(run, session, names_each ? "get_catalog_relations" : "get_catalog");
-  return to_rows(step.call(Value::dict({{"information_schema", information_schema},
-                                        {names_each ? "relations" : "schemas", make_set(names_each ? relations : schemas)}})));
+  return to_rows(step.call(
+      Value::dict({{"information_schema", information_schema},
+                   {names_each ? "relations" : "schemas", make_set(names_each ? relations : schemas)}})));
 }
 
 Value describe_stats(const Dict& row) {
@@ -65,11 +67,12 @@ Value describe_stats(const Dict& row) {
                                      {"include", true},
                                      {"description", field("description")}}));
   }
-  stats.set("has_stats", Value::dict({{"id", "has_stats"},
-                                      {"label", "Has Stats?"},
-                                      {"value", !stats.empty()},
-                                      {"include", false},
-                                      {"description", "Whether the warehouse has statistics for this table"}}));
+  stats.set("has_stats",
+            Value::dict({{"id", "has_stats"},
+                         {"label", "Has Stats?"},
+                         {"value", !stats.empty()},
+                         {"include", false},
+                         {"description", "Whether the warehouse has statistics for this table"}}));
   return stats;
 }
 
@@ -107,7 +110,8 @@ void add_database(Invocation& run, const Nodes& nodes, const Value& catalog) {
     if (found == tables.end()) continue;
     Dict table = found->second.entries();
     table.set("unique_id", node->unique_id);
-    catalog[node->type == ResourceType::kSource ? "sources" : "nodes"].as_dict().set(node->unique_id, std::move(table));
+    catalog[node->type == ResourceType::kSource ? "sources" : "nodes"].as_dict().set(node->unique_id,
+                                                                                     std::move(table));
   }
 }
 
@@ -118,7 +122,8 @@ Value write_catalog(Invocation& run) {
   metadata.begin_dict();
   describe_artifact_metadata(run.configuration, "catalog/v1", metadata);
   metadata.end_dict();
-  Value catalog = Value::dict({{"metadata", metadata.finish()}, {"nodes", Value::dict()}, {"sources", Value::dict()}});
+  Value catalog =
+      Value::dict({{"metadata", metadata.finish()}, {"nodes", Value::dict()}, {"sources", Value::dict()}});
   Strings errors;
   for (const auto& [database, nodes] : find_wanted(run)) {
     try {

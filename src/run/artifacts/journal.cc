@@ -65,7 +65,8 @@ void Journal::add(const NodeResult& result) {
 void Journal::discard(const TargetFolder& target) { remove_tree(target.path_of(kJournalFile)); }
 
 Value read_last_results(const std::string& target_folder) {
-  if (const std::string path = join_path(target_folder, kJournalFile); is_file(path)) return read_journal(path);
+  if (const std::string path = join_path(target_folder, kJournalFile); is_file(path))
+    return read_journal(path);
   const std::string path = join_path(target_folder, kRunResultsFile);
   return is_file(path) ? parse_json(read_source(path, path)) : Value();
 }

@@ -29,7 +29,8 @@ void describe_effort(const NodeResult& result, DataSink& sink) {
 void describe_windows(std::string_view name, const std::vector<Window>& windows, DataSink& sink) {
   sink.key(name);
   sink.begin_list();
-  for (const Window& window : windows) sink.value(Value::list({iso_format(window.start), iso_format(window.end)}));
+  for (const Window& window : windows)
+    sink.value(Value::list({iso_format(window.start), iso_format(window.end)}));
   sink.end_list();
 }
 
@@ -118,9 +119,11 @@ void write_results(const Invocation& run, const RunOutcome& outcome, const Resul
 std::vector<Window> parse_windows(const Value& pairs) {
   std::vector<Window> windows;
   for (const Value& pair : pairs.items()) {
-    const std::optional<Instant> start = pair.items().size() == 2 ? read_instant(pair.items()[0]) : std::nullopt;
+    const std::optional<Instant> start =
+        pair.items().size() == 2 ? read_instant(pair.items()[0]) : std::nullopt;
     const std::optional<Instant> end = start ? read_instant(pair.items()[1]) : std::nullopt;
-    if (!start || !end) throw Error(ErrorKind::kRuntime, cat("The last run's results have a malformed batch: ", pair.repr()));
+    if (!start || !end)
+      throw Error(ErrorKind::kRuntime, cat("The last run's results have a malformed batch: ", pair.repr()));
     windows.push_back({*start, *end});
   }
   return windows;
@@ -154,22 +157,27 @@ Batches parse_batches(const Value& batch_results) {
 
 void write_run_results(const Invocation& run, const RunOutcome& outcome) {
   const Value& flags = run.configuration.options.flags;
-  write_results(
-      run, outcome,
-      {.path = run.target.path_of(kRunResultsFile),
-       .schema = "run-results/v6",
-       .args = flags.is_none() ? Value::dict() : run.target.masked(flags),
-       .includes = [](const NodeResult& result) { return !result.error || result.node == nullptr || !result.node->is_ephemeral(); },
-       .describe = [&run](const NodeResult& result, DataSink& sink) { describe_node_result(run, result, sink); }});
+  write_results(run, outcome,
+                {.path = run.target.path_of(kRunResultsFile),
+                 .schema = "run-results/v6",
+                 .args = flags.is_none() ? Value::dict() : run.target.masked(flags),
+                 .includes =
+                     [](const NodeResult& result) {
+                       return !result.error || result.node == nullptr || !result.node->is_ephemeral();
+                     },
+                 .describe = [&run](const NodeResult& result,
+                                    DataSink& sink) { describe_node_result(run, result, sink); }});
 }
 
 void write_source_results(const Invocation& run, const RunOutcome& outcome) {
   const std::string& chosen = run.request.freshness_output;
-  write_results(run, outcome,
-                {.path = chosen.empty() ? run.target.path_of("sources.json") : absolute_path(chosen),
-                 .schema = "sources/v3",
-                 .includes = [](const NodeResult& result) { return result.age || result.status == Status::kRuntimeError; },
-                 .describe = describe_source_result});
+  write_results(
+      run, outcome,
+      {.path = chosen.empty() ? run.target.path_of("sources.json") : absolute_path(chosen),
+       .schema = "sources/v3",
+       .includes =
+           [](const NodeResult& result) { return result.age || result.status == Status::kRuntimeError; },
+       .describe = describe_source_result});
 }
 
 }  // namespace plait

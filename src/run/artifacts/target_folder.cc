@@ -25,7 +25,8 @@ TargetFolder::TargetFolder(const Configuration& configuration)
     : folder_(configuration.root().target_path),
       shown_folder_(relative_path(folder_, configuration.root().root)) {
   if (shown_folder_.starts_with("..")) shown_folder_ = folder_;
-  for (auto& variable : environment_with_prefix(kSecretPrefix)) secrets_.push_back(std::move(variable.second));
+  for (auto& variable : environment_with_prefix(kSecretPrefix))
+    secrets_.push_back(std::move(variable.second));
   for (const auto& [name, value] : configuration.options.vars.entries()) {
     if (name.str().starts_with(kSecretPrefix)) secrets_.push_back(value.str());
   }

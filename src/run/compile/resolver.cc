@@ -10,7 +10,8 @@ namespace {
 // Evaluates a call of ref() or source() for the node that it names.
 class ReferenceFinder final : public jinja::Globals {
  public:
-  ReferenceFinder(const Manifest& manifest, std::string_view package) : manifest_(manifest), package_(package) {}
+  ReferenceFinder(const Manifest& manifest, std::string_view package)
+      : manifest_(manifest), package_(package) {}
 
   std::optional<Value> lookup(const Value& name) override {
     if (name == "ref") return make_function("ref", [this](const Args& args) { return ref(args); });
@@ -32,8 +33,8 @@ class ReferenceFinder final : public jinja::Globals {
   }
 
   Value source(const Args& args) {
-    found_ = manifest_.find_source(args.required(0, "source_name").str(), args.required(1, "table_name").str(),
-                                   package_);
+    found_ = manifest_.find_source(args.required(0, "source_name").str(),
+                                   args.required(1, "table_name").str(), package_);
     return {};
   }
 

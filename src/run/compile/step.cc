@@ -28,9 +28,8 @@ const MacroNode& require_macro(const Services& services, std::string_view name, 
   Strings names;
   for (const MacroNode& macro : services.manifest().macros.all) names.push_back(macro.name);
   const std::string place = package.empty() ? "any package" : cat("the \"", package, "\" package");
-  throw Error(ErrorKind::kRuntime,
-              cat("plait could not find a macro with the name '", name, "' in ", place, '.',
-                  includes(names, name) ? "" : did_you_mean(name, names)));
+  throw Error(ErrorKind::kRuntime, cat("plait could not find a macro with the name '", name, "' in ", place,
+                                       '.', includes(names, name) ? "" : did_you_mean(name, names)));
 }
 
 }  // namespace

@@ -38,14 +38,16 @@ Count read_count(const Value& table) {
   };
   const Value& failures = cell("failures");
   if (!is_number(failures) || to_int(failures) != failures) {
-    throw Error(ErrorKind::kRuntime, cat("A test's fail_calc must give a whole number, but gave ", failures.repr(), '.'));
+    throw Error(ErrorKind::kRuntime,
+                cat("A test's fail_calc must give a whole number, but gave ", failures.repr(), '.'));
   }
   return {to_int(failures).as_int(), read_flag(cell("should_warn")), read_flag(cell("should_error"))};
 }
 
 void judge(const Job& job, const Count& count) {
   const Value& config = job.node.config;
-  const bool is_error = count.should_error && equals_ignoring_case(config["severity"].string_or("error"), "error");
+  const bool is_error =
+      count.should_error && equals_ignoring_case(config["severity"].string_or("error"), "error");
   if (!is_error && !count.should_warn) {
     job.result.status = Status::kPass;
     job.result.message.reset();
@@ -55,13 +57,14 @@ void judge(const Job& job, const Count& count) {
   const bool fails = is_error || job.run.request.warn_error;
   job.result.status = fails ? Status::kFail : Status::kWarn;
   job.result.failures = count.failures;
-  job.result.message = cat("Got ", count.failures, count.failures == 1 ? " result" : " results", ", configured to ",
-                           fails ? "fail" : "warn", " if ", config[is_error ? "error_if" : "warn_if"].str());
+  job.result.message =
+      cat("Got ", count.failures, count.failures == 1 ? " result" : " results", ", configured to ",
+          fails ? "fail" : "warn", " if ", config[is_error ? "error_if" : "warn_if"].str());
 }
 
 void sample_failing_rows(const Job& job) {
-  const std::string rows =
-      job.result.stored_failures ? job.result.relation_name : cat("(\n", job.compiled.code, "\n) failing_rows");
+  const std::string rows = job.result.stored_failures ? job.result.relation_name
+                                                      : cat("(\n", job.compiled.code, "\n) failing_rows");
   try {
     const std::string sql = cat("select * from ", rows, " limit ", kFailingRowsShown);
     job.result.rows = to_rows(job.session.execute(sql, {.fetch = true}).table);

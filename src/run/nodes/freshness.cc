@@ -24,9 +24,10 @@ Value collect(const Job& job) {
         .call(Value::dict({{"source", source}, {"loaded_at_query", sql}}));
   }
   if (!details["loaded_at_field"].truthy()) {
-    throw Error(ErrorKind::kRuntime,
-                cat("Could not compute freshness for source ", job.node.name, ": ", job.session.adapter().type(),
-                    " does not record when a table changed. Set loaded_at_field or loaded_at_query."));
+    throw Error(
+        ErrorKind::kRuntime,
+        cat("Could not compute freshness for source ", job.node.name, ": ", job.session.adapter().type(),
+            " does not record when a table changed. Set loaded_at_field or loaded_at_query."));
   }
   return MacroStep(job.run, job.session, "collect_freshness")
       .call(Value::dict({{"source", source},
@@ -50,7 +51,8 @@ void check_freshness(const Job& job) {
   const bool is_table = collected.type_name() == "Table";
   const Rows rows = to_rows(is_table ? collected : get_item(collected, "table").value_or(Value()));
   if (rows.values.size() != 1 || rows.columns.size() != 2) {
-    throw Error(ErrorKind::kRuntime, "A freshness query must give one row: when it was loaded, and the time now.");
+    throw Error(ErrorKind::kRuntime,
+                "A freshness query must give one row: when it was loaded, and the time now.");
   }
   if (!is_table) take_response(job.result, collected);
   job.result.message.reset();

@@ -14,7 +14,8 @@ void record_error(NodeResult& result, Diagnostic error) {
   if (node != nullptr && !error.location) error.location = node->location;
   std::string message(kind_name(error.kind));
   if (node != nullptr) {
-    append(message, " in ", resource_type_name(node->type), ' ', node->name, " (", node->original_file_path, ')');
+    append(message, " in ", resource_type_name(node->type), ' ', node->name, " (", node->original_file_path,
+           ')');
   }
   append(message, "\n  ", replace_all(error.message, "\n", "\n  "));
   for (const CallFrame& frame : error.call_chain) {

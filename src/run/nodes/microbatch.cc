@@ -52,9 +52,10 @@ class BatchPlanner {
                 cat("Microbatch model '", job_.node.name, "' requires a 'begin' date in its configuration."));
   }
 
-  std::optional<Instant> extreme_event(std::string_view function, const Node& node, const Value& relation) const {
-    return read_instant(
-        select_one(job_.session, cat("select ", function, '(', event_time_column(node), ") from ", relation.str())));
+  std::optional<Instant> extreme_event(std::string_view function, const Node& node,
+                                       const Value& relation) const {
+    return read_instant(select_one(
+        job_.session, cat("select ", function, '(', event_time_column(node), ") from ", relation.str())));
   }
 
   // Where runs that never happened would have started, or `usual` if none was missed.
@@ -71,7 +72,8 @@ class BatchPlanner {
     facts_ = Value::dict({{"newest_event", newest_text}, {"caught_up_until", iso_format(usual)}});
     const Value record = job_.run.history.find(job_.node);
     const std::optional<Instant> caught_up = read_instant(record["caught_up_until"]);
-    if (caught_up && record["newest_event"] == newest_text) first = std::max(first, floor_to(grain_, *caught_up));
+    if (caught_up && record["newest_event"] == newest_text)
+      first = std::max(first, floor_to(grain_, *caught_up));
     if (newest && first <= *newest) first = std::max(first, first_replaceable(*newest));
     return std::min(first, usual);
   }
@@ -108,9 +110,9 @@ struct Batch {
 void describe_batch(Step& step, const Batch& batch) {
   const Value start = make_utc_datetime(batch.window.start);
   const Value end = make_utc_datetime(batch.window.end);
-  step->set_model_field(
-      "batch",
-      Value::dict({{"id", replace_all(batch.label, "-", "")}, {"event_time_start", start}, {"event_time_end", end}}));
+  step->set_model_field("batch", Value::dict({{"id", replace_all(batch.label, "-", "")},
+                                              {"event_time_start", start},
+                                              {"event_time_end", end}}));
   step->set_config("__dbt_internal_microbatch_event_time_start", start);
   step->set_config("__dbt_internal_microbatch_event_time_end", end);
 }
@@ -162,7 +164,8 @@ Batches run_windows(const Job& job, Grain grain, const std::vector<Window>& wind
     const Batch batch{windows[i], grain_label(grain, windows[i].start), i == 0, i + 1 == windows.size(),
                       is_incremental || i > 0};
     const Progress progress{i + 1, windows.size()};
-    NodeResult result{.node = job.result.node, .unique_id = job.node.unique_id, .thread_id = job.result.thread_id};
+    NodeResult result{
+        .node = job.result.node, .unique_id = job.node.unique_id, .thread_id = job.result.thread_id};
     // What stopped the first batch would most likely stop them all.
     if (interrupted() || job.run.stopping || (i > 0 && batches.successful.empty())) {
       result.status = Status::kSkipped;
@@ -181,7 +184,8 @@ Batches run_windows(const Job& job, Grain grain, const std::vector<Window>& wind
 }  // namespace
 
 bool runs_in_batches(const Invocation& run, const Node& model) {
-  if (model.materialized() != "incremental" || model.config["incremental_strategy"] != "microbatch") return false;
+  if (model.materialized() != "incremental" || model.config["incremental_strategy"] != "microbatch")
+    return false;
   if (run.configuration.behavior("require_batched_execution_for_custom_microbatch_strategy")) return true;
   const MacroNode* strategy = find_macro(run.services, "get_incremental_microbatch_sql");
   return strategy != nullptr && strategy->built_in;
@@ -216,7 +220,8 @@ void run_batches(const Job& job) {
   summarize(job.result, std::move(batches));
   if (resumes) {
     std::vector<Window>& successful = job.result.batches->successful;
-    successful.insert(successful.end(), earlier->batches.successful.begin(), earlier->batches.successful.end());
+    successful.insert(successful.end(), earlier->batches.successful.begin(),
+                      earlier->batches.successful.end());
   }
 }
 

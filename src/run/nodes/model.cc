@@ -22,20 +22,23 @@ Value resolve_foreign_keys(const Job& job, const Value& owner) {
     if (constraint["type"] != "foreign_key" || !constraint["to"].truthy()) continue;
     const Node& target = find_referenced(job.run.manifest, constraint["to"].str(), job.node);
     const Value deferred = job.run.is_selected(target) ? Value() : job.run.deferred_relation(target);
-    constraint.as_dict().set("to", (deferred.is_none() ? relation_of(job.run.services, target) : deferred).str());
+    constraint.as_dict().set("to",
+                             (deferred.is_none() ? relation_of(job.run.services, target) : deferred).str());
   }
   return copy;
 }
 
 std::optional<Node> with_foreign_keys_resolved(const Job& job) {
   const auto column_has_one = [](const Dict::Entry& column) { return has_foreign_key(column.value); };
-  if (!has_foreign_key(job.node.details) && std::ranges::none_of(job.node.columns.entries(), column_has_one)) {
+  if (!has_foreign_key(job.node.details) &&
+      std::ranges::none_of(job.node.columns.entries(), column_has_one)) {
     return std::nullopt;
   }
   Node model = job.node;
   model.details = resolve_foreign_keys(job, model.details);
   Dict columns;
-  for (const auto& [name, column] : model.columns.entries()) columns.put(name, resolve_foreign_keys(job, column));
+  for (const auto& [name, column] : model.columns.entries())
+    columns.put(name, resolve_foreign_keys(job, column));
   model.columns = std::move(columns);
   return model;
 }
@@ -64,16 +67,16 @@ void build_version_pointer(const Job& job) {
   pointer.relation_name = relation_of(job.run.services, pointer).str();
   const Adapter& adapter = job.run.services.adapter();
   if (relation_key(adapter, pointer) == relation_key(adapter, job.node)) {
-    throw Error(ErrorKind::kRuntime,
-                cat("Cannot create latest version pointer: the latest version of '", pointer.name,
-                    "' is already aliased to '", pointer.alias,
-                    "'. Change that alias, or disable latest_version_pointer."));
+    throw Error(ErrorKind::kRuntime, cat("Cannot create latest version pointer: the latest version of '",
+                                         pointer.name, "' is already aliased to '", pointer.alias,
+                                         "'. Change that alias, or disable latest_version_pointer."));
   }
   pointer.unique_id += "__latest_version_pointer";
   pointer.is_python = false;
   pointer.config = pointer.config.deep_copy();
   pointer.config.as_dict().update(
-      Value::dict({{"pre-hook", Value::list()}, {"post-hook", Value::list()}, {"persist_docs", Value::dict()}})
+      Value::dict(
+          {{"pre-hook", Value::list()}, {"post-hook", Value::list()}, {"persist_docs", Value::dict()}})
           .entries());
   CompiledNode code{.compiled = true, .code = cat("select * from ", job.node.relation_name)};
   Step(job.run, pointer, job.session, code, {.batch_label = "latest"}).materialize("view");
@@ -107,7 +110,9 @@ void run_model(const Job& job) {
 }
 
 void clone_node(const Job& job) {
-  { const Phase nothing_to_compile(job.result, "compile"); }
+  {
+    const Phase nothing_to_compile(job.result, "compile");
+  }
   const Phase phase(job.result, "execute");
   job.session.lock_relation(relation_of(job.run.services, job.node));
   CompiledNode code;
@@ -161,7 +166,8 @@ void show_node(const Job& job) {
     throw Error(ErrorKind::kRuntime, cat("'", job.node.name, "' has no SQL query to show."));
   }
   Step step(job.run, job.node, job.session, job.compiled);
-  const List arguments = {job.compiled.code, job.node.config["sql_header"], limit < 0 ? Value() : Value(limit)};
+  const List arguments = {job.compiled.code, job.node.config["sql_header"],
+                          limit < 0 ? Value() : Value(limit)};
   const std::string sql = step->call("get_show_sql", {.positional = arguments}).str();
   const Executed executed = job.session.execute(sql, {.fetch = true});
   job.result.adapter_response = executed.response.to_dict();

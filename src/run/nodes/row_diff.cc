@@ -12,7 +12,9 @@ constexpr size_t kMostDifferencesShown = 100;
 using RowRefs = std::vector<const List*>;
 
 // The texts are compared too, so that NaN equals NaN.
-bool same_cell(const Value& a, const Value& b) { return a == b || (a.kind() == b.kind() && a.repr() == b.repr()); }
+bool same_cell(const Value& a, const Value& b) {
+  return a == b || (a.kind() == b.kind() && a.repr() == b.repr());
+}
 
 size_t count_same_cells(const List& a, const List& b) {
   size_t count = 0;

@@ -76,7 +76,8 @@ Node make_runnable(const Node& test, const Node& model) {
   Node node = model;
   node.type = ResourceType::kUnitTest;
   node.unique_id = test.unique_id;
-  node.name = model.details["version"].is_none() ? test.name : cat(test.name, "_v", model.details["version"].str());
+  node.name =
+      model.details["version"].is_none() ? test.name : cat(test.name, "_v", model.details["version"].str());
   node.alias = node.name;
   node.package_name = test.package_name;
   node.original_file_path = test.original_file_path;
@@ -88,13 +89,14 @@ Node make_runnable(const Node& test, const Node& model) {
                               {"overrides", test.details["overrides"]}});
   const Value& expect = test.details["expect"];
   const bool is_sql = expect["format"] == "sql";
-  node.config = Value::dict({{"enabled", true},
-                             {"materialized", "unit"},
-                             {"tags", Value::list()},
-                             {"meta", Value::dict()},
-                             {"contract", Value::dict({{"enforced", false}, {"alias_types", true}})},
-                             {"expected_rows", is_sql || expect["rows"].is_none() ? Value::list() : expect["rows"]},
-                             {"expected_sql", is_sql ? expect["rows"] : Value()}});
+  node.config =
+      Value::dict({{"enabled", true},
+                   {"materialized", "unit"},
+                   {"tags", Value::list()},
+                   {"meta", Value::dict()},
+                   {"contract", Value::dict({{"enforced", false}, {"alias_types", true}})},
+                   {"expected_rows", is_sql || expect["rows"].is_none() ? Value::list() : expect["rows"]},
+                   {"expected_sql", is_sql ? expect["rows"] : Value()}});
   return node;
 }
 
@@ -117,8 +119,9 @@ CompiledNode::Cte compile_fixture(const Job& job, const Input& input) {
 void compile_unit_test(const Job& job, const Node& runnable, const Node& model) {
   const Phase phase(job.result, "compile");
   FixtureResolver resolver(job, model);
-  Step step(job.run, runnable, job.session, job.compiled,
-            {.resolver = &resolver, .overrides = job.node.details["overrides"], .checks_dependencies = false});
+  Step step(
+      job.run, runnable, job.session, job.compiled,
+      {.resolver = &resolver, .overrides = job.node.details["overrides"], .checks_dependencies = false});
   std::string sql = step->render_code();
   std::vector<CompiledNode::Cte> ctes;
   for (const Input* input : resolver.used()) ctes.push_back(compile_fixture(job, *input));
@@ -135,7 +138,8 @@ Sides split_sides(Rows rows) {
   for (std::string& column : rows.columns) column = to_lower(column);
   const auto marker = std::ranges::find(rows.columns, "actual_or_expected") - rows.columns.begin();
   if (marker == std::ssize(rows.columns)) {
-    throw Error(ErrorKind::kRuntime, "The unit materialization must select a column named actual_or_expected.");
+    throw Error(ErrorKind::kRuntime,
+                "The unit materialization must select a column named actual_or_expected.");
   }
   Sides sides{std::move(rows.columns)};
   sides.columns.erase(sides.columns.begin() + marker);
@@ -175,10 +179,13 @@ void restore_narrowed_cells(Sides& sides, const Value& fixture_rows) {
   for (size_t row = 0; row < rows.size(); ++row) {
     for (const auto& [name, written] : rows[row].entries()) {
       const auto column = std::ranges::find(sides.columns, to_lower(name.str())) - sides.columns.begin();
-      if (column == std::ssize(sides.columns) || !was_narrowed(written, sides.expected[row][column])) continue;
+      if (column == std::ssize(sides.columns) || !was_narrowed(written, sides.expected[row][column]))
+        continue;
       // The warehouse need not keep the rows in order, so the value must have survived in none of them.
       const Value& value = written;
-      const auto lost = [&](const List& cells) { return cells[column].is_none() || was_narrowed(value, cells[column]); };
+      const auto lost = [&](const List& cells) {
+        return cells[column].is_none() || was_narrowed(value, cells[column]);
+      };
       if (std::ranges::all_of(sides.expected, lost)) sides.expected[row][column] = written;
     }
   }
