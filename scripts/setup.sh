@@ -56,6 +56,15 @@ need_tools() {
   export PATH=$PLAIT_TOOLS/bin:$PATH PYTHONPATH=$root
 }
 
+# The optimised build, as a user's `pip install` makes it, in .venv/bin/plait.
+install_plait() {
+  need_packages "${build_packages[@]}"
+  [[ -x $root/.venv/bin/pip ]] || python3 -m venv "$root/.venv"
+  echo "Building plait; the first time takes some minutes." >&2
+  CMAKE_CXX_COMPILER_LAUNCHER=ccache \
+    "$root/.venv/bin/pip" install -q --config-settings build-dir=build/wheel "$root"
+}
+
 # configure PRESET
 configure() {
   need_packages "${build_packages[@]}" libgtest-dev
