@@ -28,6 +28,9 @@ enum class NodeShape : uint8_t {
 void describe_node(const Manifest& manifest, const Node& node, const CompiledNode* compiled, DataSink& sink);
 Value node_to_value(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
                     NodeShape shape);
+// One entry of that dict, without making the rest; nullopt when it has none of that name.
+std::optional<Value> node_field(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
+                                NodeShape shape, std::string_view name);
 
 // The key of manifest.json that holds nodes of this type: "nodes", "sources", "unit_tests".
 std::string_view manifest_section(ResourceType type);

@@ -197,6 +197,52 @@ void drop_empty_fields(const Value& record) {
   record.as_dict() = std::move(kept);
 }
 
+// Adds what templates see and manifest.json lacks.
+Value finish_node(Value value, const Node& node, NodeShape shape) {
+  if (is_built(node.type)) {
+    const Value& calls = node.config_call_dict;
+    value.as_dict().set("config_call_dict", calls.is_none() ? Value::dict() : calls.deep_copy());
+  }
+  if (node.is_refable()) value.as_dict().set("defer_relation", Value());
+  if (shape == NodeShape::kContext) drop_empty_fields(value);
+  return value;
+}
+
+// Passes on a dict with only one of its entries.
+class FieldFilter final : public DataSink {
+ public:
+  FieldFilter(std::string_view name, DataSink& sink) : name_(name), sink_(sink) {}
+
+  void begin_dict() override {
+    if (depth_++ == 0 || wanted_) sink_.begin_dict();
+  }
+  void end_dict() override {
+    if (--depth_ == 0 || wanted_) sink_.end_dict();
+  }
+  void begin_list() override {
+    if (wanted_) sink_.begin_list();
+  }
+  void end_list() override {
+    if (wanted_) sink_.end_list();
+  }
+  void key(std::string_view name) override {
+    if (depth_ == 1) wanted_ = name == name_;
+    if (wanted_) sink_.key(name);
+  }
+  void text(std::string_view content) override {
+    if (wanted_) sink_.text(content);
+  }
+  void value(const Value& content) override {
+    if (wanted_) sink_.value(content);
+  }
+
+ private:
+  std::string_view name_;
+  DataSink& sink_;
+  int depth_ = 0;
+  bool wanted_ = false;
+};
+
 }  // namespace
 
 void describe_node(const Manifest& manifest, const Node& node, const CompiledNode* compiled, DataSink& sink) {
@@ -245,14 +291,17 @@ Value node_to_value(const Manifest& manifest, const Node& node, const CompiledNo
                     NodeShape shape) {
   ValueBuilder builder;
   describe_node(manifest, node, compiled, builder);
-  Value value = builder.finish();
-  if (is_built(node.type)) {
-    const Value& calls = node.config_call_dict;
-    value.as_dict().set("config_call_dict", calls.is_none() ? Value::dict() : calls.deep_copy());
-  }
-  if (node.is_refable()) value.as_dict().set("defer_relation", Value());
-  if (shape == NodeShape::kContext) drop_empty_fields(value);
-  return value;
+  return finish_node(builder.finish(), node, shape);
+}
+
+std::optional<Value> node_field(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
+                                NodeShape shape, std::string_view name) {
+  ValueBuilder builder;
+  FieldFilter filter(name, builder);
+  describe_node(manifest, node, compiled, filter);
+  const Value fields = finish_node(builder.finish(), node, shape);
+  const Value* field = fields.entries().find(name);
+  return field == nullptr ? std::nullopt : std::optional(*field);
 }
 
 std::string_view manifest_section(ResourceType type) {
