@@ -49,8 +49,8 @@ class NodeContext {
   // Any node, a hook or a source (for freshness) included. It need not be one of the manifest's own.
   NodeContext(Services& services, const Node& node, ContextOptions options);
   // For run-operation and for macros that plait calls itself: there is no `this`, ref() is not checked
-  // against parents, and names are resolved as in a node of `package` (the root project if empty).
-  NodeContext(Services& services, const MacroNode& macro, std::string_view package, ContextOptions options);
+  // against parents, and names are resolved as in a node of the macro's package.
+  NodeContext(Services& services, const MacroNode& macro, ContextOptions options);
   NodeContext(const NodeContext&) = delete;
   NodeContext& operator=(const NodeContext&) = delete;
   ~NodeContext();
@@ -87,6 +87,9 @@ class NodeContext {
  private:
   std::unique_ptr<RenderContext> context_;
 };
+
+// Lets the session run the project's macros. A NodeContext does this for its own.
+void attach_macros(Services& services, Session& session);
 
 // The materialization that builds `node`, by dbt's rules; `name` is its `materialized`, or "unit".
 // Throws when there is none, or when it does not support the node's language.

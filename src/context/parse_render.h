@@ -50,6 +50,10 @@ void render_test_for_parse(Services& services, Node& node, const MacroNode& test
 // The macro that a bare `name` means in a node of `package`, or null.
 const MacroNode* resolve_macro(const Services& services, std::string_view name, std::string_view package);
 
+// What adapter.dispatch(name, macro_namespace) gives in the root project, or null. The namespace may be empty.
+const MacroNode* resolve_dispatch(const Services& services, std::string_view name,
+                                  std::string_view macro_namespace);
+
 // Calls `macro`, a generate_*_name, with the custom name and the node. The node's dict is made only
 // if the macro reads it.
 Value call_naming_macro(Services& services, const MacroNode& macro, const Value& custom_name,

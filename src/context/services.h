@@ -10,6 +10,8 @@
 
 namespace plait {
 
+struct SharedState;
+
 // Where templates' log(), print() and warnings go. Called from many threads.
 class Messages {
  public:
@@ -38,11 +40,14 @@ class Services {
   // The unique ids that templates see as `selected_resources`. Set before the renders start.
   void set_selected_resources(Strings unique_ids);
 
+  SharedState& shared() const { return *shared_; }  // For this layer's own use.
+
  private:
   const Configuration& configuration_;
   const Manifest& manifest_;
   Adapter& adapter_;
   Messages& messages_;
+  std::unique_ptr<SharedState> shared_;
 };
 
 }  // namespace plait
