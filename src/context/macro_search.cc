@@ -92,9 +92,9 @@ const MacroNode* resolve_macro(const Services& services, std::string_view name, 
 }
 
 const MacroNode* resolve_dispatch(const Services& services, std::string_view name,
-                                  std::string_view macro_namespace) {
+                                  std::string_view macro_namespace, std::string_view package) {
   const MacroTables& tables = services.shared().macros;
-  return tables.node_of(tables.dispatch(name, macro_namespace, nullptr));
+  return tables.node_of(tables.dispatch(name, macro_namespace, tables.own_macros(package)));
 }
 
 }  // namespace plait

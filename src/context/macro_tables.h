@@ -50,11 +50,12 @@ class MacroTables {
   std::string root_;
   Strings prefixes_;  // "duckdb__", "default__"
   bool built_ins_prefer_overrides_;
+  // The tables point at these, so they come first and end last.
   std::vector<jinja::Macro> macros_;
+  std::vector<std::unique_ptr<Object>> namespaces_;
   StringMap<Package> packages_;
   Package built_in_;  // The adapter's over dbt's: the `dbt` namespace.
   Package visible_;   // The root project's over the namespaces over the built-in ones.
-  std::vector<std::unique_ptr<Object>> namespaces_;
   StringMap<SearchOrder> search_orders_;
 };
 

@@ -48,7 +48,7 @@ void record_macros(RenderContext& context, Node& node) {
 // at any remove. So a project's own ref() does not run, and any other macro in an argument is undefined.
 class ParsedTestContext final : public RenderContext {
  public:
-  ParsedTestContext(RenderSubject subject, const MacroNode& test_macro)
+  ParsedTestContext(RenderSubject subject, const MacroNode* test_macro)
       : RenderContext(std::move(subject)), test_macro_(test_macro) {}
 
   std::optional<Value> lookup(const Value& name) override {
@@ -70,7 +70,8 @@ class ParsedTestContext final : public RenderContext {
     if (std::optional<Value> found = built_in(name)) return found;
     const std::vector<MacroNode>& all = services().manifest().macros.all;
     const MacroTables& tables = services().shared().macros;
-    std::vector<MacroId> known{test_macro_.id};
+    std::vector<MacroId> known;
+    if (test_macro_ != nullptr) known.push_back(test_macro_->id);
     Dict package;
     for (size_t next = 0; next < known.size(); ++next) {
       const MacroNode& macro = all[known[next]];
@@ -83,7 +84,7 @@ class ParsedTestContext final : public RenderContext {
     return package.empty() ? std::nullopt : std::optional<Value>(std::move(package));
   }
 
-  const MacroNode& test_macro_;
+  const MacroNode* test_macro_;
 };
 
 }  // namespace
@@ -109,15 +110,15 @@ void render_for_parse(Services& services, Node& node, const ParseRender& request
   record_macros(context, node);
 }
 
-void render_test_for_parse(Services& services, Node& node, const MacroNode& test_macro,
+void render_test_for_parse(Services& services, Node& node, const MacroNode* test_macro,
                            const std::function<void(const Value&)>& on_config) {
   ParsedTestContext context(parsed_subject(kInParsedTest, services, node, on_config), test_macro);
-  add_macro(node, test_macro.id);
+  if (test_macro != nullptr) add_macro(node, test_macro->id);
   // dbt renders neither of these two while it parses.
-  const bool is_known = test_macro.built_in && (test_macro.name == "test_not_null" || test_macro.name == "test_unique");
+  const bool is_known = test_macro != nullptr && test_macro->built_in && (test_macro->name == "test_not_null" || test_macro->name == "test_unique");
   if (is_known && refer_to_tested_node(context)) return;
   const std::vector<Keyword> arguments = as_keywords(render_test_arguments(context));
-  context.call(services.shared().macros.value(test_macro.id), {{}, arguments});
+  if (test_macro != nullptr) context.call(services.shared().macros.value(test_macro->id), {{}, arguments});
   record_macros(context, node);
 }
 

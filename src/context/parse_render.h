@@ -43,16 +43,17 @@ struct ParseRender {
 void render_for_parse(Services& services, Node& node, const ParseRender& request);
 
 // Renders a generic test's details.test_metadata.kwargs as dbt does, so that the ref() and source()
-// calls in them are recorded, then calls `test_macro` with them, as render_for_parse would.
-void render_test_for_parse(Services& services, Node& node, const MacroNode& test_macro,
+// calls in them are recorded, then calls `test_macro` with them, as render_for_parse would. It is
+// null where no macro has the name: such a test fails only when it is run.
+void render_test_for_parse(Services& services, Node& node, const MacroNode* test_macro,
                            const std::function<void(const Value&)>& on_config);
 
 // The macro that a bare `name` means in a node of `package`, or null.
 const MacroNode* resolve_macro(const Services& services, std::string_view name, std::string_view package);
 
-// What adapter.dispatch(name, macro_namespace) gives in the root project, or null. The namespace may be empty.
+// What adapter.dispatch(name, macro_namespace) gives in a node of `package`, or null. The namespace may be empty.
 const MacroNode* resolve_dispatch(const Services& services, std::string_view name,
-                                  std::string_view macro_namespace);
+                                  std::string_view macro_namespace, std::string_view package = {});
 
 // Calls `macro`, a generate_*_name, with the custom name and the node. The node's dict is made only
 // if the macro reads it.

@@ -37,6 +37,8 @@ class Globals {
   virtual void printed_undefined(std::string_view /*name*/, const Location& /*location*/) {}
   // `callee`, a value made by make_macro, is about to run.
   virtual void entered_macro(const Object& /*callee*/) {}
+  // That macro has ended, in any way.
+  virtual void left_macro() {}
 };
 
 // Where each byte of a render came from.
