@@ -15,7 +15,8 @@ const MacroNode* find_in_root(const Services& services, std::string_view name) {
 
 // Where several packages have the macro, dbt takes the one loaded last.
 const MacroNode* find_in_packages(const Services& services, std::string_view name) {
-  for (const Project& project : services.configuration().projects | std::views::drop(1) | std::views::reverse) {
+  for (const Project& project :
+       services.configuration().projects | std::views::drop(1) | std::views::reverse) {
     if (const MacroNode* macro = services.manifest().macros.find(project.name, name)) return macro;
   }
   return nullptr;

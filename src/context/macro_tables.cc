@@ -121,7 +121,8 @@ List MacroTables::names(const Package* own) const {
   return keys_of(all);
 }
 
-const Value* MacroTables::dispatch(const Value& name, const Value& macro_namespace, const Package* own) const {
+const Value* MacroTables::dispatch(const Value& name, const Value& macro_namespace,
+                                   const Package* own) const {
   const auto order =
       macro_namespace.is_string() ? search_orders_.find(macro_namespace.as_string()) : search_orders_.end();
   if (order != search_orders_.end()) {

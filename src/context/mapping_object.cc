@@ -14,7 +14,8 @@ class Record final : public Object {
   std::string_view type_name() const override { return type_name_; }
   std::string repr() const override {
     Strings pairs;
-    for (const auto& [name, value] : attributes_.entries()) pairs.push_back(cat(name.str(), '=', value.repr()));
+    for (const auto& [name, value] : attributes_.entries())
+      pairs.push_back(cat(name.str(), '=', value.repr()));
     return cat(type_name_, '(', join(pairs, ", "), ')');
   }
   std::optional<Value> attribute(std::string_view name) override {

@@ -51,7 +51,8 @@ std::string call_generic_test(RenderContext& context, const Value& arguments) {
   const Node& node = *context.subject().node;
   const Value& test = node.details["test_metadata"];
   try {
-    const Value macro = find_callable(context, test["namespace"].string_or(), cat("test_", test["name"].str()));
+    const Value macro =
+        find_callable(context, test["namespace"].string_or(), cat("test_", test["name"].str()));
     return context.call(macro, {{}, as_keywords(arguments)}).str();
   } catch (Error& error) {
     if (!error.diagnostic().location) error.diagnostic().location = node.location;
@@ -61,15 +62,20 @@ std::string call_generic_test(RenderContext& context, const Value& arguments) {
 
 }  // namespace
 
-Value Resolver::own_relation(const Services& services, const Node& node) { return built_relation(services, node); }
+Value Resolver::own_relation(const Services& services, const Node& node) {
+  return built_relation(services, node);
+}
 
-Value Resolver::relation(const Services& services, const Node& target) { return relation_of(services, target); }
+Value Resolver::relation(const Services& services, const Node& target) {
+  return relation_of(services, target);
+}
 
 void attach_macros(Services& services, Session& session) {
   session.set_macro_runner([&services, &session](std::string_view name, const Args& args) {
     const MacroNode* macro = find_macro(services, name);
     if (macro == nullptr) {
-      throw Error(ErrorKind::kRuntime, cat("Could not find a macro with the name \"", name, "\" in any package"));
+      throw Error(ErrorKind::kRuntime,
+                  cat("Could not find a macro with the name \"", name, "\" in any package"));
     }
     RenderContext context(operation_subject(services, *macro, {.session = &session}));
     return context.call(services.shared().macros.value(macro->id), args);
@@ -108,7 +114,8 @@ void NodeContext::set_model_field(std::string_view name, Value value) {
 }
 
 void NodeContext::set_config(std::string_view name, Value value) {
-  if (const std::optional<Value> config = context_->model().item("config")) config->as_dict().set(name, value);
+  if (const std::optional<Value> config = context_->model().item("config"))
+    config->as_dict().set(name, value);
   override_config(*context_, name, std::move(value));
 }
 

@@ -54,7 +54,8 @@ class ParsedTestContext final : public RenderContext {
   std::optional<Value> lookup(const Value& name) override {
     const std::string_view text = name.as_string();
     if (text == "ref" || text == "source") {
-      return configuration().behavior("support_custom_ref_kwargs") ? RenderContext::lookup(name) : built_in(name);
+      return configuration().behavior("support_custom_ref_kwargs") ? RenderContext::lookup(name)
+                                                                   : built_in(name);
     }
     if (text == "config") return built_in(name);
     const MacroTables& tables = services().shared().macros;
@@ -115,14 +116,16 @@ void render_test_for_parse(Services& services, Node& node, const MacroNode* test
   ParsedTestContext context(parsed_subject(kInParsedTest, services, node, on_config), test_macro);
   if (test_macro != nullptr) add_macro(node, test_macro->id);
   // dbt renders neither of these two while it parses.
-  const bool is_known = test_macro != nullptr && test_macro->built_in && (test_macro->name == "test_not_null" || test_macro->name == "test_unique");
+  const bool is_known = test_macro != nullptr && test_macro->built_in &&
+                        (test_macro->name == "test_not_null" || test_macro->name == "test_unique");
   if (is_known && refer_to_tested_node(context)) return;
   const std::vector<Keyword> arguments = as_keywords(render_test_arguments(context));
   if (test_macro != nullptr) context.call(services.shared().macros.value(test_macro->id), {{}, arguments});
   record_macros(context, node);
 }
 
-Value call_naming_macro(Services& services, const MacroNode& macro, const Value& custom_name, const Node& node) {
+Value call_naming_macro(Services& services, const MacroNode& macro, const Value& custom_name,
+                        const Node& node) {
   SharedState& shared = services.shared();
   const std::string key = cat(macro.id, ':', custom_name.is_none() ? "" : custom_name.repr());
   if (const Value* known = shared.generated_names.find(key)) return *known;

@@ -51,7 +51,8 @@ void render_test_for_parse(Services& services, Node& node, const MacroNode* test
 // The macro that a bare `name` means in a node of `package`, or null.
 const MacroNode* resolve_macro(const Services& services, std::string_view name, std::string_view package);
 
-// What adapter.dispatch(name, macro_namespace) gives in a node of `package`, or null. The namespace may be empty.
+// What adapter.dispatch(name, macro_namespace) gives in a node of `package`, or null. The namespace may be
+// empty.
 const MacroNode* resolve_dispatch(const Services& services, std::string_view name,
                                   std::string_view macro_namespace, std::string_view package = {});
 

@@ -37,10 +37,11 @@ std::string default_comment(const Profile& profile, const Node* node, std::strin
 
 Value comment_macro(SharedState& shared, std::string_view body) {
   std::call_once(shared.query_comment_made, [&] {
-    const SourceRef source = make_source(
-        "query-comment of dbt_project.yml",
-        cat("{% macro query_comment_macro(connection_name, node) -%}", body, "\n{% endmacro %}"));
-    shared.query_comment = std::make_unique<jinja::Macro>("query_comment_macro", SourceSlice::whole(source), UINT32_MAX);
+    const SourceRef source =
+        make_source("query-comment of dbt_project.yml",
+                    cat("{% macro query_comment_macro(connection_name, node) -%}", body, "\n{% endmacro %}"));
+    shared.query_comment =
+        std::make_unique<jinja::Macro>("query_comment_macro", SourceSlice::whole(source), UINT32_MAX);
   });
   return shared.query_comment->value();
 }
@@ -56,11 +57,14 @@ std::string render_query_comment(Services& services, const Node* node, std::stri
 
   RenderContext context({.place = kInQueryComment, .services = &services, .package = root.name});
   const std::array<Value, 2> arguments{
-      connection_name,
-      node != nullptr ? make_object<CommentedNode>(make_node_object(services.manifest(), *node, nullptr)) : Value()};
-  const std::string comment = context.call(comment_macro(services.shared(), body->str()), {arguments, {}}).string_or();
+      connection_name, node != nullptr
+                           ? make_object<CommentedNode>(make_node_object(services.manifest(), *node, nullptr))
+                           : Value()};
+  const std::string comment =
+      context.call(comment_macro(services.shared(), body->str()), {arguments, {}}).string_or();
   if (contains(comment, "*/")) {
-    throw Error(ErrorKind::kRuntime, cat("query comment contains illegal value \"*/\": ", comment), {root.file});
+    throw Error(ErrorKind::kRuntime, cat("query comment contains illegal value \"*/\": ", comment),
+                {root.file});
   }
   return std::string(trim(comment));
 }

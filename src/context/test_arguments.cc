@@ -89,7 +89,8 @@ Value render_text(RenderContext& context, const Value& argument) {
     const Value relation = reference->call(context);
     return context.call(context.lookup(kWhereSubquery).value_or(Value()), {{&relation, 1}, {}});
   }
-  if (const std::optional<PlainReference> reference = PlainReference::read(text)) return reference->call(context);
+  if (const std::optional<PlainReference> reference = PlainReference::read(text))
+    return reference->call(context);
   SharedState& shared = context.services().shared();
   if (is_bare_call(text)) return jinja::render_native(shared.program(cat("{{ ", text, " }}")), context);
   return renders_as_itself(text) ? argument : jinja::render_native(shared.program(text), context);
@@ -143,7 +144,8 @@ bool refer_to_tested_node(RenderContext& context) {
 std::vector<Keyword> as_keywords(const Value& dict) {
   std::vector<Keyword> keywords;
   keywords.reserve(dict.entries().size());
-  for (const auto& [name, value] : dict.entries()) keywords.push_back({name.is_string() ? name : name.str(), value});
+  for (const auto& [name, value] : dict.entries())
+    keywords.push_back({name.is_string() ? name : name.str(), value});
   return keywords;
 }
 

@@ -39,8 +39,8 @@ bool is_users_own(const RenderContext& context, const Location& location) {
 
 // While parsing, hooks lack their results, tests their `this`, and a branch on `execute` what it would set.
 bool may_be_defined_later(const RenderContext& context, std::string_view name, const Strings& bound) {
-  return !context.executes() && (!context.is_in(kInParsedNode) || includes(bound, name) || name == "results" ||
-                                 name == "schemas" || name == "database_schemas");
+  return !context.executes() && (!context.is_in(kInParsedNode) || includes(bound, name) ||
+                                 name == "results" || name == "schemas" || name == "database_schemas");
 }
 
 }  // namespace
@@ -58,8 +58,8 @@ void warn_of_undefined_name(RenderContext& context, std::string_view name, const
   for (const Value& known : context.names()) candidates.push_back(known.str());
   std::erase(candidates, name);
   context.messages().warn(make_warning(
-      "UndefinedName", cat('\'', name, "' is undefined, so it prints as nothing.", did_you_mean(name, candidates)),
-      location));
+      "UndefinedName",
+      cat('\'', name, "' is undefined, so it prints as nothing.", did_you_mean(name, candidates)), location));
 }
 
 }  // namespace plait

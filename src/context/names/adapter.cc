@@ -24,8 +24,9 @@ Value dispatch(RenderContext& context, const Args& args) {
                     R"(" with the "macro_namespace" argument instead.)"));
   }
   if (!macro_namespace.is_none() && !macro_namespace.is_string()) {
-    throw Error(cat("In adapter.dispatch, got a ", macro_namespace.type_name(), " macro_namespace argument (\"",
-                    macro_namespace.str(), "\"), but macro_namespace should be None or a string."));
+    throw Error(cat("In adapter.dispatch, got a ", macro_namespace.type_name(),
+                    " macro_namespace argument (\"", macro_namespace.str(),
+                    "\"), but macro_namespace should be None or a string."));
   }
   const MacroTables& tables = context.services().shared().macros;
   if (const Value* macro = tables.dispatch(name, macro_namespace, context.own_macros())) {
@@ -49,7 +50,8 @@ bool has_container(const Args& args) {
 class TemplateAdapter final : public Object {
  public:
   explicit TemplateAdapter(const RenderContext& context)
-      : services_(context.services()), session_(context.executes() ? context.subject().options.session : nullptr) {}
+      : services_(context.services()),
+        session_(context.executes() ? context.subject().options.session : nullptr) {}
 
   std::string_view type_name() const override {
     return session_ != nullptr ? "RuntimeDatabaseWrapper" : "ParseDatabaseWrapper";
@@ -59,7 +61,9 @@ class TemplateAdapter final : public Object {
     if (name == "Relation") return services_.adapter().api()["Relation"];
     return inner().attribute(name);
   }
-  bool has_method(std::string_view name) const override { return name == "dispatch" || inner().has_method(name); }
+  bool has_method(std::string_view name) const override {
+    return name == "dispatch" || inner().has_method(name);
+  }
   std::optional<Value> call_method(std::string_view name, const Args& args) override {
     if (name == "dispatch") return dispatch(RenderContext::current(), args);
     if (session_ == nullptr || has_container(args)) return inner().call_method(name, args);
@@ -83,7 +87,8 @@ class TemplateAdapter final : public Object {
 }  // namespace
 
 void add_adapter_names(NameTable& table) {
-  table.property("adapter", kInMacros, [](RenderContext& context) { return make_object<TemplateAdapter>(context); });
+  table.property("adapter", kInMacros,
+                 [](RenderContext& context) { return make_object<TemplateAdapter>(context); });
   table.property("api", kInMacros,
                  [](RenderContext& context) { return context.services().adapter().api().deep_copy(); });
   table.property("column", kInMacros,

@@ -70,19 +70,24 @@ class ParseConfig final : public WithMethods<ParseConfig, ConfigObject> {
   }
 
  private:
-  static bool is_mapping_argument(const Value& value) { return plait::is_mapping(value) || value.is_undefined(); }
+  static bool is_mapping_argument(const Value& value) {
+    return plait::is_mapping(value) || value.is_undefined();
+  }
 };
 
 class RunConfig final : public WithMethods<RunConfig, ConfigObject> {
  public:
-  explicit RunConfig(const RenderSubject& subject) : config_(subject.node != nullptr ? subject.node->config : Value()) {}
+  explicit RunConfig(const RenderSubject& subject)
+      : config_(subject.node != nullptr ? subject.node->config : Value()) {}
 
   static std::span<const Method<RunConfig>> methods() {
     static constexpr Method<RunConfig> kMethods[] = {
         {"get", [](RunConfig& self, const Args& args) { return get(self.setting(name_in(args)), args); }},
-        {"require", [](RunConfig& self, const Args& args) { return require(self.setting(name_in(args)), args); }},
+        {"require",
+         [](RunConfig& self, const Args& args) { return require(self.setting(name_in(args)), args); }},
         {"meta_get", [](RunConfig& self, const Args& args) { return get(self.meta(name_in(args)), args); }},
-        {"meta_require", [](RunConfig& self, const Args& args) { return require(self.meta(name_in(args)), args); }},
+        {"meta_require",
+         [](RunConfig& self, const Args& args) { return require(self.meta(name_in(args)), args); }},
         {"persist_relation_docs", [](RunConfig& self, const Args&) { return self.persists("relation"); }},
         {"persist_column_docs", [](RunConfig& self, const Args&) { return self.persists("columns"); }},
         {"set", [](RunConfig&, const Args&) { return Value(""); }},
@@ -112,7 +117,8 @@ class RunConfig final : public WithMethods<RunConfig, ConfigObject> {
                       "' does not define a required config parameter '", name_in(args), "'."));
     }
     Value value = *found;
-    if (const Value validator = args.optional(1, "validator"); !validator.is_none()) plait::call(validator, {value});
+    if (const Value validator = args.optional(1, "validator"); !validator.is_none())
+      plait::call(validator, {value});
     return value;
   }
 
@@ -135,7 +141,8 @@ class RunConfig final : public WithMethods<RunConfig, ConfigObject> {
     const Value* docs = setting("persist_docs");
     if (docs == nullptr) return false;
     if (!docs->is_dict()) {
-      throw Error(cat("Invalid value provided for 'persist_docs'. Expected dict but received ", docs->type_name()));
+      throw Error(
+          cat("Invalid value provided for 'persist_docs'. Expected dict but received ", docs->type_name()));
     }
     const Value* wanted = docs->entries().find(part);
     return wanted != nullptr ? *wanted : false;

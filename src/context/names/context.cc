@@ -52,7 +52,9 @@ class Builtins final : public MappingObject {
   std::string_view type_name() const override { return "dict"; }
   std::string repr() const override { return "<builtins>"; }
   std::optional<Value> to_data() const override { return std::nullopt; }
-  std::optional<List> iterate() override { return dbt_names().names(RenderContext::current().subject().place); }
+  std::optional<List> iterate() override {
+    return dbt_names().names(RenderContext::current().subject().place);
+  }
   std::optional<Value> item(const Value& key) override {
     return key.is_string() ? RenderContext::current().built_in(key) : std::nullopt;
   }
@@ -85,7 +87,8 @@ Value try_or_compiler_error(RenderContext& /*context*/, const Args& args) {
   const Value& message = args.required(0, "message_if_exception");
   const Value& function = args.required(1, "func");
   try {
-    return call(function, {args.positional.subspan(std::min<size_t>(2, args.positional.size())), args.keywords});
+    return call(function,
+                {args.positional.subspan(std::min<size_t>(2, args.positional.size())), args.keywords});
   } catch (const Error& error) {
     if (error.diagnostic().kind == ErrorKind::kInterrupted) throw;
     throw Error(message.str());
@@ -103,8 +106,9 @@ Value doc(RenderContext& context, const Args& args) {
   if (block == nullptr) {
     Strings names;
     for (const DocBlock& other : scope.manifest->docs) names.push_back(other.name);
-    throw Error(cat("Documentation depends on doc '", name, "' ", package.empty() ? "" : cat("in package '", package, "' "),
-                    "which was not found.", did_you_mean(name, names)));
+    throw Error(cat("Documentation depends on doc '", name, "' ",
+                    package.empty() ? "" : cat("in package '", package, "' "), "which was not found.",
+                    did_you_mean(name, names)));
   }
   if (scope.docs_used != nullptr) scope.docs_used->push_back(block->unique_id);
   return block->contents;

@@ -63,7 +63,9 @@ Value strict_zip(const Args& args) {
   return Value::list(std::move(rows));
 }
 
-Value folded(const Value& text) { return jinja::call_member(text.as_string(), "casefold", {}).value_or(text); }
+Value folded(const Value& text) {
+  return jinja::call_member(text.as_string(), "casefold", {}).value_or(text);
+}
 
 // The items of each list in the first dict that the second lacks under the same key, whatever their case.
 Value difference_of_dicts(const Args& args) {
@@ -97,7 +99,8 @@ Value any_of(const Args& args) {
     if (has_item(allowed, value)) return Value();
     Strings texts;
     for (const Value& item : allowed.items()) texts.push_back(item.str());
-    throw Error(ErrorKind::kRuntime, cat("Expected value \"", value.str(), "\" to be one of ", join(texts, ",")));
+    throw Error(ErrorKind::kRuntime,
+                cat("Expected value \"", value.str(), "\" to be one of ", join(texts, ",")));
   });
 }
 
@@ -112,7 +115,9 @@ void add_data_names(NameTable& table) {
   add("fromyaml", from_yaml);
   add("toyaml", to_yaml_text);
   add("set_strict", strict_set);
-  add("set", [](const Args& args) { return or_default(args.optional(1, "default"), [&] { return strict_set(args); }); });
+  add("set", [](const Args& args) {
+    return or_default(args.optional(1, "default"), [&] { return strict_set(args); });
+  });
   add("zip_strict", strict_zip);
   add("zip", [](const Args& args) {
     return or_default(args.optional(SIZE_MAX, "default"), [&] { return strict_zip(args); });
@@ -120,7 +125,8 @@ void add_data_names(NameTable& table) {
   add("diff_of_two_dicts", difference_of_dicts);
   add("local_md5", [](const Args& args) { return Value(md5_hex(args.required(0, "value").as_string())); });
   table.property("modules", kEverywhere, [](RenderContext&) { return jinja::python_modules(); });
-  table.constant("validation", kInMacros, make_record("AttrDict", Value::dict({{"any", make_function("any", any_of)}})));
+  table.constant("validation", kInMacros,
+                 make_record("AttrDict", Value::dict({{"any", make_function("any", any_of)}})));
 }
 
 }  // namespace plait

@@ -17,7 +17,9 @@ std::string field(const Value& record, std::string_view name) {
   return value ? value->str() : "";
 }
 
-std::string text(const Args& args, size_t index, std::string_view name) { return args.required(index, name).str(); }
+std::string text(const Args& args, size_t index, std::string_view name) {
+  return args.required(index, name).str();
+}
 
 Value warn(std::string code, std::string message) {
   RenderContext::current().messages().warn(make_warning(std::move(code), std::move(message)));
@@ -46,13 +48,15 @@ std::string contract_mismatches(const List& declared, const List& actual) {
     }
   }
   std::ranges::stable_sort(rows, {}, [](const List& row) { return row[0].as_string(); });
-  const Value table = make_table({"column_name", "definition_type", "contract_type", "mismatch_reason"}, std::move(rows));
+  const Value table =
+      make_table({"column_name", "definition_type", "contract_type", "mismatch_reason"}, std::move(rows));
   return format_table(*as_table(table).data(), {.max_rows = std::nullopt, .max_column_width = 50});
 }
 
 std::string contract_error(const Args& args) {
   const List declared = iterate(args.required(0, "yaml_columns"));
-  if (declared.empty()) return "This model has an enforced contract, and its 'columns' specification is missing";
+  if (declared.empty())
+    return "This model has an enforced contract, and its 'columns' specification is missing";
   return cat(
       "This model has an enforced contract that failed.\nPlease ensure the name, data_type, and number of "
       "columns in your contract match the columns in your model's definition.\n\n",
@@ -61,13 +65,14 @@ std::string contract_error(const Args& args) {
 
 std::string wrong_type(const Args& args) {
   const Value& relation = args.required(0, "relation");
-  return cat("Trying to create ", text(args, 1, "expected_type"), ' ', relation.str(), ", but it currently exists as a ",
-             field(relation, "type"), ". Either drop ", relation.str(),
+  return cat("Trying to create ", text(args, 1, "expected_type"), ' ', relation.str(),
+             ", but it currently exists as a ", field(relation, "type"), ". Either drop ", relation.str(),
              " manually, or run with `--full-refresh` and it will be dropped for you.");
 }
 
 std::string two_nodes(const Args& args) {
-  return cat(field(args.required(0, "node_1"), "unique_id"), " and ", field(args.required(1, "node_2"), "unique_id"));
+  return cat(field(args.required(0, "node_1"), "unique_id"), " and ",
+             field(args.required(1, "node_2"), "unique_id"));
 }
 
 std::string own_message(const Args& args) { return text(args, 0, "msg"); }
@@ -90,8 +95,9 @@ constexpr Raiser kRaisers[] = {
     {"relation_wrong_type", kCompilation, wrong_type},
     {"column_type_missing", kCompilation,
      [](const Args& args) {
-       return cat("Contracted models require data_type to be defined for each column. These columns lack one: ",
-                  text(args, 0, "column_names"));
+       return cat(
+           "Contracted models require data_type to be defined for each column. These columns lack one: ",
+           text(args, 0, "column_names"));
      }},
     {"missing_config", kCompilation,
      [](const Args& args) {
@@ -112,13 +118,15 @@ constexpr Raiser kRaisers[] = {
      [](const Args& args) { return cat(two_nodes(args), " have the same name."); }},
     {"raise_ambiguous_catalog_match", kCompilation,
      [](const Args& args) {
-       return cat("Two relations in the warehouse match ", text(args, 0, "unique_id"), ": ", text(args, 1, "match_1"),
-                  " and ", text(args, 2, "match_2"));
+       return cat("Two relations in the warehouse match ", text(args, 0, "unique_id"), ": ",
+                  text(args, 1, "match_1"), " and ", text(args, 2, "match_2"));
      }},
     {"raise_cache_inconsistent", kRuntime,
      [](const Args& args) { return cat("Cache inconsistency detected: ", text(args, 0, "message")); }},
     {"raise_dataclass_not_dict", kCompilation,
-     [](const Args& args) { return cat("The object (\"", text(args, 0, "obj"), "\") was used as a dictionary."); }},
+     [](const Args& args) {
+       return cat("The object (\"", text(args, 0, "obj"), "\") was used as a dictionary.");
+     }},
     {"raise_dep_not_found", kCompilation,
      [](const Args& args) {
        return cat("Error while parsing ", text(args, 1, "node_description"), ".\nThe required package \"",
@@ -126,12 +134,13 @@ constexpr Raiser kRaisers[] = {
      }},
     {"raise_duplicate_patch_name", kCompilation,
      [](const Args& args) {
-       return cat("The resource ", field(args.required(0, "patch_1"), "name"), " is described twice, once in ",
-                  text(args, 1, "existing_patch_path"));
+       return cat("The resource ", field(args.required(0, "patch_1"), "name"),
+                  " is described twice, once in ", text(args, 1, "existing_patch_path"));
      }},
     {"raise_invalid_property_yml_version", kCompilation,
      [](const Args& args) {
-       return cat("The yml property file at ", text(args, 0, "path"), " is invalid because ", text(args, 1, "issue"));
+       return cat("The yml property file at ", text(args, 0, "path"), " is invalid because ",
+                  text(args, 1, "issue"));
      }},
 };
 
@@ -149,7 +158,8 @@ Value make_exceptions() {
     return Value();
   });
   for (const Raiser& raiser : kRaisers) {
-    add(raiser.name, [&raiser](const Args& args) -> Value { throw Error(raiser.kind, raiser.message(args)); });
+    add(raiser.name,
+        [&raiser](const Args& args) -> Value { throw Error(raiser.kind, raiser.message(args)); });
   }
   return functions;
 }

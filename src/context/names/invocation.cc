@@ -13,11 +13,36 @@ namespace {
 
 // Templates see only these in `flags`.
 constexpr std::string_view kFlags[] = {
-    "cache_selected_only", "debug", "empty", "fail_fast", "full_refresh", "hints_enabled", "indirect_selection",
-    "introspect", "invocation_command", "log_cache_events", "log_format", "log_path", "maximum_seed_size_mib",
-    "no_print", "partial_parse", "printer_width", "profiles_dir", "quiet", "sample", "send_anonymous_usage_stats",
-    "static_parser", "store_failures", "target_path", "use_colors", "use_experimental_parser", "version_check",
-    "warn_error", "warn_error_options", "which", "write_json",
+    "cache_selected_only",
+    "debug",
+    "empty",
+    "fail_fast",
+    "full_refresh",
+    "hints_enabled",
+    "indirect_selection",
+    "introspect",
+    "invocation_command",
+    "log_cache_events",
+    "log_format",
+    "log_path",
+    "maximum_seed_size_mib",
+    "no_print",
+    "partial_parse",
+    "printer_width",
+    "profiles_dir",
+    "quiet",
+    "sample",
+    "send_anonymous_usage_stats",
+    "static_parser",
+    "store_failures",
+    "target_path",
+    "use_colors",
+    "use_experimental_parser",
+    "version_check",
+    "warn_error",
+    "warn_error_options",
+    "which",
+    "write_json",
 };
 
 class Flags final : public Object {
@@ -62,7 +87,8 @@ Value target(RenderContext& context) {
 Value metadata_variables(RenderContext& /*context*/) {
   constexpr std::string_view kPrefix = "DBT_ENV_CUSTOM_ENV_";
   Dict variables;
-  for (const auto& [name, value] : environment_with_prefix(kPrefix)) variables.set(name.substr(kPrefix.size()), value);
+  for (const auto& [name, value] : environment_with_prefix(kPrefix))
+    variables.set(name.substr(kPrefix.size()), value);
   return variables;
 }
 
@@ -71,25 +97,26 @@ Value dict_or_empty(const Value& value) { return value.is_dict() ? value : Value
 Dict describe_project(const Project& project) {
   const Value vars = dict_or_empty(project.settings["vars"]);
   const Value to_dict = make_function("to_dict", [vars](const Args&) { return vars.deep_copy(); });
-  return Value::dict({
-                         {"project_name", project.name},
-                         {"version", project.settings["version"]},
-                         {"project_root", project.root},
-                         {"model_paths", project.model_paths},
-                         {"macro_paths", project.macro_paths},
-                         {"seed_paths", project.seed_paths},
-                         {"test_paths", project.test_paths},
-                         {"analysis_paths", project.analysis_paths},
-                         {"snapshot_paths", project.snapshot_paths},
-                         {"docs_paths", project.docs_paths},
-                         {"target_path", relative_path(project.target_path, project.root)},
-                         {"log_path", project.log_path},
-                         {"packages_install_path", relative_path(project.packages_install_path, project.root)},
-                         {"quoting", dict_or_empty(project.settings["quoting"])},
-                         {"models", dict_or_empty(project.settings["models"])},
-                         {"flags", dict_or_empty(project.settings["flags"])},
-                         {"vars", make_record("VarProvider", Value::dict({{"vars", vars}, {"to_dict", to_dict}}))},
-                     })
+  return Value::dict(
+             {
+                 {"project_name", project.name},
+                 {"version", project.settings["version"]},
+                 {"project_root", project.root},
+                 {"model_paths", project.model_paths},
+                 {"macro_paths", project.macro_paths},
+                 {"seed_paths", project.seed_paths},
+                 {"test_paths", project.test_paths},
+                 {"analysis_paths", project.analysis_paths},
+                 {"snapshot_paths", project.snapshot_paths},
+                 {"docs_paths", project.docs_paths},
+                 {"target_path", relative_path(project.target_path, project.root)},
+                 {"log_path", project.log_path},
+                 {"packages_install_path", relative_path(project.packages_install_path, project.root)},
+                 {"quoting", dict_or_empty(project.settings["quoting"])},
+                 {"models", dict_or_empty(project.settings["models"])},
+                 {"flags", dict_or_empty(project.settings["flags"])},
+                 {"vars", make_record("VarProvider", Value::dict({{"vars", vars}, {"to_dict", to_dict}}))},
+             })
       .entries();
 }
 
@@ -120,20 +147,25 @@ void add_invocation_names(NameTable& table) {
   table.constant("thread_id", kEverywhere, "MainThread");
   table.property("invocation_id", kEverywhere,
                  [](RenderContext& context) { return Value(context.configuration().invocation_id); });
-  table.property("run_started_at", kEverywhere,
-                 [](RenderContext& context) { return make_utc_datetime(context.configuration().started_at); });
-  table.property("flags", kEverywhere, [](RenderContext& context) { return make_object<Flags>(context.configuration()); });
+  table.property("run_started_at", kEverywhere, [](RenderContext& context) {
+    return make_utc_datetime(context.configuration().started_at);
+  });
+  table.property("flags", kEverywhere,
+                 [](RenderContext& context) { return make_object<Flags>(context.configuration()); });
   table.property("target", kInLoadedProject | kInProject, target);
   table.property("env", kInMacros, target);
   table.property("project_name", kInLoadedProject,
                  [](RenderContext& context) { return Value(context.configuration().root().name); });
   table.property("invocation_args_dict", kInMacros, invocation_arguments);
   table.property("dbt_metadata_envs", kInMacros, metadata_variables);
-  table.property("selected_resources", kInMacros,
-                 [](RenderContext& context) { return context.services().shared().selected_resources.deep_copy(); });
+  table.property("selected_resources", kInMacros, [](RenderContext& context) {
+    return context.services().shared().selected_resources.deep_copy();
+  });
   // dbt gives these zeros too when it is not tracing.
-  table.function("otel_trace_id", kEverywhere, [](RenderContext&, const Args&) { return Value(std::string(32, '0')); });
-  table.function("otel_span_id", kEverywhere, [](RenderContext&, const Args&) { return Value(std::string(16, '0')); });
+  table.function("otel_trace_id", kEverywhere,
+                 [](RenderContext&, const Args&) { return Value(std::string(32, '0')); });
+  table.function("otel_span_id", kEverywhere,
+                 [](RenderContext&, const Args&) { return Value(std::string(16, '0')); });
 }
 
 }  // namespace plait

@@ -23,7 +23,8 @@ class MetricReference final : public WithMethods<MetricReference> {
          [](MetricReference& self, const Args&) {
            return self.names([](const Node& metric) { return !is_derived(metric); });
          }},
-        {"derived_metric_dependency", [](MetricReference& self, const Args&) { return self.names(is_derived); }},
+        {"derived_metric_dependency",
+         [](MetricReference& self, const Args&) { return self.names(is_derived); }},
         {"derived_metric_dependency_depth",
          [](MetricReference& self, const Args&) {
            List depths;
@@ -40,14 +41,16 @@ class MetricReference final : public WithMethods<MetricReference> {
   std::string str() const override { return metric_.name; }
   std::optional<Value> attribute(std::string_view name) override {
     if (name == "node") return make_node_object(manifest_, metric_, nullptr);
-    return node_field(manifest_, metric_, nullptr, NodeShape::kManifest, name == "metric_name" ? "name" : name);
+    return node_field(manifest_, metric_, nullptr, NodeShape::kManifest,
+                      name == "metric_name" ? "name" : name);
   }
 
  private:
   void visit(const Node& metric, int depth, const std::function<void(const Node&, int)>& visitor) const {
     visitor(metric, depth);
     for (const NodeId parent : metric.parents) {
-      if (manifest_.nodes[parent].type == ResourceType::kMetric) visit(manifest_.nodes[parent], depth + 1, visitor);
+      if (manifest_.nodes[parent].type == ResourceType::kMetric)
+        visit(manifest_.nodes[parent], depth + 1, visitor);
     }
   }
 

@@ -8,8 +8,9 @@ namespace {
 
 // Generic tests being parsed, and bare macros, have none of a node's own names.
 const Node* own_node(const RenderContext& context) {
-  return context.is_in(kInNodes) && context.subject().node->type != ResourceType::kSource ? context.subject().node
-                                                                                          : nullptr;
+  return context.is_in(kInNodes) && context.subject().node->type != ResourceType::kSource
+             ? context.subject().node
+             : nullptr;
 }
 
 Value own_relation(RenderContext& context) {

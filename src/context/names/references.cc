@@ -14,7 +14,8 @@ using enum ResourceType;
 
 std::string text_argument(const Value& value, std::string_view role, std::string_view function) {
   if (value.is_string()) return std::string(value.as_string());
-  throw Error(cat("The ", role, " argument to ", function, "() must be a string, got <class '", value.type_name(), "'>"));
+  throw Error(cat("The ", role, " argument to ", function, "() must be a string, got <class '",
+                  value.type_name(), "'>"));
 }
 
 Location call_location(const RenderContext& context) {
@@ -26,7 +27,8 @@ RefCall read_call(const RenderContext& context, const Args& args, std::string_vi
   if (args.positional.empty() || args.positional.size() > 2) {
     throw Error(cat(function, "() takes at most two arguments (", args.positional.size(), " given)"));
   }
-  RefCall call{.name = text_argument(args.positional.back(), "name", function), .location = call_location(context)};
+  RefCall call{.name = text_argument(args.positional.back(), "name", function),
+               .location = call_location(context)};
   if (args.positional.size() == 2 && !args.positional[0].is_none()) {
     call.package = text_argument(args.positional[0], "package", function);
   }
@@ -44,7 +46,8 @@ Value read_version(const Args& args) {
 
 // Where the calls are recorded; null when the node is being run.
 Node* recording_node(const RenderContext& context, std::string_view function) {
-  if (context.is_in(kInNamingMacro)) throw Error(cat(function, "() cannot be used while names are generated"));
+  if (context.is_in(kInNamingMacro))
+    throw Error(cat(function, "() cannot be used while names are generated"));
   return context.subject().parsed;
 }
 
@@ -65,7 +68,8 @@ std::string full_name(const Node& node) {
     return kind == "node" ? node.is_refable() : resource_type_name(node.type) == kind;
   };
   const bool is_disabled = std::ranges::any_of(manifest.disabled, [&](const Node& node) {
-    return is_of_kind(node) && full_name(node) == call.name && (call.package.empty() || node.package_name == call.package);
+    return is_of_kind(node) && full_name(node) == call.name &&
+           (call.package.empty() || node.package_name == call.package);
   });
   Strings names;
   for (const Node& node : manifest.nodes) {
@@ -73,9 +77,9 @@ std::string full_name(const Node& node) {
   }
   const Node* node = context.subject().node;
   const MacroNode* macro = context.subject().macro;
-  std::string message = node != nullptr
-                            ? cat(resource_type_name(node->type), " '", node->unique_id, "' (", node->original_file_path)
-                            : cat("macro '", macro->unique_id, "' (", macro->original_file_path);
+  std::string message = node != nullptr ? cat(resource_type_name(node->type), " '", node->unique_id, "' (",
+                                              node->original_file_path)
+                                        : cat("macro '", macro->unique_id, "' (", macro->original_file_path);
   message.replace(0, 1, to_upper(message.substr(0, 1)));
   append(message, ") depends on a ", kind, " named '", call.name, "' ");
   if (!call.version.is_none()) append(message, "with version '", call.version.str(), "' ");
@@ -94,9 +98,9 @@ void check_declared(const RenderContext& context, const Node& target, const RefC
   throw Error(cat("dbt was unable to infer all dependencies for the model \"", node->name,
                   "\".\nThis typically happens when ref() is placed within a conditional block.\n\n"
                   "To fix this, add the following hint to the top of the model \"",
-                  node->name, "\":\n\n-- depends_on: {{ ref(", call.package.empty() ? "" : cat('\'', call.package, "', "),
-                  '\'', call.name, '\'', call.version.is_none() ? "" : cat(",version='", call.version.str(), '\''),
-                  ") }}"));
+                  node->name, "\":\n\n-- depends_on: {{ ref(",
+                  call.package.empty() ? "" : cat('\'', call.package, "', "), '\'', call.name, '\'',
+                  call.version.is_none() ? "" : cat(",version='", call.version.str(), '\''), ") }}"));
 }
 
 Value resolve(const RenderContext& context, const Node& target) {
@@ -138,7 +142,8 @@ Value source(RenderContext& context, const Args& args) {
   }
   const Node* target =
       context.services().manifest().find_source(call.source_name, call.table_name, context.subject().package);
-  if (target == nullptr) throw_not_found(context, "source", {.name = cat(call.source_name, '.', call.table_name)});
+  if (target == nullptr)
+    throw_not_found(context, "source", {.name = cat(call.source_name, '.', call.table_name)});
   return resolve(context, *target);
 }
 
@@ -159,7 +164,8 @@ Value function(RenderContext& context, const Args& args) {
 Value metric(RenderContext& context, const Args& args) {
   const RefCall call = read_call(context, args, "metric");
   Node* node = recording_node(context, "metric");
-  if (node == nullptr) return make_metric_reference(context.services().manifest(), find_named(context, kMetric, call));
+  if (node == nullptr)
+    return make_metric_reference(context.services().manifest(), find_named(context, kMetric, call));
   node->metrics.push_back(call);
   return call.name;
 }
@@ -200,8 +206,8 @@ Value built_relation(const Services& services, const Node& node) {
   const Adapter& adapter = services.adapter();
   if (node.type != kSource) return adapter.make_relation({node.database, node.schema, node.alias, {}});
   const auto make = [&] {
-    return adapter.make_source_relation(independent_name(node),
-                                        node_to_value(services.manifest(), node, nullptr, NodeShape::kManifest));
+    return adapter.make_source_relation(
+        independent_name(node), node_to_value(services.manifest(), node, nullptr, NodeShape::kManifest));
   };
   const std::vector<Node>& nodes = services.manifest().nodes;
   const bool is_settled = node.id < nodes.size() && &nodes[node.id] == &node;

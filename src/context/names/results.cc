@@ -17,7 +17,8 @@ Value store(RenderContext& context, const Value& name, const Value& response, co
 
 Value store_result(RenderContext& context, const Args& args) {
   args.allow("store_result", {"name", "response", "agate_table"});
-  return store(context, args.required(0, "name"), args.required(1, "response"), args.optional(2, "agate_table"));
+  return store(context, args.required(0, "name"), args.required(1, "response"),
+               args.optional(2, "agate_table"));
 }
 
 Value store_raw_result(RenderContext& context, const Args& args) {
@@ -39,7 +40,8 @@ Value load_result(RenderContext& context, const Args& args) {
   const Value* stored = results.lookup(name);
   if (stored == nullptr) return {};
   if (stored->is_none()) {
-    throw Error(cat("The 'statement' result named '", name.str(), "' has already been loaded into a variable"));
+    throw Error(
+        cat("The 'statement' result named '", name.str(), "' has already been loaded into a variable"));
   }
   Value result = *stored;
   if (name != Value("main")) results.put(name, {});

@@ -17,12 +17,18 @@ using VarLayers = std::array<const Value*, 6>;
 VarLayers layers_of(const RenderContext& context) {
   static const Value kNone;
   const Configuration& configuration = context.configuration();
-  VarLayers layers{&context.subject().options.overrides["vars"], &configuration.options.vars, &kNone, &kNone, &kNone, &kNone};
+  VarLayers layers{&context.subject().options.overrides["vars"],
+                   &configuration.options.vars,
+                   &kNone,
+                   &kNone,
+                   &kNone,
+                   &kNone};
   if (!context.is_in(kInLoadedProject & ~kInQueryComment)) return layers;
   const std::string_view package = context.subject().package;
   layers[3] = &configuration.root().settings["vars"];
   layers[2] = &(*layers[3])[package];
-  if (const Project* own = configuration.find_project(package); own != nullptr && own != &configuration.root()) {
+  if (const Project* own = configuration.find_project(package);
+      own != nullptr && own != &configuration.root()) {
     layers[5] = &own->settings["vars"];
     layers[4] = &(*layers[5])[package];
   }
@@ -43,14 +49,15 @@ const Value* find_var(const RenderContext& context, const Value& name) {
     for (const auto& entry : layer->entries()) add_once(names, entry.key.str());
   }
   // Only the names: a var's value may be a secret.
-  throw Error(cat("Required var '", name.str(), "' not found in config:\nVars supplied to ", context.subject_name(),
-                  " = ", to_json(names), did_you_mean(name.str(), names)));
+  throw Error(cat("Required var '", name.str(), "' not found in config:\nVars supplied to ",
+                  context.subject_name(), " = ", to_json(names), did_you_mean(name.str(), names)));
 }
 
 Value rendered(RenderContext& context, const Value& value) {
   if (!value.is_string()) return value.deep_copy();
   if (context.is_in(kInProperties | kInDocs) || !needs_render(value.as_string())) return value;
-  if (context.subject().services == nullptr) return context.render(*jinja::compile(value.as_string(), kInlineTemplate));
+  if (context.subject().services == nullptr)
+    return context.render(*jinja::compile(value.as_string(), kInlineTemplate));
   return context.render(context.services().shared().program(value.as_string()));
 }
 
@@ -101,14 +108,16 @@ Value env_var(RenderContext& context, const Args& args) {
   }
   const bool is_secret = name.starts_with(kSecretPrefix);
   if (is_secret && !context.is_in(kInProfile)) {
-    throw Error(ErrorKind::kParsing, cat("Secret env vars are allowed only in profiles.yml or packages.yml. Found '",
-                                         name, "' referenced elsewhere."));
+    throw Error(ErrorKind::kParsing,
+                cat("Secret env vars are allowed only in profiles.yml or packages.yml. Found '", name,
+                    "' referenced elsewhere."));
   }
   if (const std::optional<std::string> value = environment_variable(name)) {
     return is_secret ? cat(kSecretStart, name, kSecretEnd) : *value;
   }
   Value fallback = args.optional(1, "default");
-  if (fallback.is_none()) throw Error(ErrorKind::kParsing, cat("Env var required but not provided: '", name, '\''));
+  if (fallback.is_none())
+    throw Error(ErrorKind::kParsing, cat("Env var required but not provided: '", name, '\''));
   return fallback;
 }
 

@@ -135,7 +135,7 @@ CompiledNode::Cte make_cte(std::string id, std::string_view identifier, std::str
 MacroStep::MacroStep(Invocation& run, Session& session, std::string_view name, std::string_view package)
     : macro_(require_macro(run.services, name, package)),
       resolver_(run, nullptr, session, std::nullopt),
-      context_(run.services, macro_, package, {.session = &session, .resolver = &resolver_}) {}
+      context_(run.services, macro_, {.session = &session, .resolver = &resolver_}) {}
 
 Value MacroStep::call(const Value& keywords) {
   const std::vector<Keyword> arguments = to_keywords(keywords);
