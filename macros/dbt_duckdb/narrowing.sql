@@ -1,0 +1,16 @@
+{% macro duckdb__plait_cast_changes(column, from_type, to_type, given, wanted) %}
+  {% set stored = 'try_cast(' ~ column ~ ' as ' ~ to_type ~ ')' %}
+  {% if given.family != 'text' %}{{ return('try_cast(' ~ stored ~ ' as ' ~ from_type ~ ') is distinct from ' ~ column) }}{% endif %}
+
+  {# Text is compared by what it means, not by its spelling, but a leading zero is part of a code. #}
+  {% if given.array or wanted.array or wanted.kind not in ['number', 'moment'] %}{{ return(none) }}{% endif %}
+  {% set widest = 'timestamptz' if wanted.kind == 'moment' else to_type if wanted.family == 'float' else 'double' %}
+  {{ return('try_cast(' ~ stored ~ ' as ' ~ widest ~ ') is distinct from try_cast(' ~ column ~ ' as ' ~ widest ~ ')'
+      ~ (' or regexp_matches(' ~ column ~ ", '^ *[-+]?0[0-9]')" if wanted.kind == 'number' else '')) }}
+{% endmacro %}
+
+{% macro duckdb__plait_common_type(first, second) %}
+  {{ return(run_query('select typeof(coalesce(cast(null as %s), cast(null as %s)))' % (first, second))[0][0]) }}
+{% endmacro %}
+
+{% macro duckdb__plait_engine_type(type) %}{{ return(plait_unbounded(type)) }}{% endmacro %}
