@@ -6,6 +6,7 @@
 #include "base/diagnostic.h"
 #include "base/text.h"
 #include "value/format.h"
+#include "value/iterator.h"
 #include "value/limits.h"
 #include "value/numeric.h"
 #include "value/set.h"
@@ -171,8 +172,7 @@ Order compare(const Value& left, const Value& right) {
 bool is_iterable(const Value& value) {
   if (!value.is_object()) return value.kind() >= Kind::kUndefined;
   Object& object = value.as_object();
-  // An iterator says so by __iter__, since iterating would use it up.
-  return object.has_method("__iter__") || object.length() || object.iterate();
+  return value.object_if<Iterator>() != nullptr || object.length() || object.iterate();
 }
 
 bool is_callable(const Value& value) {
