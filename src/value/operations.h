@@ -23,7 +23,7 @@ std::optional<Value> get_item(const Value& container, const Value& key);  // nul
 // An object may take this over with a method __slice__(start, stop, step); otherwise it gives a tuple.
 Value slice(const Value& sequence, const Value& start, const Value& stop, const Value& step);
 
-// A string, or the text of an object that stands for one, such as Jinja's Markup.
+// A string, or the text of an object that stands for one, such as a member of a string enum.
 std::optional<Value> text_of(const Value& value);
 Value to_int(const Value& value, int base = 10);  // int()
 double to_float(const Value& value);              // float()

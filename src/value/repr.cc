@@ -90,7 +90,9 @@ void append_repr(std::string& out, const Value& value, const Enclosing* enclosin
       out += "Undefined";
       break;
     case Kind::kString:
+      if (value.tag() == Value::kMarkupTag) out += "Markup(";
       append_quoted(out, value.as_string());
+      if (value.tag() == Value::kMarkupTag) out += ')';
       break;
     case Kind::kList:
       append_container(out, value, "[]", enclosing);

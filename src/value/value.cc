@@ -139,8 +139,19 @@ void Value::release() noexcept {
 
 void Value::require_defined() const {
   if (!is_undefined()) return;
-  throw Error(
-      std::string(cell_ != nullptr ? CellAccess::string(*this).text() : "an undefined value was used"));
+  throw Error(std::string(undefined_hint().empty() ? "an undefined value was used" : undefined_hint()));
+}
+
+std::string_view Value::undefined_hint() const {
+  return is_undefined() && cell_ != nullptr ? CellAccess::string(*this).text() : "";
+}
+
+Value Value::with_tag(uint8_t tag) const {
+  Value copy = is_sequence() ? make_sequence(kind_, as_list())
+                             : CellAccess::adopt(
+                                   kind_, StringCell::make(is_undefined() ? undefined_hint() : as_string()));
+  copy.cell_->tag = tag;
+  return copy;
 }
 
 int64_t Value::as_int() const {
@@ -233,6 +244,9 @@ uint64_t Value::hash() const {
 }
 
 bool operator==(const Value& a, const Value& b) {
+  if (a.is_dict() && b.is_object()) return b == a;
+  if (a.is_object() && b.is_dict() && is_mapping(a))
+    return a.as_object().equals(b) || a.as_object().to_data() == b;
   if (a.is_object() || b.is_object()) {
     return (a.is_object() && a.as_object().equals(b)) || (b.is_object() && b.as_object().equals(a));
   }

@@ -37,6 +37,7 @@ struct Cell {
   mutable std::atomic<uint32_t> references = 0;
   // Never counted and never freed, so that threads share it without fighting over its cache line.
   mutable bool immortal = false;
+  mutable uint8_t tag = 0;
 };
 
 // A Python value. Copies of a list, dict or object share it, as Python's names do; so `const` says
@@ -108,6 +109,7 @@ class Value {
   Object& as_object() const;
   // Throws the hint of an undefined value, and does nothing for any other.
   void require_defined() const;
+  std::string_view undefined_hint() const;
   // Null for any other value.
   template <typename T>
   T* object_if() const {
@@ -129,6 +131,11 @@ class Value {
   const Dict& entries() const;
   std::string string_or(std::string_view fallback = {}) const;  // str(), unless missing.
   std::vector<std::string> strings() const;                     // One string counts as a list of one.
+
+  // A tag marks a string, tuple or undefined value as being of a subclass. Operations ignore it and drop it.
+  static constexpr uint8_t kMarkupTag = 1;
+  uint8_t tag() const { return kind_ >= Kind::kUndefined && cell_ != nullptr ? cell_->tag : 0; }
+  Value with_tag(uint8_t tag) const;  // A copy.
 
   // New lists and dicts all the way down; strings and objects are shared.
   Value deep_copy() const;

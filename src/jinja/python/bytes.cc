@@ -60,7 +60,8 @@ class Bytes final : public WithMethods<Bytes> {
   }
 
   static std::span<const Method<Bytes>> methods() {
-    static constexpr auto kMethods = std::to_array<Method<Bytes>>({{"decode", decode}, {"hex", hex}, {"__slice__", part}});
+    static constexpr auto kMethods =
+        std::to_array<Method<Bytes>>({{"decode", decode}, {"hex", hex}, {"__slice__", part}});
     return kMethods;
   }
 
@@ -72,7 +73,8 @@ class Bytes final : public WithMethods<Bytes> {
   }
 
   static Value part(Bytes& self, const Args& args) {
-    const Value picked = slice(self.numbers(), args.optional(0, ""), args.optional(1, ""), args.optional(2, ""));
+    const Value picked =
+        slice(self.numbers(), args.optional(0, ""), args.optional(1, ""), args.optional(2, ""));
     std::string bytes;
     for (const Value& number : picked.items()) bytes += static_cast<char>(number.as_int());
     return make_object<Bytes>(std::move(bytes));
@@ -100,7 +102,8 @@ class Bytes final : public WithMethods<Bytes> {
       }
       text += substitute(args, first, "\uFFFD");
       // A character that was cut short is one mistake.
-      while (limit == kUtf8Limit && first >= 0xE0 && offset < bytes.size() && (bytes[offset] & 0xC0) == 0x80) ++offset;
+      while (limit == kUtf8Limit && first >= 0xE0 && offset < bytes.size() && (bytes[offset] & 0xC0) == 0x80)
+        ++offset;
     }
     return text;
   }
@@ -118,7 +121,8 @@ Value encode_string(const Value& self, const Args& args) {
   std::string bytes;
   for (size_t offset = 0; offset < text.size();) {
     const char32_t code_point = next_code_point(text, offset);
-    bytes += code_point < limit ? std::string(1, static_cast<char>(code_point)) : substitute(args, code_point, "?");
+    bytes += code_point < limit ? std::string(1, static_cast<char>(code_point))
+                                : substitute(args, code_point, "?");
   }
   return make_object<Bytes>(std::move(bytes));
 }

@@ -48,7 +48,8 @@ struct MicrosecondSum {
 
   Value rounded() const {
     const int64_t odd = apply(Operator::kModulo, whole, 2).as_int();
-    return make_rounded_timedelta(apply(Operator::kAdd, whole, round_number(fraction + static_cast<double>(odd), {}).as_int() - odd));
+    return make_rounded_timedelta(
+        apply(Operator::kAdd, whole, round_number(fraction + static_cast<double>(odd), {}).as_int() - odd));
   }
 };
 
@@ -147,7 +148,7 @@ constexpr auto kDateExports = std::to_array<Export>({
     {"fromisocalendar", from_iso_calendar<Wanted>},
     {.name = "min", .make = constant<Wanted, kFirstWall>},
     {.name = "max", .make = constant<Wanted, kLastWall>},
-    {.name = "resolution", .make = duration<Wanted == Form::kDate ? kDay : 1>},
+    {.name = "resolution", .make = duration < Wanted == Form::kDate ? kDay : 1 > },
     {"now", current<Wanted>},
     {"utcnow", [](const Args&) { return make_naive_datetime(read_clock()); }},
     {"utcfromtimestamp", [](const Args& args) { return make_naive_datetime(timestamp_argument(args)); }},
@@ -165,14 +166,14 @@ constexpr auto kTimeExports = std::to_array<Export>({
 constexpr auto kTimedeltaExports = std::to_array<Export>({{.name = "resolution", .make = duration<1>}});
 
 Value date_class() {
-  static const Value kClass =
-      make_class("datetime.date", construct<Form::kDate>, std::span(kDateExports<Form::kDate>).first(8), make_date(0));
+  static const Value kClass = make_class("datetime.date", construct<Form::kDate>,
+                                         std::span(kDateExports<Form::kDate>).first(8), make_date(0));
   return kClass;
 }
 
 Value datetime_class() {
-  static const Value kClass =
-      make_class("datetime.datetime", construct<Form::kDatetime>, kDateExports<Form::kDatetime>, make_naive_datetime(0));
+  static const Value kClass = make_class("datetime.datetime", construct<Form::kDatetime>,
+                                         kDateExports<Form::kDatetime>, make_naive_datetime(0));
   return kClass;
 }
 
@@ -182,7 +183,8 @@ Value time_class() {
 }
 
 Value timedelta_class() {
-  static const Value kClass = make_class("datetime.timedelta", construct_timedelta, kTimedeltaExports, make_timedelta(0));
+  static const Value kClass =
+      make_class("datetime.timedelta", construct_timedelta, kTimedeltaExports, make_timedelta(0));
   return kClass;
 }
 

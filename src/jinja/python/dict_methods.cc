@@ -104,7 +104,8 @@ void update_from(Dict& dict, const Value& other) {
       continue;
     }
     const List pair = iterate(item);
-    if (pair.size() != 2) throw Error(cat("a dict is updated with pairs, but an element has length ", pair.size()));
+    if (pair.size() != 2)
+      throw Error(cat("a dict is updated with pairs, but an element has length ", pair.size()));
     dict.put(pair[0], pair[1]);
   }
 }
@@ -121,7 +122,8 @@ Value pop(const Value& self, const Args& args) {
   const Value& key = args.required(0, "key");
   const bool has_default = args.find(1, "default") != nullptr;
   Value taken = get(self, args);
-  if (!self.as_dict().erase(key) && !has_default) throw Error(cat("the key ", key.repr(), " is not in the dict"));
+  if (!self.as_dict().erase(key) && !has_default)
+    throw Error(cat("the key ", key.repr(), " is not in the dict"));
   return taken;
 }
 

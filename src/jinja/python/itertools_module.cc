@@ -16,7 +16,9 @@ using Next = std::optional<Value>;
 using Source = Iterator::Source;
 using Indexes = std::vector<size_t>;
 
-Value iterator(std::string_view name, Source source) { return make_object<Iterator>(name, std::move(source)); }
+Value iterator(std::string_view name, Source source) {
+  return make_object<Iterator>(name, std::move(source));
+}
 
 size_t natural(const Value& number, std::string_view name) {
   if (number.as_int() < 0) throw Error(cat(name, " must not be negative"));
@@ -41,15 +43,19 @@ Value count(const Args& args) {
 
 Value cycle(const Args& args) {
   args.allow("cycle", {"iterable"});
-  return iterator("cycle", [source = Iterator::over(args.required(0, "iterable")), seen = List(), given = size_t{0}]() mutable -> Next {
-    if (const Next item = given == seen.size() ? source() : std::nullopt) seen.push_back(*item);
-    return seen.empty() ? std::nullopt : Next(seen[given++ % seen.size()]);
-  });
+  return iterator("cycle",
+                  [source = Iterator::over(args.required(0, "iterable")), seen = List(),
+                   given = size_t{0}]() mutable -> Next {
+                    if (const Next item = given == seen.size() ? source() : std::nullopt)
+                      seen.push_back(*item);
+                    return seen.empty() ? std::nullopt : Next(seen[given++ % seen.size()]);
+                  });
 }
 
 Value repeat(const Args& args) {
   args.allow("repeat", {"object", "times"});
-  return iterator("repeat", [item = args.required(0, "object"), left = args.optional(1, "times", INT64_MAX).as_int()]() mutable {
+  return iterator("repeat", [item = args.required(0, "object"),
+                             left = args.optional(1, "times", INT64_MAX).as_int()]() mutable {
     return left-- > 0 ? Next(item) : std::nullopt;
   });
 }
@@ -57,13 +63,15 @@ Value repeat(const Args& args) {
 Value accumulate(const Args& args) {
   args.allow("accumulate", {"iterable", "func", "initial"});
   const Value initial = args.optional(2, "initial");
-  return iterator("accumulate", [source = Iterator::over(args.required(0, "iterable")), function = args.optional(1, "func"),
-                                 initial, total = Next()]() mutable -> Next {
-    if (!total) return total = initial.is_none() ? source() : initial;
-    const Next item = source();
-    if (!item) return std::nullopt;
-    return total = function.is_none() ? apply(Operator::kAdd, *total, *item) : call(function, {*total, *item});
-  });
+  return iterator("accumulate",
+                  [source = Iterator::over(args.required(0, "iterable")), function = args.optional(1, "func"),
+                   initial, total = Next()]() mutable -> Next {
+                    if (!total) return total = initial.is_none() ? source() : initial;
+                    const Next item = source();
+                    if (!item) return std::nullopt;
+                    return total = function.is_none() ? apply(Operator::kAdd, *total, *item)
+                                                      : call(function, {*total, *item});
+                  });
 }
 
 Value chain(const Args& args) {
@@ -77,41 +85,46 @@ Value chain(const Args& args) {
 
 Value compress(const Args& args) {
   args.allow("compress", {"data", "selectors"});
-  return iterator("compress", [data = Iterator::over(args.required(0, "data")),
-                               selectors = Iterator::over(args.required(1, "selectors"))]() -> Next {
-    while (Next item = data()) {
-      const Next selector = selectors();
-      if (!selector) break;
-      if (selector->truthy()) return item;
-    }
-    return std::nullopt;
-  });
+  return iterator("compress",
+                  [data = Iterator::over(args.required(0, "data")),
+                   selectors = Iterator::over(args.required(1, "selectors"))]() -> Next {
+                    while (Next item = data()) {
+                      const Next selector = selectors();
+                      if (!selector) break;
+                      if (selector->truthy()) return item;
+                    }
+                    return std::nullopt;
+                  });
 }
 
 Value islice(const Args& args) {
   args.allow("islice", {"iterable", "start", "stop", "step"});
   const bool has_start = args.positional.size() > 2;
-  const auto bound = [](const Value& given, size_t fallback) { return given.is_none() ? fallback : natural(given, "an index"); };
+  const auto bound = [](const Value& given, size_t fallback) {
+    return given.is_none() ? fallback : natural(given, "an index");
+  };
   const size_t start = has_start ? bound(args.positional[1], 0) : 0;
   const size_t stop = bound(args.required(has_start ? 2 : 1, "stop"), SIZE_MAX);
   const size_t step = bound(args.optional(3, "step"), 1);
   if (step == 0) throw Error("the step of islice() must be positive");
-  return iterator("islice", [source = Iterator::over(args.required(0, "iterable")), wanted = start, stop, step,
-                             taken = size_t{0}]() mutable -> Next {
-    while (taken < stop) {
-      Next item = source();
-      if (!item) break;
-      if (taken++ < wanted) continue;
-      wanted += step;
-      return item;
-    }
-    return std::nullopt;
-  });
+  return iterator("islice",
+                  [source = Iterator::over(args.required(0, "iterable")), wanted = start, stop, step,
+                   taken = size_t{0}]() mutable -> Next {
+                    while (taken < stop) {
+                      Next item = source();
+                      if (!item) break;
+                      if (taken++ < wanted) continue;
+                      wanted += step;
+                      return item;
+                    }
+                    return std::nullopt;
+                  });
 }
 
 Value starmap(const Args& args) {
   args.allow("starmap", {"function", "iterable"});
-  return iterator("starmap", [function = args.required(0, "function"), source = Iterator::over(args.required(1, "iterable"))] {
+  return iterator("starmap", [function = args.required(0, "function"),
+                              source = Iterator::over(args.required(1, "iterable"))] {
     const Next item = source();
     if (!item) return Next();
     const List arguments = iterate(*item);
@@ -131,7 +144,8 @@ Value tee(const Args& args) {
   List copies(copy_count);
   for (Value& copy : copies) {
     copy = iterator("tee", [shared, given = size_t{0}]() mutable -> Next {
-      if (const Next item = given == shared->seen.size() ? shared->source() : std::nullopt) shared->seen.push_back(*item);
+      if (const Next item = given == shared->seen.size() ? shared->source() : std::nullopt)
+        shared->seen.push_back(*item);
       return given < shared->seen.size() ? Next(shared->seen[given++]) : std::nullopt;
     });
   }
@@ -208,7 +222,8 @@ Value product(const Args& args) {
   keywords.allow("product", {"repeat"});
   List pools;
   for (const Value& iterable : args.positional) pools.push_back(Value::list(iterate(iterable)));
-  const Value repeated = apply(Operator::kMultiply, Value::list(pools), natural(keywords.optional(0, "repeat", 1), "repeat"));
+  const Value repeated =
+      apply(Operator::kMultiply, Value::list(pools), natural(keywords.optional(0, "repeat", 1), "repeat"));
   return iterator("product", Selections(repeated.as_list(), Choice::kAny));
 }
 
@@ -219,7 +234,8 @@ Value selections(const Args& args) {
   const bool takes_all = Rule == Choice::kUnused && args.optional(1, "r").is_none();
   const size_t size = takes_all ? length(pool) : natural(args.required(1, "r"), "r");
   check_item_count(size);
-  return iterator(Rule == Choice::kUnused ? "permutations" : "combinations", Selections(List(size, pool), Rule));
+  return iterator(Rule == Choice::kUnused ? "permutations" : "combinations",
+                  Selections(List(size, pool), Rule));
 }
 
 constexpr auto kExports = std::to_array<Export>({

@@ -30,7 +30,8 @@ Value index(const Value& self, const Args& args) {
   const List& items = self.as_list();
   const Value& wanted = args.required(0, "value");
   const auto begin = items.begin() + clamped_index(args.optional(1, "start", 0), items);
-  const auto end = std::max(begin, items.begin() + clamped_index(args.optional(2, "stop", items.size()), items));
+  const auto end =
+      std::max(begin, items.begin() + clamped_index(args.optional(2, "stop", items.size()), items));
   const auto found = std::find_if(begin, end, equal_to(wanted));
   if (found == end) throw Error(cat(wanted.repr(), " is not in ", self.type_name()));
   return found - items.begin();
@@ -82,7 +83,8 @@ Value sort(const Value& self, const Args& args) {
   const Order first = args.optional(1, "reverse").truthy() ? Order::kGreater : Order::kLess;
   std::vector<Dict::Entry> keyed;
   for (const Value& item : iterate(self)) keyed.push_back({key.is_none() ? item : call(key, {item}), item});
-  std::ranges::stable_sort(keyed, [&](const Dict::Entry& a, const Dict::Entry& b) { return compare(a.key, b.key) == first; });
+  std::ranges::stable_sort(
+      keyed, [&](const Dict::Entry& a, const Dict::Entry& b) { return compare(a.key, b.key) == first; });
   self.as_list().clear();
   for (Dict::Entry& entry : keyed) self.as_list().push_back(std::move(entry.value));
   return {};

@@ -27,7 +27,8 @@ const BuiltinMethod* find_builtin(const Value& self, std::string_view name) {
 }
 
 std::optional<Value> number_attribute(const Value& self, std::string_view name) {
-  if (name == "real" || (name == "numerator" && !self.is_float())) return self.is_bool() ? Value(self.as_int()) : self;
+  if (name == "real" || (name == "numerator" && !self.is_float()))
+    return self.is_bool() ? Value(self.as_int()) : self;
   if (name == "imag") return self.is_float() ? Value(0.0) : Value(0);
   if (name == "denominator" && !self.is_float()) return 1;
   return std::nullopt;
@@ -38,7 +39,9 @@ class BoundMethod final : public Object {
   BoundMethod(Value self, std::string_view name) : self_(std::move(self)), name_(name) {}
 
   std::string_view type_name() const override { return "builtin_function_or_method"; }
-  std::string repr() const override { return cat("<built-in method ", name_, " of ", self_.type_name(), " object>"); }
+  std::string repr() const override {
+    return cat("<built-in method ", name_, " of ", self_.type_name(), " object>");
+  }
   bool is_callable() const override { return true; }
   Value call(const Args& args) override { return call_member(self_, name_, args).value_or(Value()); }
   uint64_t hash() const override { return Value(name_).hash(); }

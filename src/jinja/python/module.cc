@@ -47,7 +47,9 @@ class Module final : public Exporter {
   std::string repr() const override { return cat("<module '", name(), "'>"); }
   bool is_mapping() const override { return true; }
   std::optional<size_t> length() const override { return exports().size(); }
-  std::optional<Value> item(const Value& key) override { return key.is_string() ? attribute(key.as_string()) : std::nullopt; }
+  std::optional<Value> item(const Value& key) override {
+    return key.is_string() ? attribute(key.as_string()) : std::nullopt;
+  }
   std::optional<List> iterate() override {
     List names;
     for (const Export& entry : exports()) names.emplace_back(entry.name);
@@ -66,7 +68,8 @@ class Module final : public Exporter {
 
 class Class final : public Exporter {
  public:
-  Class(std::string_view name, Value (*construct)(const Args&), std::span<const Export> exports, Value specimen)
+  Class(std::string_view name, Value (*construct)(const Args&), std::span<const Export> exports,
+        Value specimen)
       : Exporter(name, exports), construct_(construct), specimen_(std::move(specimen)) {}
 
   std::string_view type_name() const override { return "type"; }
@@ -82,7 +85,8 @@ class Class final : public Exporter {
   std::optional<Value> call_method(std::string_view method, const Args& args) override {
     if (!has_method(method)) return Exporter::call_method(method, args);
     std::optional<Value> result;
-    if (!args.positional.empty()) result = call_member(args.positional[0], method, {args.positional.subspan(1), args.keywords});
+    if (!args.positional.empty())
+      result = call_member(args.positional[0], method, {args.positional.subspan(1), args.keywords});
     if (!result) throw Error(cat(name(), ".", method, "() needs a ", name(), " as its first argument"));
     return result;
   }
@@ -104,8 +108,10 @@ Value make_class(std::string_view name, Value (*construct)(const Args& args), st
 }
 
 Value python_modules() {
-  static const Value kModules = Value::dict(
-      {{"pytz", pytz_module()}, {"datetime", datetime_module()}, {"re", re_module()}, {"itertools", itertools_module()}});
+  static const Value kModules = Value::dict({{"pytz", pytz_module()},
+                                             {"datetime", datetime_module()},
+                                             {"re", re_module()},
+                                             {"itertools", itertools_module()}});
   return kModules.deep_copy();
 }
 

@@ -66,7 +66,8 @@ Value timezone(const Args& args) {
   const std::string_view name = args.required(0, "zone").as_string();
   if (const std::optional<Value> zone = find_pytz_zone(name)) return *zone;
   const Strings known = all_names();
-  const auto found = std::ranges::find_if(known, [&](const std::string& each) { return equals_ignoring_case(each, name); });
+  const auto found =
+      std::ranges::find_if(known, [&](const std::string& each) { return equals_ignoring_case(each, name); });
   if (found == known.end()) throw Error(cat("unknown time zone '", name, "'.", did_you_mean(name, known)));
   if (const std::optional<Value> zone = find_pytz_zone(*found)) return *zone;
   throw Error(cat("the time zone '", name, "' needs the system's tzdata-legacy package"));

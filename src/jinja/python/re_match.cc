@@ -29,11 +29,13 @@ class Match final : public WithMethods<Match> {
   std::string_view type_name() const override { return "Match"; }
   std::string repr() const override {
     const std::string shown = text_of_group(0).repr();
-    return cat("<re.Match object; span=", span_of(0).repr(), ", match=", shown.substr(0, offset_of_code_point(shown, 50)), ">");
+    return cat("<re.Match object; span=", span_of(0).repr(),
+               ", match=", shown.substr(0, offset_of_code_point(shown, 50)), ">");
   }
   std::optional<Value> item(const Value& key) override {
-    const bool exists = key.is_string() ? search_.regex->group_numbers().contains(key.as_string())
-                                        : key.is_int() && static_cast<size_t>(key.as_int()) < captures_.size();
+    const bool exists = key.is_string()
+                            ? search_.regex->group_numbers().contains(key.as_string())
+                            : key.is_int() && static_cast<size_t>(key.as_int()) < captures_.size();
     return exists ? std::optional(text_of_group(key)) : std::nullopt;
   }
   std::optional<Value> attribute(std::string_view name) override {
@@ -55,20 +57,29 @@ class Match final : public WithMethods<Match> {
         {"groups", groups},
         {"groupdict", group_dict},
         {"span", [](Match& self, const Args& args) { return self.span_of(args.optional(0, "", 0)); }},
-        {"start", [](Match& self, const Args& args) { return self.span_of(args.optional(0, "", 0)).items()[0]; }},
-        {"end", [](Match& self, const Args& args) { return self.span_of(args.optional(0, "", 0)).items()[1]; }},
+        {"start",
+         [](Match& self, const Args& args) { return self.span_of(args.optional(0, "", 0)).items()[0]; }},
+        {"end",
+         [](Match& self, const Args& args) { return self.span_of(args.optional(0, "", 0)).items()[1]; }},
         {"expand", expand},
     });
     return kMethods;
   }
 
  private:
-  const Capture& capture_of(const Value& group) const { return captures_[group_number(*search_.regex, group)]; }
-  Value text_of_group(const Value& group, const Value& fallback = {}) const { return search_.group(capture_of(group), fallback); }
-  Value index_at(size_t offset) const { return count_code_points(search_.subject.as_string().substr(0, offset)); }
+  const Capture& capture_of(const Value& group) const {
+    return captures_[group_number(*search_.regex, group)];
+  }
+  Value text_of_group(const Value& group, const Value& fallback = {}) const {
+    return search_.group(capture_of(group), fallback);
+  }
+  Value index_at(size_t offset) const {
+    return count_code_points(search_.subject.as_string().substr(0, offset));
+  }
   Value span_of(const Value& group) const {
     const Capture& capture = capture_of(group);
-    return capture.is_set() ? Value::tuple({index_at(capture.begin), index_at(capture.end)}) : Value::tuple({-1, -1});
+    return capture.is_set() ? Value::tuple({index_at(capture.begin), index_at(capture.end)})
+                            : Value::tuple({-1, -1});
   }
 
   // Of groups that end together, one that starts later lies inside the other, unless it is empty.
@@ -76,7 +87,9 @@ class Match final : public WithMethods<Match> {
     size_t last = 0;
     for (size_t i = 1; i < captures_.size(); ++i) {
       const Capture& capture = captures_[i];
-      if (capture.is_set() && (last == 0 || capture.end > captures_[last].end || capture.begin == captures_[last].end)) last = i;
+      if (capture.is_set() &&
+          (last == 0 || capture.end > captures_[last].end || capture.begin == captures_[last].end))
+        last = i;
     }
     return last == 0 ? Value() : Value(last);
   }
@@ -90,7 +103,8 @@ class Match final : public WithMethods<Match> {
 
   static Value groups(Match& self, const Args& args) {
     List texts;
-    for (size_t i = 1; i < self.captures_.size(); ++i) texts.push_back(self.text_of_group(i, args.optional(0, "default")));
+    for (size_t i = 1; i < self.captures_.size(); ++i)
+      texts.push_back(self.text_of_group(i, args.optional(0, "default")));
     return Value::tuple(std::move(texts));
   }
 
@@ -116,7 +130,8 @@ class Match final : public WithMethods<Match> {
 // After a backslash: the character that it stands for, or nullopt for a group.
 std::optional<std::string> take_character_escape(Scanner& text) {
   constexpr std::string_view kLetters = "abfnrtv\\";
-  if (const char letter = text.take_one_of(kLetters)) return std::string(1, "\a\b\f\n\r\t\v\\"[kLetters.find(letter)]);
+  if (const char letter = text.take_one_of(kLetters))
+    return std::string(1, "\a\b\f\n\r\t\v\\"[kLetters.find(letter)]);
   const std::string_view octal = Scanner(text.rest().substr(0, 3)).take_while("01234567");
   if (octal.size() == 3 || octal.starts_with('0')) {
     std::string character;
@@ -144,7 +159,9 @@ Value Search::group(const Capture& capture, const Value& fallback) const {
   return capture.is_set() ? Value(capture.in(text())) : fallback;
 }
 
-Value make_match(const Search& search, Captures captures) { return make_object<Match>(search, std::move(captures)); }
+Value make_match(const Search& search, Captures captures) {
+  return make_object<Match>(search, std::move(captures));
+}
 
 Replacement::Replacement(const Regex& regex, std::string_view text) : pieces_(1) {
   for (Scanner rest(text); pieces_.back().literal += rest.take_until("\\"), rest.take("\\");) {

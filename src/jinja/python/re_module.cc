@@ -25,10 +25,13 @@ class Pattern final : public WithMethods<Pattern> {
                                      {Regex::kAscii, "ASCII"}}) {
       if ((regex_->flags() & flag) != 0) names.push_back(cat("re.", name));
     }
-    return cat("re.compile(", Value(regex_->pattern()).repr(), names.empty() ? "" : ", ", join(names, "|"), ")");
+    return cat("re.compile(", Value(regex_->pattern()).repr(), names.empty() ? "" : ", ", join(names, "|"),
+               ")");
   }
   uint64_t hash() const override { return Value(regex_->pattern()).hash(); }
-  bool equals(const Value& other) const override { return other.object_if<Pattern>() && other.repr() == repr(); }
+  bool equals(const Value& other) const override {
+    return other.object_if<Pattern>() && other.repr() == repr();
+  }
   std::optional<Value> attribute(std::string_view name) override {
     if (name == "pattern") return regex_->pattern();
     if (name == "flags") return regex_->flags();
@@ -50,7 +53,8 @@ class Pattern final : public WithMethods<Pattern> {
 
 Value compile_pattern(const Value& pattern, const Value& flags) {
   if (pattern.object_if<Pattern>() == nullptr) {
-    return make_object<Pattern>(compile_regex(text_of(pattern).value_or(pattern).as_string(), flags.as_int()));
+    return make_object<Pattern>(
+        compile_regex(text_of(pattern).value_or(pattern).as_string(), flags.as_int()));
   }
   if (flags.truthy()) throw Error("flags cannot be given with a compiled pattern");
   return pattern;
@@ -78,7 +82,8 @@ Value find_all(const Search& search) {
   List found;
   for (const Captures& captures : all_matches(search)) {
     List groups;
-    for (size_t i = captures.size() > 1 ? 1 : 0; i < captures.size(); ++i) groups.push_back(search.group(captures[i], ""));
+    for (size_t i = captures.size() > 1 ? 1 : 0; i < captures.size(); ++i)
+      groups.push_back(search.group(captures[i], ""));
     found.push_back(groups.size() == 1 ? groups[0] : Value::tuple(groups));
   }
   return Value::list(std::move(found));
@@ -128,7 +133,8 @@ Value as_method(Pattern& self, const Args& args) {
   args.allow("a pattern's search", {"string", "pos", "endpos"});
   Search search = self.over(args.required(0, "string"));
   const auto offset_of = [&](const Value& index) {
-    return offset_of_code_point(search.subject.as_string(), static_cast<size_t>(std::max<int64_t>(0, index.as_int())));
+    return offset_of_code_point(search.subject.as_string(),
+                                static_cast<size_t>(std::max<int64_t>(0, index.as_int())));
   };
   if (const Value* index = args.find(1, "pos")) search.begin = offset_of(*index);
   if (const Value* index = args.find(2, "endpos")) search.end = offset_of(*index);
@@ -144,13 +150,15 @@ Value as_function(const Args& args) {
 template <bool WithCount>
 Value sub_method(Pattern& self, const Args& args) {
   args.allow("sub", {"repl", "string", "count"});
-  return substitute<WithCount>(self.over(args.required(1, "string")), args.required(0, "repl"), args.optional(2, "count", 0));
+  return substitute<WithCount>(self.over(args.required(1, "string")), args.required(0, "repl"),
+                               args.optional(2, "count", 0));
 }
 
 template <bool WithCount>
 Value sub_function(const Args& args) {
   args.allow("sub", {"pattern", "repl", "string", "count", "flags"});
-  return substitute<WithCount>(search_from(args, 2, 4), args.required(1, "repl"), args.optional(3, "count", 0));
+  return substitute<WithCount>(search_from(args, 2, 4), args.required(1, "repl"),
+                               args.optional(3, "count", 0));
 }
 
 Value split_method(Pattern& self, const Args& args) {
@@ -198,7 +206,8 @@ constexpr auto kExports = std::to_array<Export>({
     {"split", split_function},
     {"compile", compile_function},
     {"purge", [](const Args&) { return Value(); }},
-    {"escape", [](const Args& args) { return Value(escape_for_regex(args.required(0, "pattern").as_string())); }},
+    {"escape",
+     [](const Args& args) { return Value(escape_for_regex(args.required(0, "pattern").as_string())); }},
     flag<0>("NOFLAG"),
     flag<Regex::kAscii>("A"),
     flag<Regex::kAscii>("ASCII"),

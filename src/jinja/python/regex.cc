@@ -110,8 +110,8 @@ Regex::Regex(std::string_view pattern, int64_t flags) : pattern_(pattern), flags
   const std::string translated = translate(text, (flags_ & kVerbose) != 0, pattern);
   int error = 0;
   PCRE2_SIZE error_offset = 0;
-  code_ = pcre2_compile(reinterpret_cast<PCRE2_SPTR>(translated.data()), translated.size(), options_for(flags_), &error,
-                        &error_offset, nullptr);
+  code_ = pcre2_compile(reinterpret_cast<PCRE2_SPTR>(translated.data()), translated.size(),
+                        options_for(flags_), &error, &error_offset, nullptr);
   if (code_ == nullptr) throw_invalid(pattern, message_for(error));
   pcre2_pattern_info(code_, PCRE2_INFO_CAPTURECOUNT, &group_count_);
   read_group_names();
@@ -168,10 +168,12 @@ std::optional<Captures> Matcher::run(size_t from, Anchor anchor, bool must_advan
   if (must_advance) options |= PCRE2_NOTEMPTY_ATSTART;
   if (anchor != Anchor::kNone) options |= PCRE2_ANCHORED;
   if (anchor == Anchor::kBoth) options |= PCRE2_ENDANCHORED;
-  const int result =
-      pcre2_match(regex_->code_, reinterpret_cast<PCRE2_SPTR>(text_.data()), text_.size(), from, options, data_, nullptr);
+  const int result = pcre2_match(regex_->code_, reinterpret_cast<PCRE2_SPTR>(text_.data()), text_.size(),
+                                 from, options, data_, nullptr);
   if (result == PCRE2_ERROR_NOMATCH) return std::nullopt;
-  if (result < 0) throw Error(cat("the regular expression ", Value(regex_->pattern()).repr(), " failed: ", message_for(result)));
+  if (result < 0)
+    throw Error(
+        cat("the regular expression ", Value(regex_->pattern()).repr(), " failed: ", message_for(result)));
   const PCRE2_SIZE* offsets = pcre2_get_ovector_pointer(data_);
   Captures captures(regex_->group_count() + 1);
   for (size_t i = 0; i < captures.size(); ++i) captures[i] = {offsets[2 * i], offsets[(2 * i) + 1]};

@@ -21,7 +21,8 @@ constexpr CodePoint kDottedCapitalI = 0x130;
 CodePoints decode(const Value& self) {
   const std::string_view text = self.as_string();
   CodePoints points;
-  for (size_t offset = 0; offset < text.size();) points.push_back(static_cast<CodePoint>(next_code_point(text, offset)));
+  for (size_t offset = 0; offset < text.size();)
+    points.push_back(static_cast<CodePoint>(next_code_point(text, offset)));
   return points;
 }
 
@@ -33,13 +34,18 @@ bool in_categories(CodePoint c, utf8proc_category_t first, utf8proc_category_t l
 
 bool is_letter(CodePoint c) { return in_categories(c, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_LO); }
 bool is_title(CodePoint c) { return utf8proc_category(c) == UTF8PROC_CATEGORY_LT; }
-bool is_upper(CodePoint c) { return utf8proc_category(c) == UTF8PROC_CATEGORY_LU || (!is_title(c) && utf8proc_tolower(c) != c); }
+bool is_upper(CodePoint c) {
+  return utf8proc_category(c) == UTF8PROC_CATEGORY_LU || (!is_title(c) && utf8proc_tolower(c) != c);
+}
 bool is_lower(CodePoint c) {
-  return utf8proc_category(c) == UTF8PROC_CATEGORY_LL || c == U'ª' || c == U'º' || (!is_title(c) && utf8proc_toupper(c) != c);
+  return utf8proc_category(c) == UTF8PROC_CATEGORY_LL || c == U'ª' || c == U'º' ||
+         (!is_title(c) && utf8proc_toupper(c) != c);
 }
 bool is_cased(CodePoint c) { return is_lower(c) || is_upper(c) || is_title(c); }
 bool is_decimal(CodePoint c) { return utf8proc_category(c) == UTF8PROC_CATEGORY_ND; }
-bool is_alphanumeric(CodePoint c) { return is_letter(c) || in_categories(c, UTF8PROC_CATEGORY_ND, UTF8PROC_CATEGORY_NO); }
+bool is_alphanumeric(CodePoint c) {
+  return is_letter(c) || in_categories(c, UTF8PROC_CATEGORY_ND, UTF8PROC_CATEGORY_NO);
+}
 bool is_space(CodePoint c) { return is_unicode_space(static_cast<char32_t>(c)); }
 
 bool is_numeric(CodePoint c) {
@@ -51,8 +57,8 @@ bool is_numeric(CodePoint c) {
 CodePoints decomposed(CodePoint c, int options) {
   CodePoints points(20);
   int boundary = 0;
-  points.resize(static_cast<size_t>(
-      utf8proc_decompose_char(c, points.data(), std::ssize(points), static_cast<utf8proc_option_t>(options), &boundary)));
+  points.resize(static_cast<size_t>(utf8proc_decompose_char(
+      c, points.data(), std::ssize(points), static_cast<utf8proc_option_t>(options), &boundary)));
   return points;
 }
 
@@ -83,7 +89,8 @@ void put_title(std::string& out, CodePoint c) {
 
 bool ends_word(const CodePoints& text, size_t index) {
   const auto is_ignored = [](CodePoint c) {
-    return c == '\'' || c == '.' || c == ':' || in_categories(c, UTF8PROC_CATEGORY_LM, UTF8PROC_CATEGORY_LM) ||
+    return c == '\'' || c == '.' || c == ':' ||
+           in_categories(c, UTF8PROC_CATEGORY_LM, UTF8PROC_CATEGORY_LM) ||
            utf8proc_category(c) == UTF8PROC_CATEGORY_MN || utf8proc_category(c) == UTF8PROC_CATEGORY_SK;
   };
   const auto here = text.begin() + static_cast<ptrdiff_t>(index);
@@ -130,17 +137,20 @@ Value recase(const Value& self, const Args& args, const Choose& choose) {
 template <Case Wanted>
 Value all_in_case(const Value& self, const Args& args) {
   const std::string_view text = self.as_string();
-  if (args.positional.empty() && is_ascii(text)) return Wanted == Case::kUpper ? to_upper(text) : to_lower(text);
+  if (args.positional.empty() && is_ascii(text))
+    return Wanted == Case::kUpper ? to_upper(text) : to_lower(text);
   return recase(self, args, [](const CodePoints& /*text*/, size_t /*index*/) { return Wanted; });
 }
 
 Value capitalize(const Value& self, const Args& args) {
-  return recase(self, args, [](const CodePoints& /*text*/, size_t i) { return i == 0 ? Case::kTitle : Case::kLower; });
+  return recase(self, args,
+                [](const CodePoints& /*text*/, size_t i) { return i == 0 ? Case::kTitle : Case::kLower; });
 }
 
 Value title(const Value& self, const Args& args) {
-  return recase(self, args,
-                [](const CodePoints& text, size_t i) { return i > 0 && is_cased(text[i - 1]) ? Case::kLower : Case::kTitle; });
+  return recase(self, args, [](const CodePoints& text, size_t i) {
+    return i > 0 && is_cased(text[i - 1]) ? Case::kLower : Case::kTitle;
+  });
 }
 
 Value swap_case(const Value& self, const Args& args) {
@@ -172,7 +182,9 @@ Value is_titled(const Value& self, const Args& /*args*/) {
 
 Value is_identifier(const Value& self, const Args& /*args*/) {
   const CodePoints text = decode(self);
-  const auto starts = [](CodePoint c) { return c == '_' || is_letter(c) || utf8proc_category(c) == UTF8PROC_CATEGORY_NL; };
+  const auto starts = [](CodePoint c) {
+    return c == '_' || is_letter(c) || utf8proc_category(c) == UTF8PROC_CATEGORY_NL;
+  };
   const auto continues = [&](CodePoint c) {
     return starts(c) || is_decimal(c) || in_categories(c, UTF8PROC_CATEGORY_MN, UTF8PROC_CATEGORY_MC) ||
            utf8proc_category(c) == UTF8PROC_CATEGORY_PC;
@@ -181,7 +193,8 @@ Value is_identifier(const Value& self, const Args& /*args*/) {
 }
 
 Value is_all_printable(const Value& self, const Args& /*args*/) {
-  return std::ranges::all_of(decode(self), [](CodePoint c) { return is_printable(static_cast<char32_t>(c)); });
+  return std::ranges::all_of(decode(self),
+                             [](CodePoint c) { return is_printable(static_cast<char32_t>(c)); });
 }
 
 constexpr auto kMethods = std::to_array<BuiltinMethod>({

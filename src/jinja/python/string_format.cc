@@ -11,20 +11,25 @@
 namespace plait::jinja {
 namespace {
 
-bool is_index(std::string_view name) { return !name.empty() && name.find_first_not_of(kDigits) == std::string_view::npos; }
+bool is_index(std::string_view name) {
+  return !name.empty() && name.find_first_not_of(kDigits) == std::string_view::npos;
+}
 
 // As in a template, `.name` and `[name]` each fall back on the other.
 Value step_into(const Value& value, std::string_view name, bool as_attribute) {
   value.require_defined();
-  const std::optional<Value> item = get_item(value, !as_attribute && is_index(name) ? to_int(name) : Value(name));
+  const std::optional<Value> item =
+      get_item(value, !as_attribute && is_index(name) ? to_int(name) : Value(name));
   const std::optional<Value> member = name.starts_with('_') ? std::nullopt : get_member(value, name);
   const std::optional<Value>& found = (as_attribute && member) || !item ? member : item;
-  return found ? *found : Value::undefined(cat("'", value.type_name(), " object' has no attribute '", name, "'"));
+  return found ? *found
+               : Value::undefined(cat("'", value.type_name(), " object' has no attribute '", name, "'"));
 }
 
 class Formatter {
  public:
-  Formatter(std::span<const Value> positional, Value named) : positional_(positional), named_(std::move(named)) {}
+  Formatter(std::span<const Value> positional, Value named)
+      : positional_(positional), named_(std::move(named)) {}
 
   std::string expand(std::string_view pattern, int depth = 0) {
     if (depth > 2) throw Error("format fields are nested too deeply");
@@ -71,7 +76,8 @@ class Formatter {
     Value value = argument(text.take_until(kNameEnds));
     while (const char step = text.take_one_of(".[")) {
       const std::string_view name = text.take_until(step == '[' ? "]" : kNameEnds);
-      if (name.empty() || (step == '[' && !text.take("]"))) throw Error("a format field has an empty or unclosed part");
+      if (name.empty() || (step == '[' && !text.take("]")))
+        throw Error("a format field has an empty or unclosed part");
       value = step_into(value, name, step == '.');
     }
     if (text.take("!")) {

@@ -15,7 +15,6 @@ constexpr size_t kNowhere = std::string_view::npos;
 
 enum class Side : uint8_t { kStart, kEnd, kBoth };
 
-// Takes Markup too.
 Value text_argument(const Value& given) { return text_of(given).value_or(given); }
 
 // A negative limit is none.
@@ -82,8 +81,9 @@ Value has_any_affix(const Value& self, const Args& args) {
   args.allow(At == Side::kStart ? "startswith" : "endswith", {"affix", "", ""});
   const Value& given = args.required(0, "affix");
   const std::optional<std::string_view> part = window(self.as_string(), args);
-  return std::ranges::any_of(given.is_tuple() ? given.items() : std::span(&given, 1),
-                             [&](const Value& affix) { return has_affix<At>(part.value_or(""), affix) && part; });
+  return std::ranges::any_of(
+      given.is_tuple() ? given.items() : std::span(&given, 1),
+      [&](const Value& affix) { return has_affix<At>(part.value_or(""), affix) && part; });
 }
 
 template <Side At>
@@ -92,7 +92,8 @@ Value remove_affix(const Value& self, const Args& args) {
   const std::string_view text = self.as_string();
   const Value affix = text_argument(args.required(0, "affix"));
   if (!has_affix<At>(text, affix)) return self;
-  return text.substr(At == Side::kStart ? affix.as_string().size() : 0, text.size() - affix.as_string().size());
+  return text.substr(At == Side::kStart ? affix.as_string().size() : 0,
+                     text.size() - affix.as_string().size());
 }
 
 template <Side At>
@@ -150,9 +151,11 @@ std::pair<size_t, size_t> find_separator(std::string_view text, const Value& sep
     if (sought.empty()) throw Error("empty separator");
     return {From == Side::kStart ? text.find(sought) : text.rfind(sought), sought.size()};
   }
-  for (size_t offset = From == Side::kStart ? 0 : text.size(); offset != (From == Side::kStart ? text.size() : 0);) {
+  for (size_t offset = From == Side::kStart ? 0 : text.size();
+       offset != (From == Side::kStart ? text.size() : 0);) {
     const size_t before = offset;
-    if (is_unicode_space(From == Side::kStart ? next_code_point(text, offset) : previous_code_point(text, offset))) {
+    if (is_unicode_space(From == Side::kStart ? next_code_point(text, offset)
+                                              : previous_code_point(text, offset))) {
       return {std::min(before, offset), std::max(before, offset) - std::min(before, offset)};
     }
   }
@@ -219,7 +222,8 @@ Value join_items(const Value& self, const Args& args) {
 }
 
 int64_t missing_width(const Value& self, const Args& args) {
-  return std::max<int64_t>(0, std::max<int64_t>(0, args.required(0, "width").as_int()) - static_cast<int64_t>(length(self)));
+  return std::max<int64_t>(
+      0, std::max<int64_t>(0, args.required(0, "width").as_int()) - static_cast<int64_t>(length(self)));
 }
 
 // `At` is where the text ends up.
@@ -227,7 +231,8 @@ template <Side At>
 Value justify(const Value& self, const Args& args) {
   args.allow("padding", {"width", "fillchar"});
   const Value fill = args.optional(1, "fillchar", " ");
-  if (count_code_points(fill.as_string()) != 1) throw Error("the fill character must be exactly one character long");
+  if (count_code_points(fill.as_string()) != 1)
+    throw Error("the fill character must be exactly one character long");
   const int64_t missing = missing_width(self, args);
   int64_t before = At == Side::kEnd ? missing : 0;
   if (At == Side::kBoth) before = (missing / 2) + (missing & args.required(0, "width").as_int() & 1);
@@ -262,7 +267,8 @@ Value expand_tabs(const Value& self, const Args& args) {
 }
 
 Value ordinal_of(const Value& character) {
-  if (count_code_points(character.as_string()) != 1) throw Error("keys in a translation table must be of length 1");
+  if (count_code_points(character.as_string()) != 1)
+    throw Error("keys in a translation table must be of length 1");
   size_t offset = 0;
   return static_cast<int64_t>(next_code_point(character.as_string(), offset));
 }
@@ -271,14 +277,16 @@ Value make_translation(const Value& /*self*/, const Args& args) {
   args.allow("maketrans", {"x", "y", "z"});
   Dict table;
   if (args.find(1, "y") == nullptr) {
-    for (const auto& [key, value] : args.required(0, "x").as_dict()) table.put(key.is_int() ? key : ordinal_of(key), value);
+    for (const auto& [key, value] : args.required(0, "x").as_dict())
+      table.put(key.is_int() ? key : ordinal_of(key), value);
     return table;
   }
   const List from = iterate(args.required(0, "x").as_string());
   const List to = iterate(args.required(1, "y").as_string());
   if (from.size() != to.size()) throw Error("the first two maketrans arguments must have equal length");
   for (size_t i = 0; i < from.size(); ++i) table.put(ordinal_of(from[i]), ordinal_of(to[i]));
-  for (const Value& dropped : iterate(args.optional(2, "z", "").as_string())) table.put(ordinal_of(dropped), {});
+  for (const Value& dropped : iterate(args.optional(2, "z", "").as_string()))
+    table.put(ordinal_of(dropped), {});
   return table;
 }
 

@@ -11,7 +11,8 @@
 namespace plait::jinja {
 namespace {
 
-constexpr std::string_view kMonths = "january|february|march|april|may|june|july|august|september|october|november|december";
+constexpr std::string_view kMonths =
+    "january|february|march|april|may|june|july|august|september|october|november|december";
 constexpr std::string_view kShortMonths = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
 constexpr std::string_view kDays = "monday|tuesday|wednesday|thursday|friday|saturday|sunday";
 constexpr std::string_view kShortDays = "mon|tue|wed|thu|fri|sat|sun";
@@ -49,7 +50,8 @@ std::string pattern_for_directive(char letter) {
   for (const auto& [letters, pattern] : kPatterns) {
     if (is_one_of(letter, letters)) return cat("(?P<", letter, ">", pattern, ")");
   }
-  throw Error(letter > ' ' ? cat("'%", letter, "' is a bad directive in a date format") : "stray % in a date format");
+  throw Error(letter > ' ' ? cat("'%", letter, "' is a bad directive in a date format")
+                           : "stray % in a date format");
 }
 
 std::string pattern_for(std::string_view format) {
@@ -78,20 +80,30 @@ class Fields {
 
   Value moment() const {
     Scanner fraction(text("f"));
-    const int64_t hour = has("I") ? (number("I") % 12) + (equals_ignoring_case(text("p"), "pm") ? 12 : 0) : number("H");
-    const Civil clock{1970, 1, 1, hour, number("M"), std::min<int64_t>(number("S"), number("S") == 61 ? 59 : 60),
+    const int64_t hour =
+        has("I") ? (number("I") % 12) + (equals_ignoring_case(text("p"), "pm") ? 12 : 0) : number("H");
+    const Civil clock{1970,
+                      1,
+                      1,
+                      hour,
+                      number("M"),
+                      std::min<int64_t>(number("S"), number("S") == 61 ? 59 : 60),
                       take_microseconds(fraction)};
     return make_moment(Moment::Form::kDatetime, date() + clock.wall(), zone());
   }
 
  private:
   bool has(std::string_view letter) const { return texts_.contains(letter); }
-  std::string_view text(std::string_view letter) const { return has(letter) ? texts_[letter].as_string() : ""; }
+  std::string_view text(std::string_view letter) const {
+    return has(letter) ? texts_[letter].as_string() : "";
+  }
   int64_t number(std::string_view letter, int64_t fallback = 0) const {
     return has(letter) ? to_int(texts_[letter]).as_int() : fallback;
   }
 
-  int64_t year() const { return has("y") ? number("y") + (number("y") < 69 ? 2000 : 1900) : number("Y", 1900); }
+  int64_t year() const {
+    return has("y") ? number("y") + (number("y") < 69 ? 2000 : 1900) : number("Y", 1900);
+  }
 
   int64_t month() const {
     if (has("B") || has("b")) return position_among(kShortMonths, text(has("B") ? "B" : "b")) + 1;
@@ -108,7 +120,8 @@ class Fields {
   int64_t date() const {
     const std::optional<int64_t> day = weekday();
     if (has("G") || has("V")) {
-      if (!has("G") || !has("V") || !day) throw Error("the directives %G and %V need each other and a weekday");
+      if (!has("G") || !has("V") || !day)
+        throw Error("the directives %G and %V need each other and a weekday");
       return IsoWeekDate{number("G"), number("V"), *day + 1}.wall();
     }
     const int64_t new_year = Civil{year()}.wall();
@@ -136,8 +149,10 @@ class Fields {
 Value parse_by_format(std::string_view text, std::string_view format) {
   const RegexRef regex = compile_regex(pattern_for(format), Regex::kIgnoreCase);
   const std::optional<Captures> captures = Matcher(regex, text).find(0, Anchor::kStart);
-  if (!captures) throw Error(cat("time data ", Value(text).repr(), " does not match format ", Value(format).repr()));
-  if ((*captures)[0].end != text.size()) throw Error(cat("unconverted data remains: ", text.substr((*captures)[0].end)));
+  if (!captures)
+    throw Error(cat("time data ", Value(text).repr(), " does not match format ", Value(format).repr()));
+  if ((*captures)[0].end != text.size())
+    throw Error(cat("unconverted data remains: ", text.substr((*captures)[0].end)));
   Dict texts;
   for (const auto& [name, group] : regex->group_numbers()) {
     texts.put(name, (*captures)[static_cast<size_t>(group.as_int())].in(text));
