@@ -58,6 +58,7 @@ class Adapter {
   virtual const std::string& default_schema() const = 0;
   virtual bool ignores_identifier_case() const = 0;  // Even in quotes.
 
+  virtual std::string quote(std::string_view identifier) const = 0;
   virtual Value make_relation(const RelationName& name) const = 0;  // Holds a Relation.
   virtual std::string render_relation(const RelationName& name) const = 0;
   // `source` is the source table's dict in the manifest. Honours `external_location`.

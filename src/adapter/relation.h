@@ -12,7 +12,11 @@ struct EventTimeFilter {
   std::string field;
   std::optional<Instant> start;
   std::optional<Instant> end;
+
+  bool operator==(const EventTimeFilter&) const = default;
 };
+
+class Relation;
 
 // What differs between warehouses' relations. Instances are static.
 struct RelationRules {
@@ -21,6 +25,7 @@ struct RelationRules {
   bool subquery_needs_alias = true;
   std::span<const std::string_view> renameable_types;
   std::span<const std::string_view> replaceable_types;
+  std::span<const Method<Relation>> own_methods;
 };
 
 struct RelationData {
@@ -47,6 +52,7 @@ struct RelationData {
 
   std::string render() const;
   std::string str() const;
+  bool operator==(const RelationData&) const = default;
 };
 
 // dbt's Relation. It never changes: copy data(), edit the copy and call make_relation().
@@ -57,15 +63,16 @@ class Relation final : public WithMethods<Relation> {
   const RelationData& data() const { return data_; }
 
   static std::span<const Method<Relation>> methods();
-  std::string_view type_name() const override { return data_.rules->class_name; }
+  std::string_view type_name() const override;
   std::string repr() const override;
   std::string str() const override { return data_.str(); }
   bool truthy() const override { return true; }
   std::optional<Value> attribute(std::string_view name) override;
   bool is_mapping() const override { return true; }
   std::optional<Value> item(const Value& key) override;
-  std::optional<size_t> length() const override;
-  std::optional<List> iterate() override;
+  bool contains(const Value& needle) override { return item(needle).has_value(); }
+  bool has_method(std::string_view name) const override;
+  std::optional<Value> call_method(std::string_view name, const Args& args) override;
   bool equals(const Value& other) const override;
   uint64_t hash() const override;
 
@@ -75,6 +82,13 @@ class Relation final : public WithMethods<Relation> {
 
 Value make_relation(RelationData data);
 const RelationData& relation_data(const Value& relation);  // Throws for any other value.
+
+// `api.Relation`. Its relations start as `blank`, which has the rules and the project's quoting.
+Value make_relation_class(RelationData blank);
+// Sets the parts that `policy`, a dict or a relation's policy, gives as true or false.
+void apply_policy(const Value& policy, std::array<bool, 3>& parts);
+// dbt's refusal to choose when `found` differs from what was `wanted` only in case.
+[[noreturn]] void refuse_approximate_match(const RelationData& wanted, const RelationData& found);
 
 std::string ephemeral_cte_name(std::string_view identifier);  // "__dbt__cte__orders"
 // What ref() gives for an ephemeral model whose own relation would be `model`. Keeps its limit and filter.

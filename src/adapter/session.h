@@ -71,7 +71,7 @@ class Session {
   void begin();
   void commit();    // Does nothing outside a transaction.
   void rollback();  // Likewise.
-  bool in_transaction() const { return transaction_ != Transaction::kNone; }
+  bool in_transaction() const { return transaction_promised_ || transaction_is_open(); }
 
   // Macro: creates those that are missing, after one list_schemas per database.
   void create_schemas(const std::vector<SchemaName>& schemas);
@@ -89,25 +89,37 @@ class Session {
   Warehouse& warehouse() const { return warehouse_; }
   Value run_macro(std::string_view name, std::initializer_list<std::pair<std::string_view, Value>> arguments);
   Value run_macro(std::string_view name, const Args& args);
-  ResultSet query(Query query, bool auto_begin = false);
-  // For work that is more than a statement, such as a bulk load. `work` returns the outcome to log.
-  void with_connection(std::string_view logged_sql, const std::function<std::string(Connection&)>& work);
-  void on_end(std::string sql) { closing_statements_.push_back(std::move(sql)); }
+  ResultSet query(const Query& query, bool auto_begin = false);  // Without the comment.
+  std::string with_comment(std::string_view sql);
+  // Every statement goes through here. A failure rolls back, as in dbt.
+  ResultSet send(std::string_view logged_sql, bool auto_begin,
+                 const std::function<ResultSet(Connection&)>& work);
+  // Runs `work`, whose statements may fail without ending the transaction. Returns the failure.
+  std::optional<Error> attempt(const std::function<void()>& work);
+  void hold_lock(const std::string& name);  // Within this process, until the session ends.
+  // Changes to the relation cache, taken back if the transaction is.
+  void cache_added(const Value& relation);
+  void cache_dropped(const Value& relation);
+  Value cached_relations(const std::optional<std::string>& database, std::string_view schema);  // A list.
 
  private:
-  enum class Transaction : uint8_t { kNone, kPromised, kOpen };
-
-  void end_transaction(std::string_view sql);
-  void report(std::string_view sql, const std::function<std::string(Connection&)>& work);
+  void prepare();
+  bool transaction_is_open() const;
+  ResultSet send_now(std::string_view logged_sql, const std::function<ResultSet(Connection&)>& work);
+  void send_now(std::string_view sql);
+  void change_cache(const Value& relation, const Value& entry);
 
   Warehouse& warehouse_;
   std::string name_;
   MacroRunner macro_runner_;
+  std::function<void()> preparation_;
   std::string comment_;
   bool append_comment_ = false;
   Connection* connection_ = nullptr;
-  Transaction transaction_ = Transaction::kNone;
-  Strings closing_statements_;
+  bool transaction_promised_ = false;
+  bool attempting_ = false;
+  std::vector<std::function<void()>> on_rollback_;
+  Strings locks_;
 };
 
 }  // namespace plait

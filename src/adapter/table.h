@@ -20,6 +20,7 @@ class TableData {
 
   Strings names;
   std::vector<CellType> types;
+  std::string original_path;  // Of a seed.
 };
 using TableRef = std::shared_ptr<const TableData>;
 
@@ -47,6 +48,7 @@ class Table final : public WithMethods<Table> {
 
 // Types each column and converts its cells as dbt does a driver's rows.
 Value make_table(Strings names, std::vector<List> rows);
+Value make_typed_table(Strings names, std::vector<CellType> types, std::vector<List> rows);
 Value empty_table();
 const Table& as_table(const Value& table);  // Throws for any other value.
 
@@ -64,5 +66,6 @@ std::string format_table(const TableData& table, const TableLayout& layout = {})
 
 // Where templates' print_table() and the like write; standard output until this is called.
 void set_table_printer(std::function<void(std::string_view)> printer);
+void print_table_text(std::string_view text);
 
 }  // namespace plait

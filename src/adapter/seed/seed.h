@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/source.h"
+#include "base/text.h"
 #include "value/value.h"
 
 namespace plait {
@@ -13,5 +15,8 @@ struct SeedRequest {
 
 // What load_agate_table() gives: a Table, with `original_abspath`. Errors name the file, line and cause.
 Value read_seed(const SeedRequest& request);
+
+// The header and then each row of a comma-separated file, such as a fixture, with cells as written.
+std::vector<Strings> read_csv_records(const SourceRef& file);
 
 }  // namespace plait

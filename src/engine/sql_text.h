@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "value/value.h"
+
+// SQL as text, by the lexical rules that DuckDB and PostgreSQL share.
+namespace plait {
+
+std::string quote_identifier(std::string_view name);
+std::string quote_string(std::string_view text);
+// Needs standard_conforming_strings, which every connection has.
+std::string sql_literal(const Value& value);
+
+// The first `wanted` at or after `from` that is outside quotes and comments, or npos.
+size_t find_unquoted(std::string_view sql, char wanted, size_t from = 0);
+
+// Without their semicolons. One that is only space and comments is left out.
+std::vector<std::string_view> split_statements(std::string_view sql);
+
+enum class TransactionEffect : uint8_t { kNone, kBegins, kEnds };
+TransactionEffect transaction_effect(std::string_view statement);
+
+}  // namespace plait
