@@ -1,0 +1,5 @@
+name: failures
+version: "1.0.0"
+profile: failures
+models:
+  +materialized: table

@@ -1,0 +1,1 @@
+select {{ 1 if var('mended', false) else "'one'" }} as id

@@ -1,0 +1,1 @@
+select id * 2 as id from {{ ref('bad_hook') }}

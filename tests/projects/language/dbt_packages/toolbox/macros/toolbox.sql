@@ -1,0 +1,12 @@
+{% macro label() %}{{ return(adapter.dispatch('label', 'toolbox')()) }}{% endmacro %}
+{% macro default__label() %}'package'{% endmacro %}
+
+{% macro engine() %}{{ return(adapter.dispatch('engine', 'toolbox')()) }}{% endmacro %}
+{% macro default__engine() %}'any'{% endmacro %}
+{% macro duckdb__engine() %}'duck'{% endmacro %}
+
+{% macro shadowed() %}'package'{% endmacro %}
+
+{% test at_least(model, column_name, minimum=0) %}
+select * from {{ model }} where {{ column_name }} < {{ minimum }}
+{% endtest %}

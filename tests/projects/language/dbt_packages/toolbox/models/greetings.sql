@@ -1,0 +1,1 @@
+select '{{ var("greeting") }}' as greeting, '{{ var("farewell") }}' as farewell, {{ shadowed() }} as shadowed

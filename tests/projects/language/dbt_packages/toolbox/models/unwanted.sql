@@ -1,0 +1,1 @@
+select * from {{ ref('nothing_by_this_name') }}

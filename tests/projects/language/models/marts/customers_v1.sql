@@ -1,0 +1,1 @@
+select customer_id, name, joined from {{ var('customers_relation') }}

@@ -1,0 +1,1 @@
+select customer_id, name, is_member from {{ ref('stg_customers') }}

@@ -1,0 +1,2 @@
+{{ config(materialized='external', location='exported.parquet') }}
+select * from {{ ref('stg_orders') }}

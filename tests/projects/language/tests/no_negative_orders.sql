@@ -1,0 +1,1 @@
+select * from {{ ref('priced_in_dollars') }} where amount < 0

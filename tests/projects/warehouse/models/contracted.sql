@@ -1,0 +1,1 @@
+select id, cast(region as text) as region, price from {{ ref('products') }}

@@ -1,0 +1,2 @@
+{{ config(incremental_strategy='keep_first', unique_key='id') }}
+select * from {{ ref('products') }}

@@ -1,0 +1,1 @@
+select id, {{ function('with_tax') }}(price) as gross from {{ ref('products') }}
