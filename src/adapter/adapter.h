@@ -41,7 +41,7 @@ class AdapterListener {
   virtual void schema_cached(const CacheReport& /*report*/) {}
   // For the terminal: "Waiting for ...", a table's print_table().
   virtual void inform(std::string_view /*text*/) {}
-  virtual void warn(const Diagnostic& /*warning*/) {}
+  virtual void warn(Diagnostic /*warning*/) {}
 };
 
 // How one warehouse behaves in dbt. One per command, shared by all threads; it connects only when a

@@ -1,0 +1,1 @@
+"""A fast engine for dbt projects."""

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "run/run.h"
+
+// What each row of the command table does. Each returns whether all went well, and throws an Error when
+// it cannot start.
+namespace plait {
+
+class CommandCall;
+
+bool run_selection(CommandCall& call, Command command);
+template <Command kCommand>
+bool run_nodes(CommandCall& call) {
+  return run_selection(call, kCommand);
+}
+
+bool show_nodes(CommandCall& call);
+bool parse_project(CommandCall& call);
+bool list_nodes(CommandCall& call);
+bool retry_last_command(CommandCall& call);
+bool init_project(CommandCall& call);
+bool debug_setup(CommandCall& call);
+bool clean_project(CommandCall& call);
+bool print_completion(CommandCall& call);
+
+}  // namespace plait

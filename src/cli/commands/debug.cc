@@ -1,0 +1,73 @@
+#include "adapter/session.h"
+#include "base/path.h"
+#include "cli/command_call.h"
+#include "cli/commands/commands.h"
+#include "load/configuration.h"
+
+namespace plait {
+namespace {
+
+void say(EventLog& log, std::string text) { log.emit({"DebugCmdOut", "Z047"}, std::move(text)); }
+
+// Reports whether `step` threw.
+bool check(EventLog& log, std::string_view subject, std::string_view success,
+           const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const Error& error) {
+    log.emit({"DebugCmdOut", "Z047", Level::kError}, cat(subject, " [", log.paint(Color::kRed, "ERROR"),
+                                                         "]\n", format_diagnostic(error.diagnostic())));
+    return false;
+  }
+  say(log, cat(subject, " [", log.paint(Color::kGreen, cat("OK ", success)), "]"));
+  return true;
+}
+
+void try_connection(CommandCall& call, const Profile& profile) {
+  const std::unique_ptr<Adapter> adapter =
+      make_adapter({.type = profile.adapter_type,
+                    .output = profile.output,
+                    .project_root = call.load_options().flags["project_dir"].string_or()});
+  adapter->set_listener(&call.reporter());
+  say(call.log(), "Connection:");
+  const Value target = adapter->target();
+  for (const auto& [key, value] : target.entries()) {
+    // Nested settings may hold keys that plait does not know to be secret.
+    if (!value.is_none() && !value.is_dict() && !value.is_list())
+      say(call.log(), cat("  ", key.str(), ": ", value.str()));
+  }
+  Session(*adapter, "debug").execute("select 1 as id");
+}
+
+}  // namespace
+
+bool debug_setup(CommandCall& call) {
+  EventLog& log = call.log();
+  const LoadOptions options = call.load_options();
+  if (call.flags().on("config_dir")) {
+    say(log, "profiles.yml is in " + read_profile(options, call.reporter()).folder);
+    return true;
+  }
+  size_t failures = 0;
+  if (!call.flags().on("connection") && !check(log, "dbt_project.yml file", "found and valid", [&] {
+        say(log, "Using dbt_project.yml file at " + join_path(call.project().root, "dbt_project.yml"));
+      })) {
+    ++failures;
+  }
+  Profile profile;
+  const bool has_profile = check(log, "profiles.yml file", "found and valid", [&] {
+    profile = read_profile(options, call.reporter());
+    say(log, cat("Using profiles.yml file at ", join_path(profile.folder, "profiles.yml"), " (profile ",
+                 profile.name, ", target ", profile.target_name, ")"));
+  });
+  if (!has_profile ||
+      !check(log, "Connection test:", "connection ok", [&] { try_connection(call, profile); })) {
+    ++failures;
+  }
+  log.emit({"DebugCmdResult", "Z048"}, failures == 0
+                                           ? log.paint(Color::kGreen, "All checks passed!")
+                                           : log.paint(Color::kRed, plural(failures, "check") + " failed."));
+  return failures == 0;
+}
+
+}  // namespace plait
