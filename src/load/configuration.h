@@ -11,6 +11,9 @@ namespace plait {
 // The root project's folder, absolute.
 std::string find_project_root(const LoadOptions& options);
 
+// Where profiles.yml is looked for.
+std::string find_profiles_folder(const LoadOptions& options, const std::string& project_root);
+
 // The root project alone, for commands that need no profile and for reading `flags:` before the rest.
 // A setting that cannot be rendered without a target is left as written.
 Project read_project_alone(const LoadOptions& options, Messages& messages);

@@ -5,6 +5,15 @@
 
 namespace plait {
 
+Strings Project::source_paths() const {
+  Strings folders;
+  for (const Strings* paths : {&model_paths, &seed_paths, &snapshot_paths, &analysis_paths, &macro_paths,
+                               &test_paths, &function_paths}) {
+    for (const std::string& path : *paths) add_once(folders, path.substr(0, path.find_last_not_of('/') + 1));
+  }
+  return folders;
+}
+
 const Project* Configuration::find_project(std::string_view name) const {
   const auto found = std::ranges::find(projects, name, &Project::name);
   return found == projects.end() ? nullptr : &*found;

@@ -30,6 +30,8 @@ struct Project {
   std::string target_path;  // Absolute, like the next two, with the command line's choice applied.
   std::string log_path;
   std::string packages_install_path;
+
+  Strings source_paths() const;  // Every folder that holds resources, and so may hold property files.
 };
 
 struct Profile {
@@ -44,7 +46,7 @@ struct Profile {
 // What the command line and the environment say about loading.
 struct LoadOptions {
   std::string project_dir;   // Empty: the nearest folder, from here upwards, with a dbt_project.yml.
-  std::string profiles_dir;  // Empty: the project's folder if it has a profiles.yml, or else ~/.dbt.
+  std::string profiles_dir;  // Empty: the working folder, then the project's, then ~/.dbt.
   std::string profile;
   std::string target;
   std::string target_path;

@@ -1,0 +1,201 @@
+#include "load/configuration.h"
+
+#include "base/clock.h"
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "load/project/project_file.h"
+#include "load/yaml/render.h"
+#include "value/number.h"
+
+namespace plait {
+namespace {
+
+constexpr std::string_view kProfilesFile = "profiles.yml";
+
+Value render_with_secrets(const Value& written, const Place& place, const LoadOptions& options,
+                          Messages& messages) {
+  Configuration configuration;
+  configuration.options = options;
+  return render_yaml({YamlScope::File::kProfile, &configuration, &messages}, written, place);
+}
+
+Strings keys_of(const Value& dict) {
+  Strings keys;
+  for (const auto& entry : dict.entries()) keys.push_back(entry.key.str());
+  return keys;
+}
+
+// A password may hold "{{" or "{%" by chance; dbt then takes it as written.
+Value render_output(const Value& written, const Place& place, const LoadOptions& options, Messages& messages) {
+  Dict output = written.entries();
+  for (auto& [key, value] : output) {
+    const std::string name = key.str();
+    try {
+      value = render_with_secrets(value, place / name, options, messages);
+    } catch (const Error&) {
+      if (name != "password" || contains(value.str(), "env_var")) throw;
+    }
+  }
+  return output;
+}
+
+int thread_count(const Value& written, const Place& place) {
+  if (written.is_none()) return 1;
+  const auto count = parse_integer(trim(written.str()));
+  if (!count || !count->is_int() || count->as_int() < 1 || count->as_int() > UINT16_MAX) {
+    place.fail("'threads' must be a whole number, 1 or more.");
+  }
+  return static_cast<int>(count->as_int());
+}
+
+Profile read_profile_of(const Project& project, const LoadOptions& options, Messages& messages, SourceRef& file) {
+  Profile profile;
+  profile.name = options.profile.empty() ? project.settings["profile"].string_or() : options.profile;
+  if (profile.name.empty()) {
+    throw Error(ErrorKind::kRuntime, "No profile is named. Add `profile: NAME` here, or pass --profile.",
+                {project.file});
+  }
+  profile.folder = find_profiles_folder(options, project.root);
+  const std::string shown = profile.folder == project.root ? "" : profile.folder;
+  const Value profiles = read_yaml_mapping(profile.folder, kProfilesFile, shown, file, true);
+  if (!file) {
+    throw Error(ErrorKind::kRuntime, cat("There is no profiles.yml in ", profile.folder,
+                                         ". Put one there or beside dbt_project.yml, or pass --profiles-dir."));
+  }
+  const Value& entry = profiles[profile.name];
+  const Place place = Place(file) / profile.name;
+  if (!entry.is_dict()) {
+    place.fail(cat("Could not find profile named '", profile.name, "'.", did_you_mean(profile.name, keys_of(profiles))));
+  }
+  profile.target_name = options.target;
+  if (profile.target_name.empty()) {
+    profile.target_name = render_with_secrets(entry["target"], place / "target", options, messages).string_or("default");
+  }
+  const Value& output = entry["outputs"][profile.target_name];
+  const Place output_place = place / "outputs" / profile.target_name;
+  if (!output.is_dict()) {
+    output_place.fail(cat("The profile '", profile.name, "' does not have a target named '", profile.target_name,
+                          "'. Its outputs are: ", join(keys_of(entry["outputs"]), ", "), "."));
+  }
+  profile.output = render_output(output, output_place, options, messages);
+  profile.adapter_type = profile.output["type"].string_or();
+  if (profile.adapter_type.empty()) output_place.fail("This output needs a 'type', such as duckdb or postgres.");
+  profile.threads = options.threads.value_or(thread_count(profile.output["threads"], output_place / "threads"));
+  return profile;
+}
+
+void check_packages_installed(const Configuration& configuration, Messages& messages) {
+  const Project& root = configuration.root();
+  SourceRef file;
+  size_t listed = read_yaml_mapping(root.root, "package-lock.yml", "", file)["packages"].items().size();
+  for (const std::string_view name : {"packages.yml", "dependencies.yml"}) {
+    if (listed > 0) break;
+    const Value document = read_yaml_mapping(root.root, name, "", file);
+    listed = document["packages"].items().size();
+    if (document["projects"].truthy()) {
+      messages.warn(make_warning("UnsupportedSetting", "plait does not follow `projects:` into other dbt projects.",
+                                 (Place(file) / "projects").location()));
+    }
+  }
+  const size_t installed = configuration.projects.size() - 1;
+  if (installed < listed) {
+    throw Error(ErrorKind::kCompilation,
+                cat("This file lists ", plural(listed, "package"), ", but ",
+                    relative_path(root.packages_install_path, root.root), " holds ", installed,
+                    ". Run `plait deps` to install them."),
+                {file});
+  }
+}
+
+void read_packages(Configuration& configuration, const Value& target, Messages& messages) {
+  const std::string folder = configuration.root().packages_install_path;
+  const std::string shown = relative_path(folder, configuration.root().root);
+  for (const std::string& name : list_subfolders(folder)) {
+    if (name.starts_with("__") || name.starts_with('.')) continue;
+    Project package =
+        read_project({join_path(folder, name), join_path(shown, name), configuration.options, messages, target});
+    if (const Project* namesake = configuration.find_project(package.name)) {
+      (Place(package.file) / "name")
+          .fail(cat("Two projects are named '", package.name, "': this one and ", namesake->file->path, "."));
+    }
+    configuration.projects.push_back(std::move(package));
+  }
+  check_packages_installed(configuration, messages);
+}
+
+}  // namespace
+
+std::string find_project_root(const LoadOptions& options) {
+  const std::string start = absolute_path(options.project_dir);
+  for (std::string folder = start;; folder = std::string(parent_path(folder))) {
+    if (is_file(join_path(folder, "dbt_project.yml"))) return folder;
+    if (!options.project_dir.empty() || folder == "/") break;
+  }
+  throw Error(ErrorKind::kRuntime,
+              cat("No dbt_project.yml found in ", start, options.project_dir.empty() ? " or above it" : "",
+                  ". Run plait in a project's folder, pass --project-dir, or start one with `plait init`."));
+}
+
+std::string find_profiles_folder(const LoadOptions& options, const std::string& project_root) {
+  if (!options.profiles_dir.empty()) return absolute_path(options.profiles_dir);
+  for (const std::string& folder : {absolute_path(""), project_root}) {
+    if (is_file(join_path(folder, kProfilesFile))) return folder;
+  }
+  return join_path(environment_variable("HOME").value_or(""), ".dbt");
+}
+
+Project read_project_alone(const LoadOptions& options, Messages& messages) {
+  return read_project({find_project_root(options), "", options, messages});
+}
+
+Profile read_profile(const LoadOptions& options, Messages& messages) {
+  SourceRef file;
+  return read_profile_of(read_project_alone(options, messages), options, messages, file);
+}
+
+Configured read_configuration(const LoadOptions& options, Messages& messages) {
+  Configured configured;
+  Configuration& configuration = configured.configuration;
+  configuration.options = options;
+  configuration.invocation_id = random_uuid();
+  configuration.started_at = now();
+
+  const Project bare = read_project_alone(options, messages);
+  SourceRef profiles_file;
+  const Profile& profile = configuration.profile = read_profile_of(bare, options, messages, profiles_file);
+  const auto adapter_for = [&](const Value& quoting) {
+    try {
+      return make_adapter({profile.adapter_type, profile.output, quoting, bare.root, profile.threads});
+    } catch (Error& error) {
+      Location& location = error.diagnostic().location;
+      if (!location) location = (Place(profiles_file) / profile.name / "outputs" / profile.target_name).location();
+      throw;
+    }
+  };
+  // The project's settings may read `target`, and the adapter needs the project's quoting.
+  configured.adapter = adapter_for(Value());
+  const Value target = make_target(profile, *configured.adapter);
+  configuration.projects.push_back(read_project({bare.root, "", options, messages, target}));
+  const Value settings = configuration.root().settings;
+  if (settings["quoting"].truthy()) configured.adapter = adapter_for(settings["quoting"]);
+  configured.adapter->set_behavior_flags(settings["flags"]);
+  read_packages(configuration, target, messages);
+  return configured;
+}
+
+Value read_package_list(const std::string& project_root, const LoadOptions& options, Messages& messages) {
+  SourceRef packages_file;
+  SourceRef dependencies_file;
+  const Value packages = read_yaml_mapping(project_root, "packages.yml", "", packages_file)["packages"];
+  const Value plain = read_yaml_mapping(project_root, "dependencies.yml", "", dependencies_file)["packages"];
+  if (!plain.is_none() && !packages.is_none()) {
+    (Place(dependencies_file) / "packages").fail("Packages are listed both here and in packages.yml. Keep one.");
+  }
+  if (!plain.is_none()) return plain;
+  if (packages.is_none()) return Value::list();
+  return render_with_secrets(packages, Place(packages_file) / "packages", options, messages);
+}
+
+}  // namespace plait
