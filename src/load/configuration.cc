@@ -86,6 +86,18 @@ Profile read_profile_of(const Project& project, const LoadOptions& options, Mess
   return profile;
 }
 
+// Flags once stood under `config:` in profiles.yml.
+void add_flags_from_profiles(const Project& project, const LoadOptions& options) {
+  if (project.settings["flags"].truthy()) return;
+  try {
+    SourceRef file;
+    const Value profiles = read_yaml_mapping(find_profiles_folder(options, project.root), kProfilesFile, "", file, true);
+    if (profiles["config"].is_dict()) project.settings.as_dict().set("flags", profiles["config"]);
+  } catch (const Error&) {
+    return;  // A command that needs the profile reports it.
+  }
+}
+
 void check_packages_installed(const Configuration& configuration, Messages& messages) {
   const Project& root = configuration.root();
   SourceRef file;
@@ -147,7 +159,9 @@ std::string find_profiles_folder(const LoadOptions& options, const std::string& 
 }
 
 Project read_project_alone(const LoadOptions& options, Messages& messages) {
-  return read_project({find_project_root(options), "", options, messages});
+  Project project = read_project({find_project_root(options), "", options, messages});
+  add_flags_from_profiles(project, options);
+  return project;
 }
 
 Profile read_profile(const LoadOptions& options, Messages& messages) {
@@ -159,7 +173,7 @@ Configured read_configuration(const LoadOptions& options, Messages& messages) {
   Configured configured;
   Configuration& configuration = configured.configuration;
   configuration.options = options;
-  configuration.invocation_id = random_uuid();
+  configuration.invocation_id = options.invocation_id.empty() ? random_uuid() : options.invocation_id;
   configuration.started_at = now();
 
   const Project bare = read_project_alone(options, messages);
@@ -179,6 +193,7 @@ Configured read_configuration(const LoadOptions& options, Messages& messages) {
   const Value target = make_target(profile, *configured.adapter);
   configuration.projects.push_back(read_project({bare.root, "", options, messages, target}));
   const Value settings = configuration.root().settings;
+  if (!settings["flags"].truthy()) settings.as_dict().set("flags", bare.settings["flags"]);
   if (settings["quoting"].truthy()) configured.adapter = adapter_for(settings["quoting"]);
   configured.adapter->set_behavior_flags(settings["flags"]);
   read_packages(configuration, target, messages);
