@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kProfilesFile = "profiles.yml";
 
-Value render_with_secrets(const Value& written, const Place& place, const LoadOptions& options,
+Value render_with_secrets(const Value& written, const YamlPlace& place, const LoadOptions& options,
                           Messages& messages) {
   Configuration configuration;
   configuration.options = options;
@@ -28,7 +28,7 @@ Strings keys_of(const Value& dict) {
 }
 
 // A password may hold "{{" or "{%" by chance; dbt then takes it as written.
-Value render_output(const Value& written, const Place& place, const LoadOptions& options, Messages& messages) {
+Value render_output(const Value& written, const YamlPlace& place, const LoadOptions& options, Messages& messages) {
   Dict output = written.entries();
   for (auto& [key, value] : output) {
     const std::string name = key.str();
@@ -41,7 +41,7 @@ Value render_output(const Value& written, const Place& place, const LoadOptions&
   return output;
 }
 
-int thread_count(const Value& written, const Place& place) {
+int thread_count(const Value& written, const YamlPlace& place) {
   if (written.is_none()) return 1;
   const auto count = parse_integer(trim(written.str()));
   if (!count || !count->is_int() || count->as_int() < 1 || count->as_int() > UINT16_MAX) {
@@ -65,7 +65,7 @@ Profile read_profile_of(const Project& project, const LoadOptions& options, Mess
                                          ". Put one there or beside dbt_project.yml, or pass --profiles-dir."));
   }
   const Value& entry = profiles[profile.name];
-  const Place place = Place(file) / profile.name;
+  const YamlPlace place = YamlPlace(file) / profile.name;
   if (!entry.is_dict()) {
     place.fail(cat("Could not find profile named '", profile.name, "'.", did_you_mean(profile.name, keys_of(profiles))));
   }
@@ -74,7 +74,7 @@ Profile read_profile_of(const Project& project, const LoadOptions& options, Mess
     profile.target_name = render_with_secrets(entry["target"], place / "target", options, messages).string_or("default");
   }
   const Value& output = entry["outputs"][profile.target_name];
-  const Place output_place = place / "outputs" / profile.target_name;
+  const YamlPlace output_place = place / "outputs" / profile.target_name;
   if (!output.is_dict()) {
     output_place.fail(cat("The profile '", profile.name, "' does not have a target named '", profile.target_name,
                           "'. Its outputs are: ", join(keys_of(entry["outputs"]), ", "), "."));
@@ -108,7 +108,7 @@ void check_packages_installed(const Configuration& configuration, Messages& mess
     listed = document["packages"].items().size();
     if (document["projects"].truthy()) {
       messages.warn(make_warning("UnsupportedSetting", "plait does not follow `projects:` into other dbt projects.",
-                                 (Place(file) / "projects").location()));
+                                 (YamlPlace(file) / "projects").location()));
     }
   }
   const size_t installed = configuration.projects.size() - 1;
@@ -129,7 +129,7 @@ void read_packages(Configuration& configuration, const Value& target, Messages& 
     Project package =
         read_project({join_path(folder, name), join_path(shown, name), configuration.options, messages, target});
     if (const Project* namesake = configuration.find_project(package.name)) {
-      (Place(package.file) / "name")
+      (YamlPlace(package.file) / "name")
           .fail(cat("Two projects are named '", package.name, "': this one and ", namesake->file->path, "."));
     }
     configuration.projects.push_back(std::move(package));
@@ -184,7 +184,7 @@ Configured read_configuration(const LoadOptions& options, Messages& messages) {
       return make_adapter({profile.adapter_type, profile.output, quoting, bare.root, profile.threads});
     } catch (Error& error) {
       Location& location = error.diagnostic().location;
-      if (!location) location = (Place(profiles_file) / profile.name / "outputs" / profile.target_name).location();
+      if (!location) location = (YamlPlace(profiles_file) / profile.name / "outputs" / profile.target_name).location();
       throw;
     }
   };
@@ -206,11 +206,11 @@ Value read_package_list(const std::string& project_root, const LoadOptions& opti
   const Value packages = read_yaml_mapping(project_root, "packages.yml", "", packages_file)["packages"];
   const Value plain = read_yaml_mapping(project_root, "dependencies.yml", "", dependencies_file)["packages"];
   if (!plain.is_none() && !packages.is_none()) {
-    (Place(dependencies_file) / "packages").fail("Packages are listed both here and in packages.yml. Keep one.");
+    (YamlPlace(dependencies_file) / "packages").fail("Packages are listed both here and in packages.yml. Keep one.");
   }
   if (!plain.is_none()) return plain;
   if (packages.is_none()) return Value::list();
-  return render_with_secrets(packages, Place(packages_file) / "packages", options, messages);
+  return render_with_secrets(packages, YamlPlace(packages_file) / "packages", options, messages);
 }
 
 }  // namespace plait

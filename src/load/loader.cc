@@ -218,7 +218,7 @@ void read_selectors(Loading& loading) {
     const Value written = read_yaml_mapping(root.root, "selectors.yml", "", file);
     if (!written.truthy()) return;
     const YamlScope scope = loading.scope(YamlScope::File::kProject, root.name);
-    loading.manifest.selectors = normalize_selectors(render_yaml(scope, written, Place(file)), file);
+    loading.manifest.selectors = normalize_selectors(render_yaml(scope, written, YamlPlace(file)), file);
   };
   loading.attempt(read, [&] { return Location{file}; });
 }

@@ -18,7 +18,7 @@ void Loading::warn(std::string code, std::string message, Location location) {
   warnings.add(make_warning(std::move(code), std::move(message), std::move(location)));
 }
 
-void Loading::warn_of_slips(const Shape& shape, const Value& written, const Place& place) {
+void Loading::warn_of_slips(const Shape& shape, const Value& written, const YamlPlace& place) {
   // Real settings, of adapters or of dbt, that lie close to another.
   static const StringSet kKnown{"pre_hook", "post_hook", "schemas", "data", "type", "version", "metrics"};
   for (const auto& entry : written.entries()) {

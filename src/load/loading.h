@@ -38,7 +38,7 @@ struct Loading {
   void fail(std::string message, Location location);
   void warn(std::string code, std::string message, Location location);
   // Warns of each key that `shape` lacks and nearly has. dbt passes over them in silence.
-  void warn_of_slips(const Shape& shape, const Value& written, const Place& place);
+  void warn_of_slips(const Shape& shape, const Value& written, const YamlPlace& place);
 
   YamlScope scope(YamlScope::File file, std::string_view package) const;
 

@@ -40,7 +40,7 @@ void render_and_settle(Loading& loading, Draft& draft) {
     } else if (jinja::has_markup(node.code.text())) {
       render_draft(loading, draft, *jinja::compile(node.code, "config", draft.call_as_written));
     }
-    settle_config(loading, draft, {}, Place::at(node.location));
+    settle_config(loading, draft, {}, YamlPlace::at(node.location));
   };
   loading.attempt(task, [&] { return node.location; });
 }
@@ -100,7 +100,7 @@ Draft read_seed_file(Loading& loading, const ProjectFile& file) {
   node.details.as_dict().set("root_path", file.project->root);
   const auto task = [&] {
     hash_seed(loading, file, node);
-    settle_config(loading, draft, {}, Place::at(node.location));
+    settle_config(loading, draft, {}, YamlPlace::at(node.location));
   };
   loading.attempt(task, [&] { return node.location; });
   return draft;

@@ -52,7 +52,7 @@ Value settings_at(const Value& level) {
   return settings;
 }
 
-void settle_test(Dict& config, const Place& place) {
+void settle_test(Dict& config, const YamlPlace& place) {
   const std::string severity = to_lower(config["severity"].str());
   if (severity != "warn" && severity != "error") {
     place.fail(cat("'severity' must be warn or error, not '", config["severity"].str(), "'."));
@@ -66,7 +66,7 @@ void settle_test(Dict& config, const Place& place) {
   }
 }
 
-Value finish(ResourceType type, Dict layers, const Place& place) {
+Value finish(ResourceType type, Dict layers, const YamlPlace& place) {
   if (type == kModel && layers["freshness"]["build_after"].is_none()) layers.take("freshness");
   if (layers["static_analysis"].is_bool()) {
     layers.set("static_analysis", layers["static_analysis"].truthy() ? "on" : "off");
@@ -192,7 +192,7 @@ void ConfigLayers::apply_root_levels(const Level& level, const Shape& shape, Dic
 }
 
 Value ConfigLayers::resolve(const Node& node, const Value& properties, const Value& calls,
-                            const Place& place) const {
+                            const YamlPlace& place) const {
   const Level& own = deepest(node.package_name, node);
   const std::string& root_name = configuration_.root().name;
   const Level* root = node.package_name == root_name ? nullptr : &deepest(root_name, node);

@@ -23,7 +23,7 @@ class ConfigLayers {
   explicit ConfigLayers(const Configuration& configuration);
 
   // Nodes of a folder with nothing of their own share one result.
-  Value resolve(const Node& node, const Value& properties, const Value& calls, const Place& place) const;
+  Value resolve(const Node& node, const Value& properties, const Value& calls, const YamlPlace& place) const;
   // The same layers as written, each key simply replaced.
   Value resolve_unrendered(const Node& node, const Value& properties, const Value& calls) const;
 

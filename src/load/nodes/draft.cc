@@ -127,7 +127,7 @@ std::optional<std::string> generate_name(Loading& loading, NamePart part, const 
   return std::string(trim(name.str()));
 }
 
-void settle_config(Loading& loading, Draft& draft, const ConfigProperties& properties, const Place& place) {
+void settle_config(Loading& loading, Draft& draft, const ConfigProperties& properties, const YamlPlace& place) {
   Node& node = draft.node;
   Value rendered = properties.rendered;
   Value unrendered = rendered;
@@ -151,14 +151,14 @@ void render_draft(Loading& loading, Draft& draft, const jinja::Program& program)
   const auto on_config = [&](const Value& call) {
     const Shape& shape = config_shape(node.type);
     const Location here = jinja::current_location();
-    loading.warn_of_slips(shape, call, Place::at(here));
+    loading.warn_of_slips(shape, call, YamlPlace::at(here));
     add_config_call(node.config_call_dict, call);
     node.location = here.file == node.location.file ? here : node.location;
   };
   render_for_parse(*loading.services, node, {program, on_config});
 }
 
-void add_dependency(Loading& loading, Node& node, std::string_view expression, const Place& place) {
+void add_dependency(Loading& loading, Node& node, std::string_view expression, const YamlPlace& place) {
   try {
     const jinja::ProgramRef program = jinja::compile(cat("{{ ", expression, " }}"), "YAML");
     render_for_parse(*loading.services, node, {*program, [](const Value&) {}});

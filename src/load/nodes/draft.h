@@ -29,7 +29,7 @@ struct ConfigProperties {
 
 // Works out the config from all its layers, and all that follows from it: tags, the relation's name,
 // and what its hooks depend on.
-void settle_config(Loading& loading, Draft& draft, const ConfigProperties& properties, const Place& place);
+void settle_config(Loading& loading, Draft& draft, const ConfigProperties& properties, const YamlPlace& place);
 
 enum class NamePart : uint8_t { kDatabase, kSchema, kAlias };
 
@@ -40,6 +40,6 @@ std::optional<std::string> generate_name(Loading& loading, NamePart part, const 
 void render_draft(Loading& loading, Draft& draft, const jinja::Program& program);
 
 // Adds the refs and sources in an expression, such as `ref('orders')`, to those of `node`.
-void add_dependency(Loading& loading, Node& node, std::string_view expression, const Place& place);
+void add_dependency(Loading& loading, Node& node, std::string_view expression, const YamlPlace& place);
 
 }  // namespace plait

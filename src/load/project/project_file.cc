@@ -22,7 +22,7 @@ bool is_rendered_later(KeyPath path) {
          });
 }
 
-Value with_current_spellings(const Value& written, const Place& place) {
+Value with_current_spellings(const Value& written, const YamlPlace& place) {
   static const std::initializer_list<std::pair<std::string_view, std::string_view>> kRenamed{
       {"source-paths", "model-paths"},
       {"data-paths", "seed-paths"},
@@ -41,7 +41,7 @@ Value with_current_spellings(const Value& written, const Place& place) {
   return settings;
 }
 
-Value render_settings(const ProjectRequest& request, const Value& written, const Value& vars, const Place& place) {
+Value render_settings(const ProjectRequest& request, const Value& written, const Value& vars, const YamlPlace& place) {
   Configuration configuration;
   configuration.options = request.options;
   configuration.options.vars = vars;
@@ -59,7 +59,7 @@ Value render_settings(const ProjectRequest& request, const Value& written, const
   return settings;
 }
 
-void check_name(const std::string& name, const Place& place) {
+void check_name(const std::string& name, const YamlPlace& place) {
   const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; };
   if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 || !std::ranges::all_of(name, is_word)) {
     place.fail(cat("A project's name takes letters, digits and underscores, and does not start with a digit; '",
@@ -67,7 +67,7 @@ void check_name(const std::string& name, const Place& place) {
   }
 }
 
-void check_required_version(const Project& project, const Place& place) {
+void check_required_version(const Project& project, const YamlPlace& place) {
   const Value& required = project.settings["require-dbt-version"];
   const Version ours = parse_version(kDbtVersion).value_or(Version{});
   for (const std::string& text : required.is_string() ? split(required.as_string(), ',') : required.strings()) {
@@ -121,7 +121,7 @@ Project read_project(const ProjectRequest& request) {
   if (!project.file) {
     throw Error(ErrorKind::kRuntime, cat("There is no dbt_project.yml in ", project.root, "."));
   }
-  const Place place(project.file);
+  const YamlPlace place(project.file);
   project.unrendered = with_current_spellings(written, place);
 
   // A package's settings see neither --vars nor vars.yml.

@@ -6,7 +6,7 @@ namespace plait {
 namespace {
 
 // A dimension or entity takes its column's name and description unless it has its own.
-void complete_semantic_role(Dict& column, std::string_view role, const Place& place) {
+void complete_semantic_role(Dict& column, std::string_view role, const YamlPlace& place) {
   if (!column[role].is_dict()) return;
   Value record = Shape::named(cat("column_", role)).conform(column[role], place / role);
   for (const std::string_view key : {"name", "description"}) {
@@ -41,7 +41,7 @@ Value make_column(Loading& loading, const Node& node, const ColumnEntry& entry) 
 
 }  // namespace
 
-std::vector<ColumnEntry> columns_of(const Value& owner, const Place& place) {
+std::vector<ColumnEntry> columns_of(const Value& owner, const YamlPlace& place) {
   std::vector<ColumnEntry> columns;
   const std::span<const Value> written = owner["columns"].items();
   columns.reserve(written.size());

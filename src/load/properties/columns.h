@@ -7,10 +7,10 @@ namespace plait {
 // A column as a property file has it.
 struct ColumnEntry {
   Value written;
-  Place place;
+  YamlPlace place;
 };
 
-std::vector<ColumnEntry> columns_of(const Value& owner, const Place& place);
+std::vector<ColumnEntry> columns_of(const Value& owner, const YamlPlace& place);
 
 // Sets the node's columns as manifest.json has them.
 void set_columns(Loading& loading, Node& node, const std::vector<ColumnEntry>& columns);

@@ -34,7 +34,7 @@ std::string contract_checksum(const Node& model, const Value& constraints) {
   return sha256_hex(state);
 }
 
-void check_contract(Loading& loading, const Node& model, const List& constraints, const Place& place) {
+void check_contract(Loading& loading, const Node& model, const List& constraints, const YamlPlace& place) {
   if (!model.columns.truthy()) place.fail("A model with an enforced contract must list its columns.");
   if (model.is_python) place.fail("A contract can be enforced only on an SQL model.");
   const auto warns = [](const Value& constraint) { return constraint["warn_unsupported"].truthy(); };
@@ -58,7 +58,7 @@ std::string dataclass_repr(std::string_view class_name, const Value& record,
   return cat(class_name, "(", join(fields, ", "), ")");
 }
 
-void apply_constraints(Loading& loading, Node& model, const Value& constraints, const Place& place) {
+void apply_constraints(Loading& loading, Node& model, const Value& constraints, const YamlPlace& place) {
   List all(constraints.items().begin(), constraints.items().end());
   const auto is_primary_key = [](const Value& constraint) { return constraint["type"].as_string() == "primary_key"; };
   auto primary_keys = std::min<ptrdiff_t>(std::ranges::count_if(all, is_primary_key), 1);

@@ -18,7 +18,7 @@ Value read_owned(const Entry& entry, std::string_view shape) {
 }  // namespace
 
 Draft make_exposure(Loading& loading, const Entry& entry) {
-  const Place place = entry.place();
+  const YamlPlace place = entry.place();
   const Value exposure = read_owned(entry, "exposure");
   Draft draft = entry.declare(loading, ResourceType::kExposure, exposure["name"].as_string());
   Node& node = draft.node;

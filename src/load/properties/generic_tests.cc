@@ -24,7 +24,7 @@ struct TestCall {
   Value description;
 };
 
-void read_name_and_arguments(TestCall& call, const Value& written, const Place& place) {
+void read_name_and_arguments(TestCall& call, const Value& written, const YamlPlace& place) {
   Value name = written;
   if (written["test_name"].is_string()) {
     call.arguments = written.entries();
@@ -51,7 +51,7 @@ void read_name_and_arguments(TestCall& call, const Value& written, const Place& 
   if (call.name.empty()) place.fail(cat("'", text, "' is not the name of a test."));
 }
 
-void read_config(Loading& loading, TestCall& call, const Entry& entry, const Place& place) {
+void read_config(Loading& loading, TestCall& call, const Entry& entry, const YamlPlace& place) {
   const Value nested_value = call.arguments.take("config");
   if (!nested_value.is_dict() && !nested_value.is_none()) place.fail("A test's 'config' must be a mapping.");
   Dict nested = nested_value.entries();
@@ -70,7 +70,7 @@ void read_config(Loading& loading, TestCall& call, const Entry& entry, const Pla
 }
 
 TestCall read_test(Loading& loading, const TestSubject& subject, const Value& written, const Value& column_name,
-                   const Place& place) {
+                   const YamlPlace& place) {
   static const Value kColumnKey = Value::interned("column_name");
   static const Value kModelKey = Value::interned("model");
   TestCall call;
@@ -155,7 +155,7 @@ Value make_details(const TestSubject& subject, TestCall& call, const Value& colu
 }
 
 Draft make_test(Loading& loading, const TestSubject& subject, const Value& written, const Value& column_name,
-                Strings tags, const Place& place) {
+                Strings tags, const YamlPlace& place) {
   const Entry& entry = subject.entry;
   TestCall call = read_test(loading, subject, written, column_name, place);
   TestNames names{call.custom_name.string_or(), call.custom_name.string_or()};
@@ -192,11 +192,11 @@ Draft make_test(Loading& loading, const TestSubject& subject, const Value& writt
   return draft;
 }
 
-void add_tests(Loading& loading, const TestSubject& subject, const Value& owner, const Place& place,
+void add_tests(Loading& loading, const TestSubject& subject, const Value& owner, const YamlPlace& place,
                const Value& column_name, const Strings& tags, std::vector<Draft>& made) {
   const auto [tests, key] = data_tests_of(owner, place);
   for (size_t i = 0; i < tests.size(); ++i) {
-    const Place at = place / key / i;
+    const YamlPlace at = place / key / i;
     const Value& written = tests[i];
     loading.attempt([&] { made.push_back(make_test(loading, subject, written, column_name, tags, at)); },
                     [&] { return at.location(); });
@@ -217,7 +217,7 @@ void add_column_tests(Loading& loading, const TestSubject& subject, const std::v
   }
 }
 
-void add_table_tests(Loading& loading, const TestSubject& subject, const Value& owner, const Place& place,
+void add_table_tests(Loading& loading, const TestSubject& subject, const Value& owner, const YamlPlace& place,
                      std::vector<Draft>& made) {
   add_tests(loading, subject, owner, place, Value(), subject.tags, made);
 }

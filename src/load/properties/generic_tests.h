@@ -20,7 +20,7 @@ struct TestSubject {
 // These add a node for each test to `made`, and report the ones that fail.
 void add_column_tests(Loading& loading, const TestSubject& subject, const std::vector<ColumnEntry>& columns,
                       std::vector<Draft>& made);
-void add_table_tests(Loading& loading, const TestSubject& subject, const Value& owner, const Place& place,
+void add_table_tests(Loading& loading, const TestSubject& subject, const Value& owner, const YamlPlace& place,
                      std::vector<Draft>& made);
 
 }  // namespace plait

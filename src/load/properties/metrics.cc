@@ -12,7 +12,7 @@ Value pick(const Value& record, std::initializer_list<std::string_view> keys) {
   return picked;
 }
 
-Value aggregation_of(const Value& flat, const Value& owner, const Place& place) {
+Value aggregation_of(const Value& flat, const Value& owner, const YamlPlace& place) {
   if (owner.is_none()) place.fail("A simple metric belongs under the model that holds its semantic model.");
   if (flat["agg"].is_none()) place.fail("A simple metric needs 'agg'.");
   const std::string percentile_type = to_lower(flat["percentile_type"].string_or());
@@ -32,7 +32,7 @@ Value aggregation_of(const Value& flat, const Value& owner, const Place& place) 
 }
 
 // The newer spelling has no `type_params`, and lists them beside the name.
-Value with_type_params(const Value& written, const Value& owner, const Place& place) {
+Value with_type_params(const Value& written, const Value& owner, const YamlPlace& place) {
   if (written.entries().contains("type_params")) return written;
   const Value flat = Shape::named("flat_metric").conform(written, place);
   Dict parameters = pick(flat, {"numerator", "denominator", "expr", "join_to_timespine"}).entries();
@@ -61,7 +61,7 @@ void nest_cumulative_parameters(const Value& parameters) {
   parameters.as_dict().set("cumulative_type_params", std::move(cumulative));
 }
 
-Value make_export(Loading& loading, const Node& query, const Value& written, const Place& place) {
+Value make_export(Loading& loading, const Node& query, const Value& written, const YamlPlace& place) {
   const Value settings = merged(query.config, written["config"]);
   if (settings["export_as"].is_none()) place.fail(cat("The export '", written["name"].str(), "' needs 'export_as'."));
   Node table = query;
@@ -79,7 +79,7 @@ Value make_export(Loading& loading, const Node& query, const Value& written, con
 
 }  // namespace
 
-Draft make_metric(Loading& loading, const Entry& entry, const Value& written, const Place& place, const Value& owner) {
+Draft make_metric(Loading& loading, const Entry& entry, const Value& written, const YamlPlace& place, const Value& owner) {
   const Value metric = Shape::named("metric").conform(with_type_params(written, owner, place), place);
   Draft draft = entry.declare(loading, ResourceType::kMetric, metric["name"].as_string());
   Node& node = draft.node;
@@ -96,7 +96,7 @@ Draft make_metric(Loading& loading, const Entry& entry, const Value& written, co
 }
 
 Draft make_saved_query(Loading& loading, const Entry& entry) {
-  const Place place = entry.place();
+  const YamlPlace place = entry.place();
   const Value query = Shape::named("saved_query").conform(entry.rendered, place);
   Draft draft = entry.declare(loading, ResourceType::kSavedQuery, query["name"].as_string());
   Node& node = draft.node;

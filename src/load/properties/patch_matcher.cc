@@ -12,7 +12,7 @@ bool is_refable_section(std::string_view section) {
   return section == "models" || section == "seeds" || section == "snapshots";
 }
 
-Value latest_version_of(const Value& properties, const Place& place) {
+Value latest_version_of(const Value& properties, const YamlPlace& place) {
   Strings seen;
   Value highest;
   for (const Value& version : properties["versions"].items()) {
@@ -38,7 +38,7 @@ bool is_patch(const Entry& entry) {
 
 Value read_patch_properties(Loading& loading, const Entry& entry) {
   static const Shape& kProperties = Shape::named("node_properties");
-  const Place place = entry.place();
+  const YamlPlace place = entry.place();
   Value properties = kProperties.conform(entry.rendered, place);
   loading.warn_of_slips(kProperties, entry.rendered, place);
   for (const std::string_view key : {"meta", "docs", "group", "contract", "access"}) {
@@ -126,7 +126,7 @@ void PatchMatcher::match_versions(Patch& patch) {
 
 void PatchMatcher::absorb_overloads(Patch& patch) {
   Node& function = patch.targets.front().draft->node;
-  const Place place = patch.entry->place() / "overloads";
+  const YamlPlace place = patch.entry->place() / "overloads";
   for (const Value& overload : patch.properties["overloads"].items()) {
     const std::string name = overload["defined_in"].str();
     const std::vector<Draft*> found = find(*patch.entry, name);

@@ -17,13 +17,13 @@ using enum ResourceType;
 // What an entry says of one node, with a version's own settings laid over the model's.
 struct NodeProperties {
   Value version;  // In the shape model_version, or None.
-  Place place;
+  YamlPlace place;
   std::vector<ColumnEntry> columns;
   ConfigProperties config;
 };
 
-std::vector<ColumnEntry> version_columns(const Value& model, const Place& model_place, const Value& version,
-                                         const Place& version_place) {
+std::vector<ColumnEntry> version_columns(const Value& model, const YamlPlace& model_place, const Value& version,
+                                         const YamlPlace& version_place) {
   std::vector<ColumnEntry> own;
   Value filter = Value::dict({{"include", "*"}});
   for (ColumnEntry& column : columns_of(version, version_place)) {
@@ -53,7 +53,7 @@ NodeProperties properties_for(const Patch& patch, std::optional<size_t> version_
     return {Value(), entry.place(), columns_of(model, entry.place()), {model["config"], entry.written["config"]}};
   }
   const Value& version = model["versions"].items()[*version_index];
-  const Place place = entry.place() / "versions" / *version_index;
+  const YamlPlace place = entry.place() / "versions" / *version_index;
   Value config = merge_deeply(model["config"], version["config"]);
   if (version["access"].truthy()) config.as_dict().set("access", version["access"]);
   return {version, place, version_columns(model, entry.place(), version, place),
@@ -61,7 +61,7 @@ NodeProperties properties_for(const Patch& patch, std::optional<size_t> version_
 }
 
 // A date or time without a zone is local.
-Value read_deprecation_date(const Value& written, const Place& place) {
+Value read_deprecation_date(const Value& written, const YamlPlace& place) {
   if (written.is_none()) return {};
   const std::optional<Value> moment = parse_datetime(written.str());
   if (!moment) (place / "deprecation_date").fail(cat("'", written.str(), "' is not a date, such as 2030-01-31."));
@@ -70,7 +70,7 @@ Value read_deprecation_date(const Value& written, const Place& place) {
   return jinja::call_member(zoned, "isoformat", {}).value_or(written);
 }
 
-void check_time_spine(const Node& model, const Value& spine, const Place& place) {
+void check_time_spine(const Node& model, const Value& spine, const YamlPlace& place) {
   if (spine.is_none()) return;
   const std::string column = spine["standard_granularity_column"].str();
   if (model.columns[column]["granularity"].is_none()) {
@@ -142,7 +142,7 @@ void apply_version(Loading& loading, const Patch& patch, std::optional<size_t> v
   }
 }
 
-void check_macro_arguments(Loading& loading, const MacroNode& macro, const Value& arguments, const Place& place) {
+void check_macro_arguments(Loading& loading, const MacroNode& macro, const Value& arguments, const YamlPlace& place) {
   Strings names;
   for (const Value& argument : arguments.items()) names.push_back(argument["name"].str());
   if (names.empty() || names == macro.parameters || !loading.configuration.behavior("validate_macro_args")) return;
@@ -163,7 +163,7 @@ Draft declare_snapshot(Loading& loading, const Entry& entry) {
   node.checksum = code_checksum(entry.source->text);
   node.code = SourceSlice::whole(
       make_source(cat(entry.source->path, " (snapshot ", name, ")"), cat("select * from {{ ", relation, " }}")));
-  const Place place = entry.place() / "relation";
+  const YamlPlace place = entry.place() / "relation";
   add_dependency(loading, node, relation, place);
   if (node.refs.empty() && node.sources.empty()) place.fail("A snapshot's 'relation' must be a ref() or source().");
   if (!entry.written["config"].truthy()) settle_config(loading, draft, {}, entry.place());
@@ -177,7 +177,7 @@ void apply_patch(Loading& loading, const Patch& patch, std::vector<Draft>& made)
 }
 
 void apply_macro_patch(Loading& loading, const Entry& entry) {
-  const Place place = entry.place();
+  const YamlPlace place = entry.place();
   const Value properties = Shape::named("macro_properties").conform(entry.rendered, place);
   const std::string& package = entry.project().name;
   const MacroNode* found = loading.manifest.macros.find(package, properties["name"].as_string());

@@ -33,7 +33,7 @@ bool is_rendered_later(std::string_view section, KeyPath path) {
   return in_metric && path.front() == "filter";
 }
 
-void warn_of_section_slips(Loading& loading, const Value& document, const Place& top) {
+void warn_of_section_slips(Loading& loading, const Value& document, const YamlPlace& top) {
   static const Strings kNames(kSections.begin(), kSections.end());
   for (const auto& entry : document.entries()) {
     const std::string key = entry.key.str();
@@ -63,7 +63,7 @@ Strings Entry::test_fqn(std::string_view name) const {
 
 std::vector<Entry> read_property_file(Loading& loading, const ProjectFile& file) {
   const SourceRef source = file.read();
-  const Place top(source);
+  const YamlPlace top(source);
   const Value document = parse_yaml(source);
   if (!document.is_dict() && document.truthy()) top.fail("A property file must be a mapping, with keys such as 'models'.");
   warn_of_section_slips(loading, document, top);
@@ -88,12 +88,12 @@ std::vector<Entry> read_property_file(Loading& loading, const ProjectFile& file)
   return entries;
 }
 
-void settle_declared_config(Loading& loading, Node& node, const Value& config, const Place& place) {
+void settle_declared_config(Loading& loading, Node& node, const Value& config, const YamlPlace& place) {
   node.config = loading.configs.resolve(node, config, {}, place / "config");
   node.unrendered_config = loading.configs.resolve_unrendered(node, config, {});
 }
 
-std::pair<std::span<const Value>, std::string_view> data_tests_of(const Value& owner, const Place& place) {
+std::pair<std::span<const Value>, std::string_view> data_tests_of(const Value& owner, const YamlPlace& place) {
   const Value& old_spelling = owner["tests"];
   const Value& current = owner["data_tests"];
   if (old_spelling.truthy() && current.truthy()) {
@@ -106,14 +106,14 @@ std::pair<std::span<const Value>, std::string_view> data_tests_of(const Value& o
 }
 
 std::string render_description(Loading& loading, std::string_view text, std::string_view package,
-                               const Place& place, Strings* docs_used) {
+                               const YamlPlace& place, Strings* docs_used) {
   if (!jinja::has_markup(text)) return std::string(text);
   YamlScope scope = loading.scope(YamlScope::File::kDocs, package);
   scope.docs_used = docs_used;
   return render_yaml_string(scope, text, place / "description").str();
 }
 
-void describe(Loading& loading, Node& node, const Value& description, const Place& place) {
+void describe(Loading& loading, Node& node, const Value& description, const YamlPlace& place) {
   node.description = description.string_or();
   if (!node.enabled() || !jinja::has_markup(node.description)) return;
   Strings docs_used;

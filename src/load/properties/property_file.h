@@ -16,7 +16,7 @@ struct Entry {
   Value written;
   Value rendered;  // Descriptions and tests are still as written.
 
-  Place place() const { return Place(source) / section / index; }
+  YamlPlace place() const { return YamlPlace(source) / section / index; }
   const Project& project() const { return *file->project; }
   std::string patch_path() const;
 
@@ -30,15 +30,15 @@ struct Entry {
 std::vector<Entry> read_property_file(Loading& loading, const ProjectFile& file);
 
 // Gives a declared node its config and unrendered_config.
-void settle_declared_config(Loading& loading, Node& node, const Value& config, const Place& place);
+void settle_declared_config(Loading& loading, Node& node, const Value& config, const YamlPlace& place);
 
 // The data tests of a model, source table, version or column, under either spelling; and their key.
-std::pair<std::span<const Value>, std::string_view> data_tests_of(const Value& owner, const Place& place);
+std::pair<std::span<const Value>, std::string_view> data_tests_of(const Value& owner, const YamlPlace& place);
 
 // Renders `text`, noting in `docs_used` each block that it quotes.
 std::string render_description(Loading& loading, std::string_view text, std::string_view package,
-                               const Place& place, Strings* docs_used = nullptr);
+                               const YamlPlace& place, Strings* docs_used = nullptr);
 // Sets the description, rendered only if the node is enabled: a disabled one may name docs that are gone.
-void describe(Loading& loading, Node& node, const Value& description, const Place& place);
+void describe(Loading& loading, Node& node, const Value& description, const YamlPlace& place);
 
 }  // namespace plait

@@ -8,7 +8,7 @@ namespace plait {
 void add_semantic_model(Loading& loading, const Entry& entry, const Value& written, std::vector<Draft>& made);
 
 // `owner` is the semantic model of a metric that is listed under a model; otherwise None.
-Draft make_metric(Loading& loading, const Entry& entry, const Value& written, const Place& place,
+Draft make_metric(Loading& loading, const Entry& entry, const Value& written, const YamlPlace& place,
                   const Value& owner = {});
 
 Draft make_saved_query(Loading& loading, const Entry& entry);

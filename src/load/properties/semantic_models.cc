@@ -66,7 +66,7 @@ Value metric_of_measure(const Value& measure, const Node& model) {
 }  // namespace
 
 void add_semantic_model(Loading& loading, const Entry& entry, const Value& written, std::vector<Draft>& made) {
-  const Place place = entry.place();
+  const YamlPlace place = entry.place();
   const Value model = Shape::named("semantic_model").conform(written, place);
   Draft draft = entry.declare(loading, ResourceType::kSemanticModel, model["name"].as_string());
   Node& node = draft.node;

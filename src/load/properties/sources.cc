@@ -46,7 +46,7 @@ Value merge_freshness(const Value& outer, const Value& inner) {
   return result;
 }
 
-Value freshness_of(const Value& source, const Value& table, const Place& place) {
+Value freshness_of(const Value& source, const Value& table, const YamlPlace& place) {
   static const Shape& kFreshness = Shape::named("freshness");
   const auto in_config = [&](const Value& owner) {
     const Value* written = owner["config"].entries().find("freshness");
@@ -64,7 +64,7 @@ const Value& setting_of(const Value& owner, std::string_view key) {
   return owner[key].truthy() ? owner[key] : owner["config"][key];
 }
 
-void set_loaded_at(Dict& config, const Value& source, const Value& table, bool table_names_field, const Place& place) {
+void set_loaded_at(Dict& config, const Value& source, const Value& table, bool table_names_field, const YamlPlace& place) {
   for (const Value* owner : {&source, &table}) {
     if (setting_of(*owner, "loaded_at_field").truthy() && setting_of(*owner, "loaded_at_query").truthy()) {
       place.fail("Set either loaded_at_field or loaded_at_query, not both.");
@@ -76,7 +76,7 @@ void set_loaded_at(Dict& config, const Value& source, const Value& table, bool t
   config.set("loaded_at_query", setting_of(has_field || has_query ? table : source, "loaded_at_query"));
 }
 
-Value combined_config(const Value& source, const Value& table, bool table_names_field, const Place& place) {
+Value combined_config(const Value& source, const Value& table, bool table_names_field, const YamlPlace& place) {
   Dict config = merged(source["config"], table["config"]).entries();
   const Value freshness = freshness_of(source, table, place);
   if (freshness.is_none() || has_threshold(freshness)) {
@@ -97,19 +97,19 @@ Value combined_config(const Value& source, const Value& table, bool table_names_
   return config;
 }
 
-Value external_of(const Value& table, const Place& place) {
+Value external_of(const Value& table, const YamlPlace& place) {
   const Value& external = table["external"];
   if (!external["partitions"].is_list()) return external;
   List partitions;
   for (const Value& partition : external["partitions"].items()) {
-    const Place at = place / "external" / "partitions" / partitions.size();
+    const YamlPlace at = place / "external" / "partitions" / partitions.size();
     partitions.push_back(partition.is_dict() ? Shape::named("external_partition").conform(partition, at) : partition);
   }
   return merged(external, Value::dict({{"partitions", Value::list(std::move(partitions))}}));
 }
 
 Value source_details(Loading& loading, const SourceEntry& source, const Value& table, const Node& node,
-                     const Place& place) {
+                     const YamlPlace& place) {
   const Value& shared = source.properties;
   const Value& written = source.entry->written;
   const std::string_view about = shared["description"].as_string();
@@ -132,7 +132,7 @@ Value source_details(Loading& loading, const SourceEntry& source, const Value& t
 }
 
 Draft make_source_table(Loading& loading, const SourceEntry& source, const Value& table, bool names_field,
-                        const Place& place) {
+                        const YamlPlace& place) {
   const Value& shared = source.properties;
   const std::string source_name = shared["name"].str();
   Draft draft = source.entry->declare(loading, ResourceType::kSource, source_name);
@@ -187,7 +187,7 @@ std::vector<SourceEntry> read_sources(Loading& loading, const std::vector<const 
 
 void add_source_table(Loading& loading, const SourceEntry& source, size_t index, std::vector<Draft>& made) {
   static const Shape& kTable = Shape::named("source_table");
-  const Place place = source.entry->place() / "tables" / index;
+  const YamlPlace place = source.entry->place() / "tables" / index;
   const Value& written = source.properties["tables"].items()[index];
   const Value table = kTable.conform(written, place);
   loading.warn_of_slips(kTable, written, place);

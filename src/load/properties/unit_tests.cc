@@ -35,7 +35,7 @@ class FixtureReader {
       : loading_(loading), entry_(entry), inputs_(inputs) {}
 
   // Replaces `rows` with what a file, CSV text or seed holds.
-  void read(const Value& fixture, const Place& place) const {
+  void read(const Value& fixture, const YamlPlace& place) const {
     Value rows = rows_of(fixture, place);
     if (rows.is_list()) {
       // The first row decides the columns' types, so one without nulls goes there.
@@ -50,7 +50,7 @@ class FixtureReader {
   }
 
  private:
-  Value rows_of(const Value& fixture, const Place& place) const {
+  Value rows_of(const Value& fixture, const YamlPlace& place) const {
     const std::string_view format = fixture["format"].as_string();
     const Value& rows = fixture["rows"];
     if (format == "dict") {
@@ -70,14 +70,14 @@ class FixtureReader {
     return format == "sql" ? Value(stripped(file).text()) : csv_rows(file, true);
   }
 
-  SourceRef fixture_file(std::string_view name, const Place& place) const {
+  SourceRef fixture_file(std::string_view name, const YamlPlace& place) const {
     for (const ProjectFile* file : inputs_.fixtures) {
       if (file->project == &entry_.project() && file->name == name) return file->read();
     }
     (place / "fixture").fail(cat("There is no fixture file named '", name, "' in a test folder's fixtures/."));
   }
 
-  Value seed_rows(const Value& fixture, const Place& place) const {
+  Value seed_rows(const Value& fixture, const YamlPlace& place) const {
     Node probe = entry_.declare(loading_, kExposure, "input").node;
     add_dependency(loading_, probe, fixture["input"].as_string(), place / "input");
     const auto namesakes = inputs_.nodes.find(probe.refs.empty() ? "" : probe.refs.front().name);
@@ -115,7 +115,7 @@ std::vector<const Node*> tested_models(const Entry& entry, const Value& test, co
   const std::string name = split(test["model"].as_string(), ' ').front();
   const Strings included = test["versions"]["include"].strings();
   const Strings excluded = test["versions"]["exclude"].strings();
-  const Place versions_place = entry.place() / "versions";
+  const YamlPlace versions_place = entry.place() / "versions";
   if (!included.empty() && !excluded.empty()) versions_place.fail("A unit test includes versions or excludes them, not both.");
 
   bool exists = false;
@@ -135,7 +135,7 @@ std::vector<const Node*> tested_models(const Entry& entry, const Value& test, co
   return models;
 }
 
-void check_incremental_override(const Loading& loading, const Value& test, const Node& model, const Place& place) {
+void check_incremental_override(const Loading& loading, const Value& test, const Node& model, const YamlPlace& place) {
   const MacroNode* macro = loading.manifest.macros.find("dbt", "is_incremental");
   if (macro == nullptr || std::ranges::find(model.macros, macro->id) == model.macros.end()) return;
   const Value& chosen = test["overrides"]["macros"]["is_incremental"];
@@ -152,7 +152,7 @@ void check_incremental_override(const Loading& loading, const Value& test, const
 }  // namespace
 
 void add_unit_test(Loading& loading, const Entry& entry, const UnitTestInputs& inputs, std::vector<Draft>& made) {
-  const Place place = entry.place();
+  const YamlPlace place = entry.place();
   const Value test = Shape::named("unit_test").conform(entry.rendered, place);
   const FixtureReader fixtures(loading, entry, inputs);
   const std::span<const Value> given = test["given"].items();

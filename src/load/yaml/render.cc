@@ -11,7 +11,7 @@ class TreeRenderer {
       : scope_(scope), is_rendered_later_(is_rendered_later) {}
 
   // nullopt where nothing changes.
-  std::optional<Value> render(const Value& written, const Place& place) {
+  std::optional<Value> render(const Value& written, const YamlPlace& place) {
     if (written.is_dict()) return render_dict(written, place);
     if (written.is_list()) return render_list(written, place);
     if (!may_change(written) || (is_rendered_later_ && is_rendered_later_(path_))) return std::nullopt;
@@ -28,14 +28,14 @@ class TreeRenderer {
     return value.as_string().ends_with('\n') || jinja::has_markup(value.as_string());
   }
 
-  std::optional<Value> render_below(const Value& written, std::string_view key, const Place& place) {
+  std::optional<Value> render_below(const Value& written, std::string_view key, const YamlPlace& place) {
     path_.push_back(key);
     std::optional<Value> rendered = render(written, place);
     path_.pop_back();
     return rendered;
   }
 
-  std::optional<Value> render_dict(const Value& written, const Place& place) {
+  std::optional<Value> render_dict(const Value& written, const YamlPlace& place) {
     std::optional<Value> copy;
     for (const auto& [key, value] : written.entries()) {
       if (!may_change(value)) continue;
@@ -48,7 +48,7 @@ class TreeRenderer {
     return copy;
   }
 
-  std::optional<Value> render_list(const Value& written, const Place& place) {
+  std::optional<Value> render_list(const Value& written, const YamlPlace& place) {
     std::optional<Value> copy;
     const List& items = written.as_list();
     for (size_t i = 0; i < items.size(); ++i) {
@@ -68,7 +68,7 @@ class TreeRenderer {
 
 }  // namespace
 
-Value render_yaml_string(const YamlScope& scope, std::string_view text, const Place& place) {
+Value render_yaml_string(const YamlScope& scope, std::string_view text, const YamlPlace& place) {
   try {
     return render_yaml_text(scope, text, "YAML");
   } catch (Error& error) {
@@ -77,7 +77,7 @@ Value render_yaml_string(const YamlScope& scope, std::string_view text, const Pl
   }
 }
 
-Value render_yaml(const YamlScope& scope, const Value& written, const Place& place,
+Value render_yaml(const YamlScope& scope, const Value& written, const YamlPlace& place,
                   const std::function<bool(KeyPath)>& is_rendered_later) {
   return TreeRenderer(scope, is_rendered_later).render(written, place).value_or(written);
 }

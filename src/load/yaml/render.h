@@ -4,7 +4,7 @@
 #include <span>
 
 #include "context/parse_render.h"
-#include "load/yaml/place.h"
+#include "load/yaml/yaml_place.h"
 
 namespace plait {
 
@@ -13,11 +13,11 @@ using KeyPath = std::span<const std::string_view>;
 
 // Renders the Jinja in each string of a YAML tree, except where `is_rendered_later`, and turns dates
 // into text. Parts that need no change are shared with `written`.
-Value render_yaml(const YamlScope& scope, const Value& written, const Place& place,
+Value render_yaml(const YamlScope& scope, const Value& written, const YamlPlace& place,
                   const std::function<bool(KeyPath)>& is_rendered_later = nullptr);
 
 // Renders one string; an error points at `place`.
-Value render_yaml_string(const YamlScope& scope, std::string_view text, const Place& place);
+Value render_yaml_string(const YamlScope& scope, std::string_view text, const YamlPlace& place);
 
 // Mappings merge at every depth. Lists are joined, `over` first, as dbt has it.
 Value merge_deeply(const Value& base, const Value& over);

@@ -9,7 +9,7 @@
 namespace plait {
 namespace {
 
-[[noreturn]] void refuse(const Value& written, std::string_view wanted, const Place& place) {
+[[noreturn]] void refuse(const Value& written, std::string_view wanted, const YamlPlace& place) {
   constexpr size_t kLongestShown = 60;
   std::string shown = written.repr();
   if (shown.size() > kLongestShown) shown = cat("a ", written.type_name());
@@ -20,14 +20,14 @@ namespace {
 
 Value as_text(const Value& written) { return written.is_string() ? written : Value(written.str()); }
 
-Value as_integer(const Value& written, const Place& place) {
+Value as_integer(const Value& written, const YamlPlace& place) {
   if (written.is_int() || written.is_float()) return to_int(written);
   const auto parsed = written.is_string() ? parse_integer(trim(written.as_string())) : std::nullopt;
   if (!parsed) refuse(written, "a whole number", place);
   return *parsed;
 }
 
-Value each_item(const Value& written, const Place& place, const auto& convert) {
+Value each_item(const Value& written, const YamlPlace& place, const auto& convert) {
   if (!written.is_sequence()) refuse(written, "a list", place);
   List items;
   items.reserve(written.items().size());
@@ -35,13 +35,13 @@ Value each_item(const Value& written, const Place& place, const auto& convert) {
   return Value::list(std::move(items));
 }
 
-Value as_texts(const Value& written, const Place& place) {
+Value as_texts(const Value& written, const YamlPlace& place) {
   if (written.is_string()) return Value::list({written});
-  return each_item(written, place, [](const Value& item, const Place&) { return as_text(item); });
+  return each_item(written, place, [](const Value& item, const YamlPlace&) { return as_text(item); });
 }
 
 // before_begin() and its kin hand over a hook as JSON text.
-Value as_hook(const Value& written, const Place& place) {
+Value as_hook(const Value& written, const YamlPlace& place) {
   static const Shape& kHook = Shape::named("hook");
   if (!written.is_string()) return kHook.conform(written, place);
   const std::string_view text = trim(written.as_string());
@@ -51,12 +51,12 @@ Value as_hook(const Value& written, const Place& place) {
   return kHook.conform(Value::dict({{"sql", written}}), place);
 }
 
-Value as_filter(const Value& written, const Place& place) {
-  const auto wrap = [](const Value& sql, const Place&) { return Value::dict({{"where_sql_template", sql}}); };
+Value as_filter(const Value& written, const YamlPlace& place) {
+  const auto wrap = [](const Value& sql, const YamlPlace&) { return Value::dict({{"where_sql_template", sql}}); };
   return Value::dict({{"where_filters", each_item(as_texts(written, place), place, wrap)}});
 }
 
-Value as_window(const Value& written, const Place& place) {
+Value as_window(const Value& written, const YamlPlace& place) {
   static const Strings kGrains = split("nanosecond microsecond millisecond second minute hour day week month "
                                        "quarter year", ' ');
   Strings words = split(to_lower(written.str()), ' ');
@@ -69,7 +69,7 @@ Value as_window(const Value& written, const Place& place) {
 
 }  // namespace
 
-Value Shape::conform_field(const Field& field, const Value& written, const Place& place) {
+Value Shape::conform_field(const Field& field, const Value& written, const YamlPlace& place) {
   switch (field.type) {
     case Type::kText: return as_text(written);
     case Type::kInteger: return as_integer(written, place);
@@ -81,7 +81,7 @@ Value Shape::conform_field(const Field& field, const Value& written, const Place
     case Type::kRecord: return field.record->conform(written, place);
     case Type::kRecords:
       return each_item(written, place,
-                       [&](const Value& item, const Place& at) { return field.record->conform(item, at); });
+                       [&](const Value& item, const YamlPlace& at) { return field.record->conform(item, at); });
     case Type::kBool:
       if (!written.is_bool()) refuse(written, "true or false", place);
       return written;
@@ -100,7 +100,7 @@ Value Shape::conform_field(const Field& field, const Value& written, const Place
   }
 }
 
-Value Shape::conform(const Value& written, const Place& place) const {
+Value Shape::conform(const Value& written, const YamlPlace& place) const {
   if (name_alone_ && written.is_string()) return conform(Value::dict({{"name", written}}), place);
   if (!written.is_dict()) refuse(written, "a mapping of keys to values", place);
   Dict record = defaults_.entries();

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "load/yaml/place.h"
+#include "load/yaml/yaml_place.h"
 #include "value/value.h"
 
 namespace plait {
@@ -20,7 +20,7 @@ class Shape {
   static const Shape& named(std::string_view name);
 
   // A new dict with every field, checked and with its default where it was left out.
-  Value conform(const Value& written, const Place& place) const;
+  Value conform(const Value& written, const YamlPlace& place) const;
 
   const Value& defaults() const { return defaults_; }
   Merge merge_of(std::string_view key) const;
@@ -49,7 +49,7 @@ class Shape {
   };
 
   const Field* find(std::string_view key) const;
-  static Value conform_field(const Field& field, const Value& written, const Place& place);
+  static Value conform_field(const Field& field, const Value& written, const YamlPlace& place);
 
   std::string_view name_;
   std::vector<Field> fields_;

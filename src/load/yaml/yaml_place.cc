@@ -1,23 +1,23 @@
-#include "load/yaml/place.h"
+#include "load/yaml/yaml_place.h"
 
 #include "base/text.h"
 #include "value/yaml.h"
 
 namespace plait {
 
-Place Place::at(const Location& location) {
-  Place place;
+YamlPlace YamlPlace::at(const Location& location) {
+  YamlPlace place;
   place.fixed_ = &location;
   return place;
 }
 
-Place Place::with(Step step) const {
-  Place deeper = *this;
+YamlPlace YamlPlace::with(Step step) const {
+  YamlPlace deeper = *this;
   if (depth_ < kDeepest) deeper.steps_[deeper.depth_++] = step;
   return deeper;
 }
 
-Location Place::location() const {
+Location YamlPlace::location() const {
   if (fixed_ != nullptr) return *fixed_;
   if (file_ == nullptr) return {};
   List path;
@@ -27,7 +27,7 @@ Location Place::location() const {
   return locate_in_yaml(*file_, path);
 }
 
-std::string Place::describe() const {
+std::string YamlPlace::describe() const {
   std::string text;
   for (size_t i = 0; i < depth_; ++i) {
     if (steps_[i].key.empty()) {
@@ -39,6 +39,6 @@ std::string Place::describe() const {
   return text.empty() ? "The top level" : cat("'", text, "'");
 }
 
-void Place::fail(std::string message) const { throw Error(ErrorKind::kParsing, std::move(message), location()); }
+void YamlPlace::fail(std::string message) const { throw Error(ErrorKind::kParsing, std::move(message), location()); }
 
 }  // namespace plait

@@ -10,16 +10,16 @@ namespace plait {
 
 // A path into a YAML file, cheap enough to carry everywhere. It becomes a line only for a message.
 // The file and the keys must outlive it.
-class Place {
+class YamlPlace {
  public:
-  Place() = default;
-  explicit Place(const SourceRef& file) : file_(&file) {}
+  YamlPlace() = default;
+  explicit YamlPlace(const SourceRef& file) : file_(&file) {}
 
-  Place operator/(std::string_view key) const { return with({key, 0}); }
-  Place operator/(size_t index) const { return with({{}, index}); }
+  YamlPlace operator/(std::string_view key) const { return with({key, 0}); }
+  YamlPlace operator/(size_t index) const { return with({{}, index}); }
 
   // Where no path leads, such as a config() call: messages point at `location` and name the keys.
-  static Place at(const Location& location);
+  static YamlPlace at(const Location& location);
 
   Location location() const;
   std::string describe() const;  // "'columns[2].name'"
@@ -33,7 +33,7 @@ class Place {
   };
   static constexpr size_t kDeepest = 10;
 
-  Place with(Step step) const;
+  YamlPlace with(Step step) const;
 
   const SourceRef* file_ = nullptr;
   const Location* fixed_ = nullptr;
