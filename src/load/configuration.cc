@@ -28,7 +28,8 @@ Strings keys_of(const Value& dict) {
 }
 
 // A password may hold "{{" or "{%" by chance; dbt then takes it as written.
-Value render_output(const Value& written, const YamlPlace& place, const LoadOptions& options, Messages& messages) {
+Value render_output(const Value& written, const YamlPlace& place, const LoadOptions& options,
+                    Messages& messages) {
   Dict output = written.entries();
   for (auto& [key, value] : output) {
     const std::string name = key.str();
@@ -50,7 +51,8 @@ int thread_count(const Value& written, const YamlPlace& place) {
   return static_cast<int>(count->as_int());
 }
 
-Profile read_profile_of(const Project& project, const LoadOptions& options, Messages& messages, SourceRef& file) {
+Profile read_profile_of(const Project& project, const LoadOptions& options, Messages& messages,
+                        SourceRef& file) {
   Profile profile;
   profile.name = options.profile.empty() ? project.settings["profile"].string_or() : options.profile;
   if (profile.name.empty()) {
@@ -61,28 +63,34 @@ Profile read_profile_of(const Project& project, const LoadOptions& options, Mess
   const std::string shown = profile.folder == project.root ? "" : profile.folder;
   const Value profiles = read_yaml_mapping(profile.folder, kProfilesFile, shown, file, true);
   if (!file) {
-    throw Error(ErrorKind::kRuntime, cat("There is no profiles.yml in ", profile.folder,
-                                         ". Put one there or beside dbt_project.yml, or pass --profiles-dir."));
+    throw Error(ErrorKind::kRuntime,
+                cat("There is no profiles.yml in ", profile.folder,
+                    ". Put one there or beside dbt_project.yml, or pass --profiles-dir."));
   }
   const Value& entry = profiles[profile.name];
   const YamlPlace place = YamlPlace(file) / profile.name;
   if (!entry.is_dict()) {
-    place.fail(cat("Could not find profile named '", profile.name, "'.", did_you_mean(profile.name, keys_of(profiles))));
+    place.fail(cat("Could not find profile named '", profile.name, "'.",
+                   did_you_mean(profile.name, keys_of(profiles))));
   }
   profile.target_name = options.target;
   if (profile.target_name.empty()) {
-    profile.target_name = render_with_secrets(entry["target"], place / "target", options, messages).string_or("default");
+    profile.target_name =
+        render_with_secrets(entry["target"], place / "target", options, messages).string_or("default");
   }
   const Value& output = entry["outputs"][profile.target_name];
   const YamlPlace output_place = place / "outputs" / profile.target_name;
   if (!output.is_dict()) {
-    output_place.fail(cat("The profile '", profile.name, "' does not have a target named '", profile.target_name,
-                          "'. Its outputs are: ", join(keys_of(entry["outputs"]), ", "), "."));
+    output_place.fail(cat("The profile '", profile.name, "' does not have a target named '",
+                          profile.target_name, "'. Its outputs are: ", join(keys_of(entry["outputs"]), ", "),
+                          "."));
   }
   profile.output = render_output(output, output_place, options, messages);
   profile.adapter_type = profile.output["type"].string_or();
-  if (profile.adapter_type.empty()) output_place.fail("This output needs a 'type', such as duckdb or postgres.");
-  profile.threads = options.threads.value_or(thread_count(profile.output["threads"], output_place / "threads"));
+  if (profile.adapter_type.empty())
+    output_place.fail("This output needs a 'type', such as duckdb or postgres.");
+  profile.threads =
+      options.threads.value_or(thread_count(profile.output["threads"], output_place / "threads"));
   return profile;
 }
 
@@ -91,7 +99,8 @@ void add_flags_from_profiles(const Project& project, const LoadOptions& options)
   if (project.settings["flags"].truthy()) return;
   try {
     SourceRef file;
-    const Value profiles = read_yaml_mapping(find_profiles_folder(options, project.root), kProfilesFile, "", file, true);
+    const Value profiles =
+        read_yaml_mapping(find_profiles_folder(options, project.root), kProfilesFile, "", file, true);
     if (profiles["config"].is_dict()) project.settings.as_dict().set("flags", profiles["config"]);
   } catch (const Error&) {
     return;  // A command that needs the profile reports it.
@@ -107,7 +116,8 @@ void check_packages_installed(const Configuration& configuration, Messages& mess
     const Value document = read_yaml_mapping(root.root, name, "", file);
     listed = document["packages"].items().size();
     if (document["projects"].truthy()) {
-      messages.warn(make_warning("UnsupportedSetting", "plait does not follow `projects:` into other dbt projects.",
+      messages.warn(make_warning("UnsupportedSetting",
+                                 "plait does not follow `projects:` into other dbt projects.",
                                  (YamlPlace(file) / "projects").location()));
     }
   }
@@ -126,8 +136,8 @@ void read_packages(Configuration& configuration, const Value& target, Messages& 
   const std::string shown = relative_path(folder, configuration.root().root);
   for (const std::string& name : list_subfolders(folder)) {
     if (name.starts_with("__") || name.starts_with('.')) continue;
-    Project package =
-        read_project({join_path(folder, name), join_path(shown, name), configuration.options, messages, target});
+    Project package = read_project(
+        {join_path(folder, name), join_path(shown, name), configuration.options, messages, target});
     if (const Project* namesake = configuration.find_project(package.name)) {
       (YamlPlace(package.file) / "name")
           .fail(cat("Two projects are named '", package.name, "': this one and ", namesake->file->path, "."));
@@ -184,7 +194,8 @@ Configured read_configuration(const LoadOptions& options, Messages& messages) {
       return make_adapter({profile.adapter_type, profile.output, quoting, bare.root, profile.threads});
     } catch (Error& error) {
       Location& location = error.diagnostic().location;
-      if (!location) location = (YamlPlace(profiles_file) / profile.name / "outputs" / profile.target_name).location();
+      if (!location)
+        location = (YamlPlace(profiles_file) / profile.name / "outputs" / profile.target_name).location();
       throw;
     }
   };
@@ -206,7 +217,8 @@ Value read_package_list(const std::string& project_root, const LoadOptions& opti
   const Value packages = read_yaml_mapping(project_root, "packages.yml", "", packages_file)["packages"];
   const Value plain = read_yaml_mapping(project_root, "dependencies.yml", "", dependencies_file)["packages"];
   if (!plain.is_none() && !packages.is_none()) {
-    (YamlPlace(dependencies_file) / "packages").fail("Packages are listed both here and in packages.yml. Keep one.");
+    (YamlPlace(dependencies_file) / "packages")
+        .fail("Packages are listed both here and in packages.yml. Keep one.");
   }
   if (!plain.is_none()) return plain;
   if (packages.is_none()) return Value::list();

@@ -45,7 +45,10 @@ void move_all(std::vector<T>& from, std::vector<T>& to) {
 class Loader {
  public:
   explicit Loader(Loading& loading)
-      : loading_(loading), manifest_(loading.manifest), files_(list_project_files(loading.configuration)), facts_(files_.size()) {}
+      : loading_(loading),
+        manifest_(loading.manifest),
+        files_(list_project_files(loading.configuration)),
+        facts_(files_.size()) {}
 
   // Needs no macro.
   void read_definitions() {
@@ -92,12 +95,16 @@ class Loader {
         throw_if_interrupted();
         Declaration& declaration = declarations_[i];
         if ((declaration.entry->section == "unit_tests") != unit_tests) return;
-        loading_.attempt([&] { declare(declaration); }, [&] { return declaration.entry->place().location(); });
+        loading_.attempt([&] { declare(declaration); },
+                         [&] { return declaration.entry->place().location(); });
       });
     };
     run_where(false);
-    if (std::ranges::none_of(declarations_, [](const Declaration& d) { return d.entry->section == "unit_tests"; })) return;
-    for (const Draft* draft : code_drafts()) unit_test_inputs_.nodes[draft->node.name].push_back(&draft->node);
+    if (std::ranges::none_of(declarations_,
+                             [](const Declaration& d) { return d.entry->section == "unit_tests"; }))
+      return;
+    for (const Draft* draft : code_drafts())
+      unit_test_inputs_.nodes[draft->node.name].push_back(&draft->node);
     for (const ProjectFile& file : files_) {
       if (file.role == FileRole::kFixture) unit_test_inputs_.fixtures.push_back(&file);
     }
@@ -132,7 +139,8 @@ class Loader {
 
  private:
   void read_definitions(const ProjectFile& file, FileFacts& facts) {
-    if (file.role == FileRole::kMacros || file.role == FileRole::kGenericTests) facts.macros = read_macro_file(loading_, file);
+    if (file.role == FileRole::kMacros || file.role == FileRole::kGenericTests)
+      facts.macros = read_macro_file(loading_, file);
     if (file.role == FileRole::kDocs) facts.docs = read_docs_file(loading_, file);
     if (file.role != FileRole::kProperties) return;
     facts.entries = read_property_file(loading_, file);
@@ -147,7 +155,8 @@ class Loader {
   void for_each_entry(const auto& visit) {
     for (FileFacts& facts : facts_) {
       for (Patch& patch : facts.patches) {
-        loading_.attempt([&] { visit(*patch.entry, patch); }, [&] { return patch.entry->place().location(); });
+        loading_.attempt([&] { visit(*patch.entry, patch); },
+                         [&] { return patch.entry->place().location(); });
       }
     }
   }
@@ -184,7 +193,8 @@ class Loader {
     });
     sources_ = read_sources(loading_, source_entries);
     for (const SourceEntry& source : sources_) {
-      for (size_t table = 0; table < source.table_count(); ++table) declarations_.push_back({source.entry, nullptr, &source, table});
+      for (size_t table = 0; table < source.table_count(); ++table)
+        declarations_.push_back({source.entry, nullptr, &source, table});
     }
   }
 
@@ -192,10 +202,12 @@ class Loader {
     const Entry& entry = *declaration.entry;
     std::vector<Draft>& made = declaration.made;
     if (declaration.patch != nullptr) apply_patch(loading_, *declaration.patch, made);
-    if (declaration.source != nullptr) add_source_table(loading_, *declaration.source, declaration.table, made);
+    if (declaration.source != nullptr)
+      add_source_table(loading_, *declaration.source, declaration.table, made);
     if (entry.section == "exposures") made.push_back(make_exposure(loading_, entry));
     if (entry.section == "groups") made.push_back(make_group(loading_, entry));
-    if (entry.section == "metrics") made.push_back(make_metric(loading_, entry, entry.rendered, entry.place()));
+    if (entry.section == "metrics")
+      made.push_back(make_metric(loading_, entry, entry.rendered, entry.place()));
     if (entry.section == "saved_queries") made.push_back(make_saved_query(loading_, entry));
     if (entry.section == "semantic_models") add_semantic_model(loading_, entry, entry.rendered, made);
     if (entry.section == "unit_tests") add_unit_test(loading_, entry, unit_test_inputs_, made);
@@ -225,8 +237,8 @@ void read_selectors(Loading& loading) {
 
 }  // namespace
 
-Loaded load_manifest(const Configuration& configuration, Adapter& adapter, Messages& messages, Manifest& manifest,
-                     const std::optional<std::string>& inline_sql) {
+Loaded load_manifest(const Configuration& configuration, Adapter& adapter, Messages& messages,
+                     Manifest& manifest, const std::optional<std::string>& inline_sql) {
   manifest.root_package = configuration.root().name;
   for (const Project& project : configuration.projects) manifest.package_order.push_back(project.name);
   manifest.prefer_own_package = configuration.behavior("require_ref_searches_node_package_before_root");

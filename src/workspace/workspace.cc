@@ -11,7 +11,8 @@ std::unique_ptr<Snapshot> load_snapshot(const LoadOptions& options, Messages& me
   auto snapshot = std::make_unique<Snapshot>();
   snapshot->configuration = std::move(configured.configuration);
   snapshot->adapter = std::move(configured.adapter);
-  Loaded loaded = load_manifest(snapshot->configuration, *snapshot->adapter, messages, snapshot->manifest, inline_sql);
+  Loaded loaded =
+      load_manifest(snapshot->configuration, *snapshot->adapter, messages, snapshot->manifest, inline_sql);
   snapshot->services = std::move(loaded.services);
   snapshot->errors = std::move(loaded.errors);
   return snapshot;

@@ -17,22 +17,29 @@ std::string snapshot_problem(const Node& snapshot) {
   const Value& config = snapshot.config;
   const std::string strategy = config["strategy"].string_or();
   const Value& checked = config["check_cols"];
-  if (strategy.empty() || !config["unique_key"].truthy()) return "A snapshot needs a 'strategy' and a 'unique_key'.";
+  if (strategy.empty() || !config["unique_key"].truthy())
+    return "A snapshot needs a 'strategy' and a 'unique_key'.";
   if (strategy == "check" && (!checked.truthy() || (checked.is_string() && checked.as_string() != "all"))) {
     return "The check strategy needs 'check_cols': a list of columns, or 'all'.";
   }
-  if (strategy == "timestamp" && !config["updated_at"].truthy()) return "The timestamp strategy needs 'updated_at'.";
+  if (strategy == "timestamp" && !config["updated_at"].truthy())
+    return "The timestamp strategy needs 'updated_at'.";
   if (strategy == "timestamp" && checked.truthy()) return "The timestamp strategy takes no 'check_cols'.";
-  if (snapshot.materialized() != "snapshot") return cat("A snapshot cannot be materialized as '", snapshot.materialized(), "'.");
+  if (snapshot.materialized() != "snapshot")
+    return cat("A snapshot cannot be materialized as '", snapshot.materialized(), "'.");
   return {};
 }
 
 std::string microbatch_problem(const Value& config) {
   static const Strings kSizes{"hour", "day", "month", "year"};
-  if (!config["event_time"].is_string()) return "A microbatch model needs 'event_time', the name of its time column.";
-  if (!parse_datetime(config["begin"].str())) return "A microbatch model needs 'begin', a date such as '2024-01-31'.";
-  if (!includes(kSizes, config["batch_size"].str())) return "A microbatch model needs 'batch_size': hour, day, month or year.";
-  if (!config["lookback"].is_int() && !config["lookback"].is_none()) return "'lookback' must be a whole number of batches.";
+  if (!config["event_time"].is_string())
+    return "A microbatch model needs 'event_time', the name of its time column.";
+  if (!parse_datetime(config["begin"].str()))
+    return "A microbatch model needs 'begin', a date such as '2024-01-31'.";
+  if (!includes(kSizes, config["batch_size"].str()))
+    return "A microbatch model needs 'batch_size': hour, day, month or year.";
+  if (!config["lookback"].is_int() && !config["lookback"].is_none())
+    return "'lookback' must be a whole number of batches.";
   const Value& concurrent = config["concurrent_batches"];
   return concurrent.is_bool() || concurrent.is_none() ? "" : "'concurrent_batches' must be true or false.";
 }
@@ -45,17 +52,21 @@ std::string model_problem(const Node& model) {
   if (model.materialized() != "incremental") return {};
   const std::string on_change = config["on_schema_change"].string_or();
   if (config["contract"]["enforced"].truthy() && on_change != "append_new_columns" && on_change != "fail") {
-    return "An incremental model with an enforced contract must set on_schema_change to 'append_new_columns' or 'fail'.";
+    return "An incremental model with an enforced contract must set on_schema_change to 'append_new_columns' "
+           "or 'fail'.";
   }
   return config["incremental_strategy"].string_or() == "microbatch" ? microbatch_problem(config) : "";
 }
 
 std::string function_problem(const Node& function) {
-  if (function.details["returns"].is_none()) return "A function needs an entry under `functions:` that says what it returns.";
+  if (function.details["returns"].is_none())
+    return "A function needs an entry under `functions:` that says what it returns.";
   bool after_default = false;
   for (const Value& argument : function.details["arguments"].items()) {
     const bool has_default = !argument["default_value"].is_none();
-    if (after_default && !has_default) return cat("The argument '", argument["name"].str(), "' follows one with a default, so it needs one too.");
+    if (after_default && !has_default)
+      return cat("The argument '", argument["name"].str(),
+                 "' follows one with a default, so it needs one too.");
     after_default = has_default;
   }
   return {};
@@ -75,12 +86,16 @@ void warn_of_unused_settings(Loading& loading) {
   const Project& root = loading.configuration.root();
   const Strings unused = loading.configs.unused_paths({&loading.manifest.nodes, &loading.manifest.disabled});
   if (!unused.empty()) {
-    loading.warn("UnusedResourceConfigPath", cat("These paths have settings but match nothing: ", join(unused, ", "), "."), {root.file});
+    loading.warn("UnusedResourceConfigPath",
+                 cat("These paths have settings but match nothing: ", join(unused, ", "), "."), {root.file});
   }
   for (const std::string& folder : root.settings["osi-paths"].strings()) {
     const Strings files = list_files_below(join_path(root.root, folder));
-    if (std::ranges::none_of(files, [](const std::string& file) { return file.ends_with(".json"); })) continue;
-    loading.warn("UnsupportedSetting", cat("plait does not read OSI documents, so those in ", folder, " are not in the manifest."), {});
+    if (std::ranges::none_of(files, [](const std::string& file) { return file.ends_with(".json"); }))
+      continue;
+    loading.warn("UnsupportedSetting",
+                 cat("plait does not read OSI documents, so those in ", folder, " are not in the manifest."),
+                 {});
   }
   if (is_file(join_path(root.root, "catalogs.yml"))) {
     loading.warn("UnsupportedSetting", "plait does not read catalogs.yml.", {});

@@ -23,13 +23,16 @@ class NodeLinker {
     const std::string& from = node_.package_name;
     for (const SourceCall& call : node_.sources) {
       const Node* found = manifest_.find_source(call.source_name, call.table_name, from);
-      add(found, kSource, {found != nullptr ? "" : cat(call.source_name, ".", call.table_name), "", {}, call.location});
+      add(found, kSource,
+          {found != nullptr ? "" : cat(call.source_name, ".", call.table_name), "", {}, call.location});
     }
     for (const RefCall& call : node_.refs) add(manifest_.find_ref(call, from), kModel, call);
     for (const RefCall& call : node_.metrics) add(manifest_.find_named(kMetric, call, from), kMetric, call);
-    for (const RefCall& call : node_.functions) add(manifest_.find_named(kFunction, call, from), kFunction, call);
+    for (const RefCall& call : node_.functions)
+      add(manifest_.find_named(kFunction, call, from), kFunction, call);
     if (node_.type == kSeed && !node_.parents.empty()) {
-      linker_.fail(node_, "A seed cannot depend on other nodes. Take the ref() or source() out of its hooks.");
+      linker_.fail(node_,
+                   "A seed cannot depend on other nodes. Take the ref() or source() out of its hooks.");
     }
     return is_complete_;
   }
@@ -44,16 +47,18 @@ class NodeLinker {
       report_missing(type, call);
       return;
     }
-    if (parent->type == kModel && node_.type != kSqlOperation && node_.type != kUnitTest) check_access(*parent, call);
-    if (std::ranges::find(node_.parents, parent->id) == node_.parents.end()) node_.parents.push_back(parent->id);
+    if (parent->type == kModel && node_.type != kSqlOperation && node_.type != kUnitTest)
+      check_access(*parent, call);
+    if (std::ranges::find(node_.parents, parent->id) == node_.parents.end())
+      node_.parents.push_back(parent->id);
   }
 
   void report_missing(ResourceType type, const RefCall& call) {
     const bool is_first = std::exchange(is_complete_, false);
     const bool is_disabled = disabled_names_.contains(call.name);
     if (node_.type == kTest && (is_disabled || !is_first)) return;
-    std::string message = cat("'", node_.unique_id, "' depends on a ", type == kModel ? "node" : resource_type_name(type),
-                              " named '", call.name, "'");
+    std::string message = cat("'", node_.unique_id, "' depends on a ",
+                              type == kModel ? "node" : resource_type_name(type), " named '", call.name, "'");
     if (call.version.truthy()) append(message, " with version '", call.version.str(), "'");
     if (!call.package.empty()) append(message, " in package '", call.package, "'");
     append(message, is_disabled ? " which is disabled." : " which was not found.");
@@ -76,14 +81,17 @@ class NodeLinker {
     const Value& group = model.details["group"];
     std::string scope;
     if (model.package_name != node_.package_name &&
-        linker_.loading.configuration.find_project(model.package_name)->settings["restrict-access"].truthy()) {
+        linker_.loading.configuration.find_project(model.package_name)
+            ->settings["restrict-access"]
+            .truthy()) {
       scope = cat("the '", model.package_name, "' package");
     } else if (access == "private" && (group.is_none() || group != node_.details["group"])) {
       scope = cat("the '", group.string_or(), "' group");
     } else {
       return;
     }
-    linker_.loading.fail(cat(node_.unique_id, " may not refer to ", model.unique_id, ", which is ", access, " to ", scope, "."),
+    linker_.loading.fail(cat(node_.unique_id, " may not refer to ", model.unique_id, ", which is ", access,
+                             " to ", scope, "."),
                          locate(call));
   }
 
@@ -106,8 +114,10 @@ void add_evidence(KeyEvidence& evidence, const Node& test) {
   const bool is_unique = name == "unique" || name == "unique_combination_of_columns";
   if (!is_unique && name != "not_null") return;
   const Value& column = metadata["kwargs"]["column_name"];
-  Strings& known = !is_unique ? evidence.not_null : (test.enabled() ? evidence.unique : evidence.unique_but_disabled);
-  for (const std::string& each : (column.is_string() ? column : metadata["kwargs"]["combination_of_columns"]).strings()) {
+  Strings& known =
+      !is_unique ? evidence.not_null : (test.enabled() ? evidence.unique : evidence.unique_but_disabled);
+  for (const std::string& each :
+       (column.is_string() ? column : metadata["kwargs"]["combination_of_columns"]).strings()) {
     add_once(known, each);
   }
 }
@@ -122,7 +132,8 @@ Strings primary_key_of(const Node& model, const KeyEvidence& evidence) {
   }
   Strings both;
   for (const std::string& column : evidence.not_null) {
-    if (includes(evidence.unique, column) || includes(evidence.unique_but_disabled, column)) both.push_back(column);
+    if (includes(evidence.unique, column) || includes(evidence.unique_but_disabled, column))
+      both.push_back(column);
   }
   if (!both.empty()) return both;
   return evidence.unique.empty() ? evidence.unique_but_disabled : evidence.unique;
@@ -143,7 +154,8 @@ void link_dependencies(const Linker& linker) {
     bool is_complete = true;
     linker.loading.attempt([&] { is_complete = NodeLinker(linker, disabled_names, node).run(); },
                            [&] { return linker.locate(node); });
-    if (!is_complete && node.type == kTest) node.config = merged(node.config, Value::dict({{"enabled", false}}));
+    if (!is_complete && node.type == kTest)
+      node.config = merged(node.config, Value::dict({{"enabled", false}}));
   });
   link_semantic_layer(linker);
   for (const Node& node : nodes) {
@@ -154,7 +166,8 @@ void link_dependencies(const Linker& linker) {
 void infer_primary_keys(Manifest& manifest) {
   std::unordered_multimap<std::string_view, const Node*> disabled_tests;
   for (const Node& test : manifest.disabled) {
-    if (test.details["attached_node"].is_string()) disabled_tests.emplace(test.details["attached_node"].as_string(), &test);
+    if (test.details["attached_node"].is_string())
+      disabled_tests.emplace(test.details["attached_node"].as_string(), &test);
   }
   parallel_for(manifest.nodes.size(), [&](size_t i) {
     const Node& model = manifest.nodes[i];
@@ -165,7 +178,8 @@ void infer_primary_keys(Manifest& manifest) {
       const Value& subject = test.type == kTest ? test.details["attached_node"] : Value();
       if (subject.is_string() && subject.as_string() == model.unique_id) add_evidence(evidence, test);
     }
-    for (auto [at, end] = disabled_tests.equal_range(model.unique_id); at != end; ++at) add_evidence(evidence, *at->second);
+    for (auto [at, end] = disabled_tests.equal_range(model.unique_id); at != end; ++at)
+      add_evidence(evidence, *at->second);
     Strings key = primary_key_of(model, evidence);
     std::ranges::sort(key);
     if (!key.empty()) model.details.as_dict().set("primary_key", key);

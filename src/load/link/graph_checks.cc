@@ -14,8 +14,8 @@ void check_unique_ids(const Linker& linker) {
   for (const Node& node : manifest.nodes) {
     const Node* first = manifest.find(node.unique_id);
     if (first == &node) continue;
-    linker.fail(node, cat("Two ", resource_section(node.type), " are named '", node.name, "'. The other is at ",
-                          linker.locate(*first).describe(), ".",
+    linker.fail(node, cat("Two ", resource_section(node.type), " are named '", node.name,
+                          "'. The other is at ", linker.locate(*first).describe(), ".",
                           node.is_generic_test() ? " Remove one, or give it a `name:`." : ""));
   }
 }
@@ -35,8 +35,8 @@ void check_names(const Linker& linker) {
     if (node.type > kTest || node.relation_name.empty()) continue;
     const auto [known, is_new] = by_relation.emplace(node.relation_name, &node);
     if (is_new || known->second->unique_id == node.unique_id) continue;
-    linker.fail(node, cat(node.unique_id, " and ", known->second->unique_id, " would both be built as ", node.relation_name,
-                          ". Give one of them another alias or schema."));
+    linker.fail(node, cat(node.unique_id, " and ", known->second->unique_id, " would both be built as ",
+                          node.relation_name, ". Give one of them another alias or schema."));
   }
 }
 
@@ -77,7 +77,9 @@ void warn_of_deprecations(const Linker& linker) {
     if (model.type != kModel || model.details["deprecation_date"].is_none()) continue;
     const std::string date = model.details["deprecation_date"].str();
     const bool is_past = instant_of(parse_datetime(date).value_or(Value())).value_or(0) < now();
-    const std::string fact = cat(model.unique_id, is_past ? ", which was deprecated on " : ", which will be deprecated on ", date, ".");
+    const std::string fact =
+        cat(model.unique_id, is_past ? ", which was deprecated on " : ", which will be deprecated on ", date,
+            ".");
     if (is_past) linker.loading.warn("DeprecatedModel", "The project still has " + fact, model.location);
     for (const NodeId id : model.children) {
       if (nodes[id].type != kModel) continue;

@@ -13,7 +13,8 @@ class MetricLinker {
   explicit MetricLinker(const Linker& linker) : linker_(linker), manifest_(linker.loading.manifest) {
     for (const Node& node : manifest_.nodes) {
       if (node.type != kSemanticModel) continue;
-      for (const Value& measure : node.details["measures"].items()) measures_.emplace(measure["name"].str(), node.id);
+      for (const Value& measure : node.details["measures"].items())
+        measures_.emplace(measure["name"].str(), node.id);
     }
   }
 
@@ -23,11 +24,13 @@ class MetricLinker {
     const Value& parameters = metric.details["type_params"];
     const Value& conversion = parameters["conversion_type_params"];
     List measures;
-    for (const Value* measure : {&parameters["measure"], &conversion["base_measure"], &conversion["conversion_measure"]}) {
+    for (const Value* measure :
+         {&parameters["measure"], &conversion["base_measure"], &conversion["conversion_measure"]}) {
       if (!measure->is_none()) add_measure(metric, *measure, measures);
     }
-    List inputs{parameters["numerator"], parameters["denominator"], parameters["cumulative_type_params"]["metric"],
-                conversion["base_metric"], conversion["conversion_metric"]};
+    List inputs{parameters["numerator"], parameters["denominator"],
+                parameters["cumulative_type_params"]["metric"], conversion["base_metric"],
+                conversion["conversion_metric"]};
     inputs.insert(inputs.end(), parameters["metrics"].items().begin(), parameters["metrics"].items().end());
     for (const Value& input : inputs) {
       if (!input.is_none()) add_input(metric, input["name"].str(), measures);
@@ -47,7 +50,8 @@ class MetricLinker {
   void add_measure(Node& metric, const Value& measure, List& measures) const {
     const auto owner = measures_.find(measure["name"].as_string());
     if (owner == measures_.end()) {
-      linker_.fail(metric, cat("No enabled semantic model has a measure named '", measure["name"].str(), "'."));
+      linker_.fail(metric,
+                   cat("No enabled semantic model has a measure named '", measure["name"].str(), "'."));
       return;
     }
     add_parent(metric, owner->second);
@@ -57,7 +61,8 @@ class MetricLinker {
   void add_input(Node& metric, const std::string& name, List& measures) {
     const Node* input = manifest_.find_named(kMetric, {name}, metric.package_name);
     if (input == nullptr) {
-      linker_.fail(metric, cat("The metric '", metric.name, "' is made from '", name, "', which is missing or disabled."));
+      linker_.fail(metric, cat("The metric '", metric.name, "' is made from '", name,
+                               "', which is missing or disabled."));
       return;
     }
     link(manifest_.nodes[input->id]);

@@ -36,7 +36,8 @@ void render_and_settle(Loading& loading, Draft& draft) {
   node.location = node.code.location();
   const auto task = [&] {
     if (node.is_python && node.type == kModel) {
-      render_draft(loading, draft, *jinja::compile(python_calls_as_template(node.code), node.code.file->path));
+      render_draft(loading, draft,
+                   *jinja::compile(python_calls_as_template(node.code), node.code.file->path));
     } else if (jinja::has_markup(node.code.text())) {
       render_draft(loading, draft, *jinja::compile(node.code, "config", draft.call_as_written));
     }
@@ -51,13 +52,15 @@ Draft read_whole_file(Loading& loading, ResourceType type, const ProjectFile& fi
   node.is_python = file.path.ends_with(".py");
   if (type == kModel) add_model_details(node.details.as_dict());
   if (type == kFunction) {
-    node.details = Value::dict({{"returns", Value()}, {"arguments", Value::list()}, {"overloads", Value::list()}});
+    node.details =
+        Value::dict({{"returns", Value()}, {"arguments", Value::list()}, {"overloads", Value::list()}});
   }
   const auto read = [&] {
     node.code = stripped(file.read());
     if (file.path.ends_with(".js")) {
       throw Error(ErrorKind::kParsing,
-                  cat("JavaScript functions are not supported on ", loading.adapter.type(), "."), {node.code.file});
+                  cat("JavaScript functions are not supported on ", loading.adapter.type(), "."),
+                  {node.code.file});
     }
   };
   if (!loading.attempt(read, [] { return Location(); })) return draft;
@@ -108,15 +111,18 @@ Draft read_seed_file(Loading& loading, const ProjectFile& file) {
 
 Draft read_one_node(Loading& loading, const ProjectFile& file) {
   switch (file.role) {
-    case FileRole::kSeed: return read_seed_file(loading, file);
-    case FileRole::kFunction: return read_whole_file(loading, kFunction, file, file.path);
+    case FileRole::kSeed:
+      return read_seed_file(loading, file);
+    case FileRole::kFunction:
+      return read_whole_file(loading, kFunction, file, file.path);
     case FileRole::kSingularTest:
       return read_whole_file(loading, kTest, file, join_path(parent_path(file.path), file.name + ".sql"));
     case FileRole::kAnalysis: {
       const bool is_plain = loading.configuration.behavior("require_corrected_analysis_fqns");
       return read_whole_file(loading, kAnalysis, file, join_path(is_plain ? "" : "analysis", file.path));
     }
-    default: return read_whole_file(loading, kModel, file, file.path);
+    default:
+      return read_whole_file(loading, kModel, file, file.path);
   }
 }
 
@@ -139,8 +145,8 @@ std::vector<Draft> read_run_hooks(Loading& loading, const Project& project) {
     for (size_t index = 0; index < hooks.size(); ++index) {
       const std::string name = cat(project.name, "-", moment, "-", index);
       const std::string path = cat("hooks/", name, ".sql");
-      Draft& draft = drafts.emplace_back(Draft{
-          start_node(loading, kOperation, project, name, path, "./dbt_project.yml", make_fqn(project, path, name))});
+      Draft& draft = drafts.emplace_back(Draft{start_node(
+          loading, kOperation, project, name, path, "./dbt_project.yml", make_fqn(project, path, name))});
       Node& node = draft.node;
       node.tags.emplace_back(moment);
       node.details.as_dict().set("index", index);
@@ -157,7 +163,8 @@ Draft read_inline_sql(Loading& loading, const std::string& sql) {
   const Project& root = loading.configuration.root();
   const std::string name = "inline_query";
   const std::string path = "sql/" + name;
-  Draft draft{start_node(loading, kSqlOperation, root, name, path, "from remote system.sql", make_fqn(root, path, name))};
+  Draft draft{start_node(loading, kSqlOperation, root, name, path, "from remote system.sql",
+                         make_fqn(root, path, name))};
   draft.node.code = SourceSlice::whole(make_source("--inline", sql));
   draft.node.checksum = sha256_hex(sql);
   render_and_settle(loading, draft);

@@ -106,7 +106,8 @@ void apply_config_layer(const Shape& shape, Dict& config, const Value& layer) {
     } else if (merge == Shape::Merge::kReplace || (!value.is_dict() && !value.is_missing())) {
       config.set(key, value);
     } else {
-      config.set(key, merge == Shape::Merge::kGrants ? merge_grants(config[key], value) : merged(config[key], value));
+      config.set(key, merge == Shape::Merge::kGrants ? merge_grants(config[key], value)
+                                                     : merged(config[key], value));
     }
   }
 }
@@ -143,7 +144,8 @@ ConfigLayers::ConfigLayers(const Configuration& configuration) : configuration_(
       const auto type = static_cast<ResourceType>(i);
       const bool uses_models = type == kGroup || (type == kAnalysis && !analyses_have_section);
       const std::string_view section = uses_models ? "models" : resource_section(type);
-      build(trees[i], type, project.settings[section], project.unrendered[type == kFunction ? "models" : section]);
+      build(trees[i], type, project.settings[section],
+            project.unrendered[type == kFunction ? "models" : section]);
     }
   }
 }
@@ -196,7 +198,8 @@ Value ConfigLayers::resolve(const Node& node, const Value& properties, const Val
   const Level& own = deepest(node.package_name, node);
   const std::string& root_name = configuration_.root().name;
   const Level* root = node.package_name == root_name ? nullptr : &deepest(root_name, node);
-  const bool has_more = properties.truthy() || calls.truthy() || (root != nullptr && root->inherited.truthy());
+  const bool has_more =
+      properties.truthy() || calls.truthy() || (root != nullptr && root->inherited.truthy());
   if (!has_more && !own.finished.is_none()) return own.finished;
 
   const Shape& shape = config_shape(node.type);
@@ -235,7 +238,8 @@ Strings ConfigLayers::unused_paths(std::initializer_list<const std::vector<Node>
   };
   for (const ResourceType type : {kModel, kSeed, kSnapshot, kTest, kFunction, kSource, kExposure, kMetric,
                                   kSemanticModel, kSavedQuery, kUnitTest}) {
-    visit(visit, trees_.find(root_name)->second[static_cast<size_t>(type)], std::string(resource_section(type)));
+    visit(visit, trees_.find(root_name)->second[static_cast<size_t>(type)],
+          std::string(resource_section(type)));
   }
   return unused;
 }

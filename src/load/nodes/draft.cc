@@ -41,7 +41,8 @@ void copy_to_details(Node& node) {
 
 bool has_relation(const Loading& loading, const Node& node) {
   if (node.type != kTest) return node.type == kFunction || (node.is_refable() && !node.is_ephemeral());
-  return node.config["store_failures"].truthy() || loading.configuration.options.flags["store_failures"].truthy();
+  return node.config["store_failures"].truthy() ||
+         loading.configuration.options.flags["store_failures"].truthy();
 }
 
 void name_relation(Loading& loading, Node& node, const Value& config) {
@@ -56,8 +57,9 @@ void name_relation(Loading& loading, Node& node, const Value& config) {
     if (config["target_database"].truthy()) node.database = config["target_database"].str();
     if (config["target_schema"].truthy()) node.schema = config["target_schema"].str();
   }
-  node.relation_name =
-      has_relation(loading, node) ? loading.adapter.render_relation({node.database, node.schema, node.alias}) : "";
+  node.relation_name = has_relation(loading, node)
+                           ? loading.adapter.render_relation({node.database, node.schema, node.alias})
+                           : "";
 }
 
 void render_hooks(Loading& loading, Node& node) {
@@ -81,7 +83,8 @@ const MacroNode& naming_macro(const Manifest& manifest, NamePart part, std::stri
   static constexpr std::array<std::string_view, 3> kNames{"generate_database_name", "generate_schema_name",
                                                           "generate_alias_name"};
   const std::string_view name = kNames[static_cast<size_t>(part)];
-  for (const std::string_view owner : {package, std::string_view(manifest.root_package), std::string_view("dbt")}) {
+  for (const std::string_view owner :
+       {package, std::string_view(manifest.root_package), std::string_view("dbt")}) {
     if (const MacroNode* macro = manifest.macros.find(owner, name)) return *macro;
   }
   throw Error(cat("The macro ", name, " is missing."));
@@ -120,14 +123,16 @@ Node start_node(Loading& loading, ResourceType type, const Project& project, std
   return node;
 }
 
-std::optional<std::string> generate_name(Loading& loading, NamePart part, const Value& custom, const Node& node) {
+std::optional<std::string> generate_name(Loading& loading, NamePart part, const Value& custom,
+                                         const Node& node) {
   const MacroNode& macro = naming_macro(loading.manifest, part, node.package_name);
   const Value name = call_naming_macro(*loading.services, macro, custom, node);
   if (name.is_none()) return std::nullopt;
   return std::string(trim(name.str()));
 }
 
-void settle_config(Loading& loading, Draft& draft, const ConfigProperties& properties, const YamlPlace& place) {
+void settle_config(Loading& loading, Draft& draft, const ConfigProperties& properties,
+                   const YamlPlace& place) {
   Node& node = draft.node;
   Value rendered = properties.rendered;
   Value unrendered = rendered;
@@ -135,8 +140,10 @@ void settle_config(Loading& loading, Draft& draft, const ConfigProperties& prope
   if (node.is_python && node.type == kModel) {
     rendered = unrendered = merged(Value::dict({{"materialized", "table"}}), rendered);
   }
-  if (keeps_written && properties.unrendered.truthy()) unrendered = merge_deeply(rendered, properties.unrendered);
-  const Value& calls = keeps_written && draft.call_as_written.truthy() ? draft.call_as_written : node.config_call_dict;
+  if (keeps_written && properties.unrendered.truthy())
+    unrendered = merge_deeply(rendered, properties.unrendered);
+  const Value& calls =
+      keeps_written && draft.call_as_written.truthy() ? draft.call_as_written : node.config_call_dict;
 
   const Value config = loading.configs.resolve(node, rendered, node.config_call_dict, place);
   node.config = keeping_earlier_values(config_shape(node.type), node.config, config);

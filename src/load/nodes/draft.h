@@ -29,12 +29,14 @@ struct ConfigProperties {
 
 // Works out the config from all its layers, and all that follows from it: tags, the relation's name,
 // and what its hooks depend on.
-void settle_config(Loading& loading, Draft& draft, const ConfigProperties& properties, const YamlPlace& place);
+void settle_config(Loading& loading, Draft& draft, const ConfigProperties& properties,
+                   const YamlPlace& place);
 
 enum class NamePart : uint8_t { kDatabase, kSchema, kAlias };
 
 // What the project's generate_database_name, generate_schema_name or generate_alias_name gives.
-std::optional<std::string> generate_name(Loading& loading, NamePart part, const Value& custom, const Node& node);
+std::optional<std::string> generate_name(Loading& loading, NamePart part, const Value& custom,
+                                         const Node& node);
 
 // Renders `program` for its refs, sources and config() calls.
 void render_draft(Loading& loading, Draft& draft, const jinja::Program& program);

@@ -63,7 +63,8 @@ void read_materialization_tag(const jinja::Block& block, MacroNode& macro) {
   for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
     if (is_word(word[0])) keyword = word;
     if (is_quote(word[0]) && keyword == "adapter") adapter = unquoted(word);
-    if (is_quote(word[0]) && keyword == "supported_languages") macro.supported_languages.emplace_back(unquoted(word));
+    if (is_quote(word[0]) && keyword == "supported_languages")
+      macro.supported_languages.emplace_back(unquoted(word));
   }
   if (macro.supported_languages.empty()) macro.supported_languages = {"sql"};
   macro.name = cat("materialization_", block.name, "_", adapter);
@@ -98,8 +99,12 @@ DocBlock make_doc(const jinja::Block& block, std::string_view package, std::stri
   NoGlobals globals;
   std::string contents(block.body.text());
   if (jinja::has_markup(contents)) contents = jinja::render(*jinja::compile(block.body), globals);
-  return {cat("doc.", package, ".", block.name), std::string(block.name),         std::string(package),
-          std::string(path),                     std::string(original_file_path), std::string(strip_python_space(contents))};
+  return {cat("doc.", package, ".", block.name),
+          std::string(block.name),
+          std::string(package),
+          std::string(path),
+          std::string(original_file_path),
+          std::string(strip_python_space(contents))};
 }
 
 const MacroNode* dispatched(const Services& services, const MacroNode& caller, Words& words) {
@@ -111,10 +116,12 @@ const MacroNode* dispatched(const Services& services, const MacroNode& caller, W
   return resolve_dispatch(services, literals[0], literals.size() > 1 ? literals[1] : "", caller.package_name);
 }
 
-const MacroNode* called(const Services& services, const MacroNode& caller, std::string_view name, Words& words) {
+const MacroNode* called(const Services& services, const MacroNode& caller, std::string_view name,
+                        Words& words) {
   if (name == "adapter.dispatch") return dispatched(services, caller, words);
   const size_t dot = name.find('.');
-  if (dot != std::string_view::npos) return services.manifest().macros.find(name.substr(0, dot), name.substr(dot + 1));
+  if (dot != std::string_view::npos)
+    return services.manifest().macros.find(name.substr(0, dot), name.substr(dot + 1));
   return resolve_macro(services, name, caller.package_name);
 }
 
@@ -126,7 +133,8 @@ std::string_view find_calls_in_tag(const Services& services, MacroNode& macro, s
     if ((word == "}" || word == "%") && words.rest().starts_with('}')) break;
     if (word != "(" || previous.empty() || !is_word(previous[0])) continue;
     const MacroNode* callee = called(services, macro, previous, words);
-    if (callee != nullptr && callee != &macro && std::ranges::find(macro.calls, callee->id) == macro.calls.end()) {
+    if (callee != nullptr && callee != &macro &&
+        std::ranges::find(macro.calls, callee->id) == macro.calls.end()) {
       macro.calls.push_back(callee->id);
     }
   }
@@ -139,7 +147,8 @@ std::vector<MacroNode> read_macro_file(Loading& loading, const ProjectFile& file
   std::vector<MacroNode> macros;
   for (const jinja::Block& block : scan_macros(file.read())) {
     if (file.role == FileRole::kGenericTests && !block.tag.ends_with("test")) continue;
-    const MacroNode& macro = macros.emplace_back(make_macro(block, file.project->name, file.original_file_path));
+    const MacroNode& macro =
+        macros.emplace_back(make_macro(block, file.project->name, file.original_file_path));
     if (file.project != &loading.configuration.root()) continue;
     loading.attempt([&] { jinja::Macro(macro.name, macro.code, 0).parameter_names(); },
                     [&] { return macro.code.location(); });
@@ -150,8 +159,9 @@ std::vector<MacroNode> read_macro_file(Loading& loading, const ProjectFile& file
 std::vector<DocBlock> read_docs_file(Loading& loading, const ProjectFile& file) {
   std::vector<DocBlock> docs;
   for (const jinja::Block& block : jinja::scan_blocks(file.read(), {"docs"})) {
-    loading.attempt([&] { docs.push_back(make_doc(block, file.project->name, file.path, file.original_file_path)); },
-                    [&] { return block.whole.location(); });
+    loading.attempt(
+        [&] { docs.push_back(make_doc(block, file.project->name, file.path, file.original_file_path)); },
+        [&] { return block.whole.location(); });
   }
   return docs;
 }
@@ -185,8 +195,8 @@ void index_macros(Loading& loading) {
     macro.id = id;
     const auto [known, is_new] = index.by_package[macro.package_name].emplace(macro.name, id);
     if (is_new) continue;
-    loading.fail(cat("The package '", macro.package_name, "' has two macros named '", macro.name, "'. The other is at ",
-                     index.all[known->second].code.location().describe(), "."),
+    loading.fail(cat("The package '", macro.package_name, "' has two macros named '", macro.name,
+                     "'. The other is at ", index.all[known->second].code.location().describe(), "."),
                  macro.code.location());
   }
 }
@@ -196,7 +206,8 @@ void index_docs(Loading& loading) {
   for (const DocBlock& doc : loading.manifest.docs) {
     const auto [known, is_new] = seen.emplace(doc.unique_id, &doc);
     if (is_new) continue;
-    loading.fail(cat("Two docs blocks are named '", doc.name, "'. The other is in ", known->second->original_file_path, "."),
+    loading.fail(cat("Two docs blocks are named '", doc.name, "'. The other is in ",
+                     known->second->original_file_path, "."),
                  {make_source(doc.original_file_path, "")});
   }
   loading.manifest.index_docs();

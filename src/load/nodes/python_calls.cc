@@ -8,7 +8,9 @@
 namespace plait {
 namespace {
 
-bool is_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || (c & 0x80) != 0; }
+bool is_word(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || (c & 0x80) != 0;
+}
 
 class CallScanner {
  public:
@@ -46,7 +48,8 @@ class CallScanner {
       keys.push_back(cat("[", arguments, "][0]"));
       defaults.push_back(cat("([", arguments, "] + [none])[1]"));
     }
-    return cat(kind, "_keys_used=[", join(keys, ", "), "], ", kind, "_keys_defaults=[", join(defaults, ", "), "]");
+    return cat(kind, "_keys_used=[", join(keys, ", "), "], ", kind, "_keys_defaults=[", join(defaults, ", "),
+               "]");
   }
 
   std::string_view take_while(const auto& belongs) {
@@ -97,8 +100,10 @@ class CallScanner {
     skip_blank();
     const bool is_constant = word == "True" || word == "False" || word == "None";
     if (!is_constant && std::isdigit(static_cast<unsigned char>(word[0])) == 0 && !next_is('=')) {
-      fail("dbt.ref, dbt.source and dbt.config take only literal values, since they are read without running the model.",
-           begin);
+      fail(
+          "dbt.ref, dbt.source and dbt.config take only literal values, since they are read without running "
+          "the model.",
+          begin);
     }
     return std::string(word);
   }
@@ -151,7 +156,8 @@ class CallScanner {
     const std::string_view content = take_string();
     const size_t after = at_;
     const auto begin = static_cast<size_t>(content.data() - text_.data());
-    for (size_t brace = content.find('{'); brace != std::string_view::npos; brace = content.find('{', brace + 1)) {
+    for (size_t brace = content.find('{'); brace != std::string_view::npos;
+         brace = content.find('{', brace + 1)) {
       at_ = begin + brace + 1;
       scan(begin + std::min(content.find('}', brace), content.size()));
     }

@@ -16,7 +16,8 @@ size_t space_size(std::string_view text) {
                                                  static_cast<utf8proc_ssize_t>(text.size()), &point);
   if (size <= 0) return 0;
   const utf8proc_category_t category = utf8proc_category(point);
-  const bool is_space = point == 0x85 || (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
+  const bool is_space =
+      point == 0x85 || (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
   return is_space ? static_cast<size_t>(size) : 0;
 }
 

@@ -35,7 +35,9 @@ std::vector<Search> searches_for(const Project& project) {
 class ProjectScan {
  public:
   ProjectScan(const Project& project, bool jinja_extensions)
-      : project_(project), ignored_(join_path(project.root, ".dbtignore")), jinja_extensions_(jinja_extensions) {}
+      : project_(project),
+        ignored_(join_path(project.root, ".dbtignore")),
+        jinja_extensions_(jinja_extensions) {}
 
   std::vector<ProjectFile> run() {
     for (const Search& search : searches_for(project_)) {

@@ -43,7 +43,8 @@ IgnoreRules::IgnoreRules(const std::string& path) {
     if (folders_only) glob.remove_suffix(1);
     const bool from_root = contains(glob, "/");
     if (glob.starts_with('/')) glob.remove_prefix(1);
-    rules_.push_back({cat(from_root ? "^" : "(?:^|/)", glob_to_regex(glob), folders_only ? "/" : "(?:/|$)"), keeps});
+    rules_.push_back(
+        {cat(from_root ? "^" : "(?:^|/)", glob_to_regex(glob), folders_only ? "/" : "(?:/|$)"), keeps});
   }
 }
 

@@ -34,14 +34,16 @@ Value with_current_spellings(const Value& written, const YamlPlace& place) {
     const Value value = settings.take(old_name);
     if (!value.truthy()) continue;
     if (settings[name].truthy()) {
-      (place / old_name).fail(cat("'", old_name, "' and '", name, "' are one setting. Keep only '", name, "'."));
+      (place / old_name)
+          .fail(cat("'", old_name, "' and '", name, "' are one setting. Keep only '", name, "'."));
     }
     settings.set(name, value);
   }
   return settings;
 }
 
-Value render_settings(const ProjectRequest& request, const Value& written, const Value& vars, const YamlPlace& place) {
+Value render_settings(const ProjectRequest& request, const Value& written, const Value& vars,
+                      const YamlPlace& place) {
   Configuration configuration;
   configuration.options = request.options;
   configuration.options.vars = vars;
@@ -61,16 +63,19 @@ Value render_settings(const ProjectRequest& request, const Value& written, const
 
 void check_name(const std::string& name, const YamlPlace& place) {
   const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; };
-  if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 || !std::ranges::all_of(name, is_word)) {
-    place.fail(cat("A project's name takes letters, digits and underscores, and does not start with a digit; '",
-                   name, "' does not fit."));
+  if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
+      !std::ranges::all_of(name, is_word)) {
+    place.fail(
+        cat("A project's name takes letters, digits and underscores, and does not start with a digit; '",
+            name, "' does not fit."));
   }
 }
 
 void check_required_version(const Project& project, const YamlPlace& place) {
   const Value& required = project.settings["require-dbt-version"];
   const Version ours = parse_version(kDbtVersion).value_or(Version{});
-  for (const std::string& text : required.is_string() ? split(required.as_string(), ',') : required.strings()) {
+  for (const std::string& text :
+       required.is_string() ? split(required.as_string(), ',') : required.strings()) {
     const auto rule = VersionRule::parse(text);
     if (!rule) place.fail(cat("'", text, "' is not a version rule, such as '>=1.5.0'."));
     if (!rule->allows(ours)) {
@@ -89,7 +94,8 @@ void read_paths(Project& project, const LoadOptions& options) {
   project.analysis_paths = settings["analysis-paths"].strings();
   project.macro_paths = settings["macro-paths"].strings();
   project.function_paths = settings["function-paths"].strings();
-  project.docs_paths = settings["docs-paths"].is_none() ? project.source_paths() : settings["docs-paths"].strings();
+  project.docs_paths =
+      settings["docs-paths"].is_none() ? project.source_paths() : settings["docs-paths"].strings();
 
   const auto resolve = [&](const std::string& chosen, std::string_view key) {
     return normal_path(join_path(project.root, chosen.empty() ? settings[key].str() : chosen));
@@ -117,7 +123,8 @@ Project read_project(const ProjectRequest& request) {
   Project project;
   project.root = request.root;
   project.shown_prefix = request.shown_prefix;
-  const Value written = read_yaml_mapping(project.root, "dbt_project.yml", project.shown_prefix, project.file);
+  const Value written =
+      read_yaml_mapping(project.root, "dbt_project.yml", project.shown_prefix, project.file);
   if (!project.file) {
     throw Error(ErrorKind::kRuntime, cat("There is no dbt_project.yml in ", project.root, "."));
   }
@@ -127,9 +134,11 @@ Project read_project(const ProjectRequest& request) {
   // A package's settings see neither --vars nor vars.yml.
   const bool is_root = project.shown_prefix.empty();
   SourceRef vars_file;
-  const Value file_vars = is_root ? read_yaml_mapping(project.root, "vars.yml", "", vars_file)["vars"] : Value();
+  const Value file_vars =
+      is_root ? read_yaml_mapping(project.root, "vars.yml", "", vars_file)["vars"] : Value();
   const Value vars = is_root ? merged(file_vars, request.options.vars) : Value::dict();
-  project.settings = Shape::named("project").conform(render_settings(request, project.unrendered, vars, place), place);
+  project.settings =
+      Shape::named("project").conform(render_settings(request, project.unrendered, vars, place), place);
   Dict& settings = project.settings.as_dict();
   if (const Value* comment = written.entries().find("query-comment")) settings.set("query-comment", *comment);
   if (file_vars.truthy()) {

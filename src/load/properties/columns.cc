@@ -19,9 +19,11 @@ Value make_column(Loading& loading, const Node& node, const ColumnEntry& entry) 
   static const Shape& kColumn = Shape::named("column");
   Value record = kColumn.conform(entry.written, entry.place);
   Dict& column = record.as_dict();
-  if (column.size() > kColumn.defaults().entries().size()) loading.warn_of_slips(kColumn, entry.written, entry.place);
+  if (column.size() > kColumn.defaults().entries().size())
+    loading.warn_of_slips(kColumn, entry.written, entry.place);
 
-  if (column["meta"].truthy() || column["tags"].truthy() || !column["config"].is(kColumn.defaults()["config"])) {
+  if (column["meta"].truthy() || column["tags"].truthy() ||
+      !column["config"].is(kColumn.defaults()["config"])) {
     const Value meta = merged(column["meta"], column["config"]["meta"]);
     const Value tags = column_tags(entry.written);
     column.set("meta", meta);
@@ -30,8 +32,8 @@ Value make_column(Loading& loading, const Node& node, const ColumnEntry& entry) 
   }
   if (jinja::has_markup(column["description"].as_string()) && node.enabled()) {
     Strings docs_used;
-    column.set("description", render_description(loading, column["description"].as_string(), node.package_name,
-                                                 entry.place, &docs_used));
+    column.set("description", render_description(loading, column["description"].as_string(),
+                                                 node.package_name, entry.place, &docs_used));
     column.set("doc_blocks", docs_used);
   }
   complete_semantic_role(column, "dimension", entry.place);

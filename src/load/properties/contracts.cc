@@ -17,7 +17,8 @@ std::string constraints_repr(std::string_view class_name, const Value& constrain
     return key == "type" ? cat("<ConstraintType.", value.str(), ": ", value.repr(), ">") : value.repr();
   };
   Strings parts;
-  for (const Value& constraint : constraints.items()) parts.push_back(dataclass_repr(class_name, constraint, field_repr));
+  for (const Value& constraint : constraints.items())
+    parts.push_back(dataclass_repr(class_name, constraint, field_repr));
   return cat("[", join(parts, ", "), "]");
 }
 
@@ -30,7 +31,8 @@ std::string contract_checksum(const Node& model, const Value& constraints) {
     append(state, "|", (*column)["name"].str(), (*column)["data_type"].str(),
            constraints_repr("ColumnLevelConstraint", (*column)["constraints"]));
   }
-  if (enforces_constraints(model)) append(state, model.materialized(), constraints_repr("ModelLevelConstraint", constraints));
+  if (enforces_constraints(model))
+    append(state, model.materialized(), constraints_repr("ModelLevelConstraint", constraints));
   return sha256_hex(state);
 }
 
@@ -39,10 +41,11 @@ void check_contract(Loading& loading, const Node& model, const List& constraints
   if (model.is_python) place.fail("A contract can be enforced only on an SQL model.");
   const auto warns = [](const Value& constraint) { return constraint["warn_unsupported"].truthy(); };
   if (!enforces_constraints(model) && std::ranges::any_of(constraints, warns)) {
-    loading.warn("UnsupportedConstraintMaterialization",
-                 cat("A model materialized as '", model.materialized(),
-                     "' has no constraints, so these are not applied. Set warn_unsupported: false to accept that."),
-                 place.location());
+    loading.warn(
+        "UnsupportedConstraintMaterialization",
+        cat("A model materialized as '", model.materialized(),
+            "' has no constraints, so these are not applied. Set warn_unsupported: false to accept that."),
+        place.location());
   }
 }
 
@@ -60,7 +63,9 @@ std::string dataclass_repr(std::string_view class_name, const Value& record,
 
 void apply_constraints(Loading& loading, Node& model, const Value& constraints, const YamlPlace& place) {
   List all(constraints.items().begin(), constraints.items().end());
-  const auto is_primary_key = [](const Value& constraint) { return constraint["type"].as_string() == "primary_key"; };
+  const auto is_primary_key = [](const Value& constraint) {
+    return constraint["type"].as_string() == "primary_key";
+  };
   auto primary_keys = std::min<ptrdiff_t>(std::ranges::count_if(all, is_primary_key), 1);
   for (const auto& column : model.columns.entries()) {
     for (const Value& constraint : column.value["constraints"].items()) {
@@ -83,7 +88,8 @@ void apply_constraints(Loading& loading, Node& model, const Value& constraints, 
   details.set("constraints", constraints);
   if (!model.config["contract"]["enforced"].truthy()) return;
   check_contract(loading, model, all, place);
-  details.set("contract", merged(details["contract"], Value::dict({{"checksum", contract_checksum(model, constraints)}})));
+  details.set("contract", merged(details["contract"],
+                                 Value::dict({{"checksum", contract_checksum(model, constraints)}})));
 }
 
 }  // namespace plait

@@ -38,7 +38,8 @@ Draft make_exposure(Loading& loading, const Entry& entry) {
   node.details.as_dict().set("meta", node.config["meta"]);
   describe(loading, node, exposure["description"], place);
   const std::span<const Value> needs = exposure["depends_on"].items();
-  for (size_t i = 0; i < needs.size(); ++i) add_dependency(loading, node, needs[i].as_string(), place / "depends_on" / i);
+  for (size_t i = 0; i < needs.size(); ++i)
+    add_dependency(loading, node, needs[i].as_string(), place / "depends_on" / i);
   node.macros.clear();
   return draft;
 }

@@ -11,8 +11,9 @@ namespace {
 
 // Settings that may also stand beside a test's arguments, as they did before `config:`.
 constexpr std::array<std::string_view, 15> kBareSettings{
-    "severity",       "tags",              "enabled",    "where", "limit",    "warn_if", "error_if", "fail_calc",
-    "store_failures", "store_failures_as", "sql_header", "meta",  "database", "schema",  "alias"};
+    "severity",   "tags",     "enabled",   "where",          "limit",
+    "warn_if",    "error_if", "fail_calc", "store_failures", "store_failures_as",
+    "sql_header", "meta",     "database",  "schema",         "alias"};
 
 // One test as written, taken apart.
 struct TestCall {
@@ -31,7 +32,8 @@ void read_name_and_arguments(TestCall& call, const Value& written, const YamlPla
     name = call.arguments.take("test_name");
   } else if (written.entries().size() == 1) {
     const Dict::Entry& only = *written.entries().begin();
-    if (!only.value.is_dict()) place.fail(cat("The arguments of the test '", only.key.str(), "' must be a mapping."));
+    if (!only.value.is_dict())
+      place.fail(cat("The arguments of the test '", only.key.str(), "' must be a mapping."));
     name = only.key;
     call.arguments = only.value.entries();
   }
@@ -62,24 +64,27 @@ void read_config(Loading& loading, TestCall& call, const Entry& entry, const Yam
   };
   for (const std::string_view key : kBareSettings) {
     Value value = call.arguments.take(key);
-    if (value.truthy() && nested.contains(key)) place.fail(cat("'", key, "' is set both in and beside 'config'."));
+    if (value.truthy() && nested.contains(key))
+      place.fail(cat("'", key, "' is set both in and beside 'config'."));
     if (!value.truthy() && nested.contains(key)) value = nested.take(key);
     if (!value.is_none()) add(key, value);
   }
   for (const auto& [key, value] : nested) add(key, value);
 }
 
-TestCall read_test(Loading& loading, const TestSubject& subject, const Value& written, const Value& column_name,
-                   const YamlPlace& place) {
+TestCall read_test(Loading& loading, const TestSubject& subject, const Value& written,
+                   const Value& column_name, const YamlPlace& place) {
   static const Value kColumnKey = Value::interned("column_name");
   static const Value kModelKey = Value::interned("model");
   TestCall call;
   read_name_and_arguments(call, written, place);
   if (!column_name.is_none()) call.arguments.put(kColumnKey, column_name);
-  if (call.arguments.contains("arguments") && loading.configuration.behavior("require_generic_test_arguments_property")) {
+  if (call.arguments.contains("arguments") &&
+      loading.configuration.behavior("require_generic_test_arguments_property")) {
     call.arguments.update(call.arguments.take("arguments").entries());
   }
-  if (call.arguments.contains("model")) place.fail("A test cannot take an argument named 'model': it is given one.");
+  if (call.arguments.contains("model"))
+    place.fail("A test cannot take an argument named 'model': it is given one.");
   if (!written.is_string()) read_config(loading, call, subject.entry, place);
   call.description = call.arguments.take("description");
   call.custom_name = call.arguments.take("name");
@@ -93,7 +98,8 @@ std::string raw_code_of(const TestCall& call) {
   Strings settings;
   for (const auto& [key, value] : call.config) {
     const std::string text = value.str();
-    settings.push_back(cat(key.str(), "=", value.is_string() ? cat('"', replace_all(text, "\"", "\\\""), '"') : text));
+    settings.push_back(
+        cat(key.str(), "=", value.is_string() ? cat('"', replace_all(text, "\"", "\\\""), '"') : text));
   }
   if (!settings.empty()) append(code, "{{ config(", join(settings, ","), ") }}");
   return code;
@@ -139,9 +145,12 @@ void find_dependencies(Loading& loading, const TestSubject& subject, const TestC
 }
 
 Value make_details(const TestSubject& subject, TestCall& call, const Value& column_name) {
-  static const Value kDetails = Value::dict(
-      {{"column_name", Value()}, {"file_key_name", Value()}, {"attached_node", Value()}, {"test_metadata", Value()}});
-  static const Value kMetadata = Value::dict({{"name", Value()}, {"kwargs", Value()}, {"namespace", Value()}});
+  static const Value kDetails = Value::dict({{"column_name", Value()},
+                                             {"file_key_name", Value()},
+                                             {"attached_node", Value()},
+                                             {"test_metadata", Value()}});
+  static const Value kMetadata =
+      Value::dict({{"name", Value()}, {"kwargs", Value()}, {"namespace", Value()}});
   Dict metadata = kMetadata.entries();
   metadata.set("name", call.name);
   metadata.set("kwargs", std::move(call.arguments));
@@ -160,8 +169,8 @@ Draft make_test(Loading& loading, const TestSubject& subject, const Value& writt
   TestCall call = read_test(loading, subject, written, column_name, place);
   TestNames names{call.custom_name.string_or(), call.custom_name.string_or()};
   if (names.full.empty()) {
-    names = make_test_names(cat(call.package, call.package.empty() ? "" : "_", subject.ref.name.empty() ? "source_" : "",
-                                call.name, "_", subject.name),
+    names = make_test_names(cat(call.package, call.package.empty() ? "" : "_",
+                                subject.ref.name.empty() ? "source_" : "", call.name, "_", subject.name),
                             call.arguments);
     if (names.table != names.full && !call.config.contains("alias")) call.config.set("alias", names.table);
   }

@@ -7,11 +7,11 @@ namespace plait {
 // What a group of data tests is about.
 struct TestSubject {
   const Entry& entry;
-  std::string name;         // As it stands in the tests' names.
-  std::string expression;   // "ref('orders')"
-  std::string file_key;     // "models.orders"
-  RefCall ref;              // For a model, seed or snapshot,
-  SourceCall source;        // or else this.
+  std::string name;        // As it stands in the tests' names.
+  std::string expression;  // "ref('orders')"
+  std::string file_key;    // "models.orders"
+  RefCall ref;             // For a model, seed or snapshot,
+  SourceCall source;       // or else this.
   const Node* attached = nullptr;
   bool quote_columns = false;
   Strings tags;

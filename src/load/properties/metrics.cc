@@ -23,11 +23,13 @@ Value aggregation_of(const Value& flat, const Value& owner, const YamlPlace& pla
       {"agg_params", Value::dict({{"percentile", flat["percentile"]},
                                   {"use_discrete_percentile", percentile_type == "discrete"},
                                   {"use_approximate_percentile", percentile_type == "continuous"}})},
-      {"agg_time_dimension", (flat["agg_time_dimension"].truthy() ? flat : owner["defaults"])["agg_time_dimension"]},
-      {"non_additive_dimension", dimension.is_none() ? Value()
-                                                     : Value::dict({{"name", dimension["name"]},
-                                                                    {"window_choice", dimension["window_agg"]},
-                                                                    {"window_groupings", dimension["group_by"]}})},
+      {"agg_time_dimension",
+       (flat["agg_time_dimension"].truthy() ? flat : owner["defaults"])["agg_time_dimension"]},
+      {"non_additive_dimension", dimension.is_none()
+                                     ? Value()
+                                     : Value::dict({{"name", dimension["name"]},
+                                                    {"window_choice", dimension["window_agg"]},
+                                                    {"window_groupings", dimension["group_by"]}})},
   });
 }
 
@@ -42,8 +44,8 @@ Value with_type_params(const Value& written, const Value& owner, const YamlPlace
   if (type == "simple") {
     parameters.set("metric_aggregation_params", aggregation_of(flat, owner, place));
   } else if (type == "conversion") {
-    parameters.set("conversion_type_params", pick(flat, {"entity", "base_metric", "conversion_metric", "calculation",
-                                                         "window", "constant_properties"}));
+    parameters.set("conversion_type_params", pick(flat, {"entity", "base_metric", "conversion_metric",
+                                                         "calculation", "window", "constant_properties"}));
   } else if (type == "cumulative") {
     parameters.set("cumulative_type_params", merged(pick(flat, {"window", "grain_to_date", "period_agg"}),
                                                     Value::dict({{"metric", flat["input_metric"]}})));
@@ -63,34 +65,39 @@ void nest_cumulative_parameters(const Value& parameters) {
 
 Value make_export(Loading& loading, const Node& query, const Value& written, const YamlPlace& place) {
   const Value settings = merged(query.config, written["config"]);
-  if (settings["export_as"].is_none()) place.fail(cat("The export '", written["name"].str(), "' needs 'export_as'."));
+  if (settings["export_as"].is_none())
+    place.fail(cat("The export '", written["name"].str(), "' needs 'export_as'."));
   Node table = query;
   table.name = written["name"].str();
   const auto or_generated = [&](const Value& chosen, NamePart part) {
     return chosen.truthy() ? chosen : Value(generate_name(loading, part, Value(), table));
   };
   const Value& schema = settings["schema_name"].truthy() ? settings["schema_name"] : settings["schema"];
-  const Value config = Value::dict({{"export_as", settings["export_as"]},
-                                    {"schema_name", or_generated(schema, NamePart::kSchema)},
-                                    {"alias", or_generated(settings["alias"], NamePart::kAlias)},
-                                    {"database", generate_name(loading, NamePart::kDatabase, settings["database"], table)}});
-  return Value::dict({{"name", written["name"]}, {"config", config}, {"unrendered_config", written["config"]}});
+  const Value config =
+      Value::dict({{"export_as", settings["export_as"]},
+                   {"schema_name", or_generated(schema, NamePart::kSchema)},
+                   {"alias", or_generated(settings["alias"], NamePart::kAlias)},
+                   {"database", generate_name(loading, NamePart::kDatabase, settings["database"], table)}});
+  return Value::dict(
+      {{"name", written["name"]}, {"config", config}, {"unrendered_config", written["config"]}});
 }
 
 }  // namespace
 
-Draft make_metric(Loading& loading, const Entry& entry, const Value& written, const YamlPlace& place, const Value& owner) {
+Draft make_metric(Loading& loading, const Entry& entry, const Value& written, const YamlPlace& place,
+                  const Value& owner) {
   const Value metric = Shape::named("metric").conform(with_type_params(written, owner, place), place);
   Draft draft = entry.declare(loading, ResourceType::kMetric, metric["name"].as_string());
   Node& node = draft.node;
   settle_declared_config(loading, node, metric["config"], place);
   if (metric["type"].as_string() == "cumulative") nest_cumulative_parameters(metric["type_params"]);
   node.tags = metric["tags"].strings();
-  node.details = merged(pick(metric, {"type", "type_params", "filter", "time_granularity"}),
-                        Value::dict({{"label", metric["label"].string_or(node.name)},
-                                     {"metadata", Value()},
-                                     {"group", node.config["group"]},
-                                     {"meta", (node.config["meta"].truthy() ? node.config : metric)["meta"]}}));
+  node.details =
+      merged(pick(metric, {"type", "type_params", "filter", "time_granularity"}),
+             Value::dict({{"label", metric["label"].string_or(node.name)},
+                          {"metadata", Value()},
+                          {"group", node.config["group"]},
+                          {"meta", (node.config["meta"].truthy() ? node.config : metric)["meta"]}}));
   describe(loading, node, metric["description"], place);
   return draft;
 }

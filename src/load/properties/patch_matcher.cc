@@ -26,7 +26,8 @@ Value latest_version_of(const Value& properties, const YamlPlace& place) {
   for (const Value& version : properties["versions"].items()) {
     if (version["v"].str() == chosen.str()) return version["v"];
   }
-  (place / "latest_version").fail(cat("latest_version ", chosen.str(), " is not one of: ", join(seen, ", "), "."));
+  (place / "latest_version")
+      .fail(cat("latest_version ", chosen.str(), " is not one of: ", join(seen, ", "), "."));
 }
 
 }  // namespace
@@ -44,7 +45,8 @@ Value read_patch_properties(Loading& loading, const Entry& entry) {
   for (const std::string_view key : {"meta", "docs", "group", "contract", "access"}) {
     if (properties[key].is_none()) continue;
     if (properties["config"].entries().contains(key)) {
-      (place / key).fail(cat("'", key, "' is set both here and under 'config'. Keep the one under 'config'."));
+      (place / key)
+          .fail(cat("'", key, "' is set both here and under 'config'. Keep the one under 'config'."));
     }
     properties.as_dict().set("config", merged(properties["config"], Value::dict({{key, properties[key]}})));
   }
@@ -87,7 +89,8 @@ void PatchMatcher::warn_of_no_node(const Entry& entry, std::string_view name) co
                   entry.place().location());
     return;
   }
-  loading_.warn("NoNodeForYamlKey", cat("Did not find a file for '", name, "', which is listed under '", entry.section, "'."),
+  loading_.warn("NoNodeForYamlKey",
+                cat("Did not find a file for '", name, "', which is listed under '", entry.section, "'."),
                 entry.place().location());
 }
 

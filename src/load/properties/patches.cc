@@ -22,8 +22,8 @@ struct NodeProperties {
   ConfigProperties config;
 };
 
-std::vector<ColumnEntry> version_columns(const Value& model, const YamlPlace& model_place, const Value& version,
-                                         const YamlPlace& version_place) {
+std::vector<ColumnEntry> version_columns(const Value& model, const YamlPlace& model_place,
+                                         const Value& version, const YamlPlace& version_place) {
   std::vector<ColumnEntry> own;
   Value filter = Value::dict({{"include", "*"}});
   for (ColumnEntry& column : columns_of(version, version_place)) {
@@ -34,7 +34,8 @@ std::vector<ColumnEntry> version_columns(const Value& model, const YamlPlace& mo
     }
   }
   const Value& included = filter["include"];
-  const bool takes_all = included.is_string() && (included.as_string() == "*" || included.as_string() == "all");
+  const bool takes_all =
+      included.is_string() && (included.as_string() == "*" || included.as_string() == "all");
   std::vector<ColumnEntry> columns;
   for (ColumnEntry& column : columns_of(model, model_place)) {
     const std::string name = column.written["name"].str();
@@ -50,13 +51,16 @@ NodeProperties properties_for(const Patch& patch, std::optional<size_t> version_
   const Entry& entry = *patch.entry;
   const Value& model = patch.properties;
   if (!version_index) {
-    return {Value(), entry.place(), columns_of(model, entry.place()), {model["config"], entry.written["config"]}};
+    return {
+        Value(), entry.place(), columns_of(model, entry.place()), {model["config"], entry.written["config"]}};
   }
   const Value& version = model["versions"].items()[*version_index];
   const YamlPlace place = entry.place() / "versions" / *version_index;
   Value config = merge_deeply(model["config"], version["config"]);
   if (version["access"].truthy()) config.as_dict().set("access", version["access"]);
-  return {version, place, version_columns(model, entry.place(), version, place),
+  return {version,
+          place,
+          version_columns(model, entry.place(), version, place),
           {config, entry.written["versions"].items()[*version_index]["config"]}};
 }
 
@@ -64,7 +68,8 @@ NodeProperties properties_for(const Patch& patch, std::optional<size_t> version_
 Value read_deprecation_date(const Value& written, const YamlPlace& place) {
   if (written.is_none()) return {};
   const std::optional<Value> moment = parse_datetime(written.str());
-  if (!moment) (place / "deprecation_date").fail(cat("'", written.str(), "' is not a date, such as 2030-01-31."));
+  if (!moment)
+    (place / "deprecation_date").fail(cat("'", written.str(), "' is not a date, such as 2030-01-31."));
   const bool has_zone = !jinja::get_member(*moment, "tzinfo").value_or(Value()).is_none();
   const Value zoned = has_zone ? *moment : jinja::call_member(*moment, "astimezone", {}).value_or(*moment);
   return jinja::call_member(zoned, "isoformat", {}).value_or(written);
@@ -74,7 +79,8 @@ void check_time_spine(const Node& model, const Value& spine, const YamlPlace& pl
   if (spine.is_none()) return;
   const std::string column = spine["standard_granularity_column"].str();
   if (model.columns[column]["granularity"].is_none()) {
-    (place / "time_spine").fail(cat("The time spine's column '", column, "' must be listed, with a granularity."));
+    (place / "time_spine")
+        .fail(cat("The time spine's column '", column, "' must be listed, with a granularity."));
   }
 }
 
@@ -86,7 +92,8 @@ void patch_model(Loading& loading, Node& model, const Value& entry, const NodePr
     check_time_spine(model, entry["time_spine"], own.place);
     details.set("time_spine", entry["time_spine"]);
   }
-  apply_constraints(loading, model, (source["constraints"].truthy() ? source : entry)["constraints"], own.place);
+  apply_constraints(loading, model, (source["constraints"].truthy() ? source : entry)["constraints"],
+                    own.place);
 }
 
 void patch_node(Loading& loading, Draft& draft, const Value& entry, const NodeProperties& own) {
@@ -100,7 +107,8 @@ void patch_node(Loading& loading, Draft& draft, const Value& entry, const NodePr
     loading.warn_of_slips(config_shape(node.type), own.config.rendered, own.place / "config");
     settle_config(loading, draft, own.config, own.place / "config");
   }
-  describe(loading, node, (own.version["description"].truthy() ? own.version : entry)["description"], own.place);
+  describe(loading, node, (own.version["description"].truthy() ? own.version : entry)["description"],
+           own.place);
   if (node.type != kTest) set_columns(loading, node, own.columns);
   if (node.type == kModel) patch_model(loading, node, entry, own);
   if (node.type == kFunction) {
@@ -127,7 +135,8 @@ void add_tests(Loading& loading, const Patch& patch, const NodeProperties& own, 
                   version_has_tests ? own.place : entry.place(), made);
 }
 
-void apply_version(Loading& loading, const Patch& patch, std::optional<size_t> version, std::vector<Draft>& made) {
+void apply_version(Loading& loading, const Patch& patch, std::optional<size_t> version,
+                   std::vector<Draft>& made) {
   const NodeProperties own = properties_for(patch, version);
   const Node* described = nullptr;
   for (const Patch::Target& target : patch.targets) {
@@ -136,19 +145,22 @@ void apply_version(Loading& loading, const Patch& patch, std::optional<size_t> v
     if (described == nullptr) described = &target.draft->node;
   }
   const std::string_view section = patch.entry->section;
-  if (section == "models" || section == "seeds" || section == "snapshots") add_tests(loading, patch, own, described, made);
+  if (section == "models" || section == "seeds" || section == "snapshots")
+    add_tests(loading, patch, own, described, made);
   if (described != nullptr && described->type == kModel && !version) {
     add_model_semantics(loading, *patch.entry, patch.properties, *described, made);
   }
 }
 
-void check_macro_arguments(Loading& loading, const MacroNode& macro, const Value& arguments, const YamlPlace& place) {
+void check_macro_arguments(Loading& loading, const MacroNode& macro, const Value& arguments,
+                           const YamlPlace& place) {
   Strings names;
   for (const Value& argument : arguments.items()) names.push_back(argument["name"].str());
-  if (names.empty() || names == macro.parameters || !loading.configuration.behavior("validate_macro_args")) return;
+  if (names.empty() || names == macro.parameters || !loading.configuration.behavior("validate_macro_args"))
+    return;
   loading.warn("InvalidMacroAnnotation",
-               cat("The macro ", macro.name, " takes (", join(macro.parameters, ", "), "), but its entry lists (",
-                   join(names, ", "), ")."),
+               cat("The macro ", macro.name, " takes (", join(macro.parameters, ", "),
+                   "), but its entry lists (", join(names, ", "), ")."),
                (place / "arguments").location());
 }
 
@@ -161,11 +173,12 @@ Draft declare_snapshot(Loading& loading, const Entry& entry) {
   Node& node = draft.node;
   node.path = name + ".sql";
   node.checksum = code_checksum(entry.source->text);
-  node.code = SourceSlice::whole(
-      make_source(cat(entry.source->path, " (snapshot ", name, ")"), cat("select * from {{ ", relation, " }}")));
+  node.code = SourceSlice::whole(make_source(cat(entry.source->path, " (snapshot ", name, ")"),
+                                             cat("select * from {{ ", relation, " }}")));
   const YamlPlace place = entry.place() / "relation";
   add_dependency(loading, node, relation, place);
-  if (node.refs.empty() && node.sources.empty()) place.fail("A snapshot's 'relation' must be a ref() or source().");
+  if (node.refs.empty() && node.sources.empty())
+    place.fail("A snapshot's 'relation' must be a ref() or source().");
   if (!entry.written["config"].truthy()) settle_config(loading, draft, {}, entry.place());
   return draft;
 }
@@ -182,23 +195,27 @@ void apply_macro_patch(Loading& loading, const Entry& entry) {
   const std::string& package = entry.project().name;
   const MacroNode* found = loading.manifest.macros.find(package, properties["name"].as_string());
   if (found == nullptr) {
-    loading.warn("MacroNotFoundForPatch", cat("There is no macro named '", properties["name"].str(), "' to describe."),
+    loading.warn("MacroNotFoundForPatch",
+                 cat("There is no macro named '", properties["name"].str(), "' to describe."),
                  place.location());
     return;
   }
   MacroNode& macro = loading.manifest.macros.all[found->id];
-  if (!macro.patch_path.empty()) place.fail(cat("The macro '", macro.name, "' is described twice; also in ", macro.patch_path, "."));
+  if (!macro.patch_path.empty())
+    place.fail(cat("The macro '", macro.name, "' is described twice; also in ", macro.patch_path, "."));
   macro.patch_path = entry.patch_path();
   check_macro_arguments(loading, macro, properties["arguments"], place);
 
   const auto render = [&](const Value& owner) {
-    owner.as_dict().set("description", render_description(loading, owner["description"].as_string(), package, place));
+    owner.as_dict().set("description",
+                        render_description(loading, owner["description"].as_string(), package, place));
   };
   render(properties);
   for (const Value& argument : properties["arguments"].items()) render(argument);
   const Value& config = properties["config"];
-  properties.as_dict().set("config", Value::dict({{"meta", merged(properties["meta"], config["meta"])},
-                                                  {"docs", (config["docs"].truthy() ? config : properties)["docs"]}}));
+  properties.as_dict().set("config",
+                           Value::dict({{"meta", merged(properties["meta"], config["meta"])},
+                                        {"docs", (config["docs"].truthy() ? config : properties)["docs"]}}));
   macro.properties = properties;
 }
 

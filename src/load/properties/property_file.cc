@@ -39,7 +39,8 @@ void warn_of_section_slips(Loading& loading, const Value& document, const YamlPl
     const std::string key = entry.key.str();
     if (key == "version" || includes(kNames, key)) continue;
     const std::string hint = did_you_mean(key, kNames);
-    if (!hint.empty()) loading.warn("LikelyMisspelling", cat("'", key, "' has no effect here.", hint), (top / key).location());
+    if (!hint.empty())
+      loading.warn("LikelyMisspelling", cat("'", key, "' has no effect here.", hint), (top / key).location());
   }
 }
 
@@ -65,7 +66,8 @@ std::vector<Entry> read_property_file(Loading& loading, const ProjectFile& file)
   const SourceRef source = file.read();
   const YamlPlace top(source);
   const Value document = parse_yaml(source);
-  if (!document.is_dict() && document.truthy()) top.fail("A property file must be a mapping, with keys such as 'models'.");
+  if (!document.is_dict() && document.truthy())
+    top.fail("A property file must be a mapping, with keys such as 'models'.");
   warn_of_section_slips(loading, document, top);
 
   const YamlScope scope = loading.scope(YamlScope::File::kProperties, file.project->name);
@@ -73,16 +75,19 @@ std::vector<Entry> read_property_file(Loading& loading, const ProjectFile& file)
   for (const std::string_view section : kSections) {
     const Value& list = document[section];
     if (!list.is_list() && !list.is_none()) {
-      loading.fail(cat("'", section, "' must be a list: start each entry with \"- name:\"."), (top / section).location());
+      loading.fail(cat("'", section, "' must be a list: start each entry with \"- name:\"."),
+                   (top / section).location());
     }
     for (size_t index = 0; index < list.items().size(); ++index) {
       Entry entry{&file, source, section, index, list.items()[index]};
       const auto render = [&] {
-        if (entry.written["name"].is_none()) entry.place().fail(cat("Each entry of '", section, "' needs a 'name'."));
+        if (entry.written["name"].is_none())
+          entry.place().fail(cat("Each entry of '", section, "' needs a 'name'."));
         entry.rendered = render_yaml(scope, entry.written, entry.place(),
                                      [&](KeyPath path) { return is_rendered_later(section, path); });
       };
-      if (loading.attempt(render, [&] { return entry.place().location(); })) entries.push_back(std::move(entry));
+      if (loading.attempt(render, [&] { return entry.place().location(); }))
+        entries.push_back(std::move(entry));
     }
   }
   return entries;
@@ -93,7 +98,8 @@ void settle_declared_config(Loading& loading, Node& node, const Value& config, c
   node.unrendered_config = loading.configs.resolve_unrendered(node, config, {});
 }
 
-std::pair<std::span<const Value>, std::string_view> data_tests_of(const Value& owner, const YamlPlace& place) {
+std::pair<std::span<const Value>, std::string_view> data_tests_of(const Value& owner,
+                                                                  const YamlPlace& place) {
   const Value& old_spelling = owner["tests"];
   const Value& current = owner["data_tests"];
   if (old_spelling.truthy() && current.truthy()) {

@@ -24,8 +24,8 @@ Value as_dimension(const Value& role, const Value& column) {
   dimension.as_dict().set("is_partition", role["is_partition"]);
   const Value& granularity = (column.is_none() ? role : column)["granularity"];
   if (granularity.truthy() && role.is_dict()) {
-    dimension.as_dict().set(
-        "type_params", Value::dict({{"time_granularity", granularity}, {"validity_params", role["validity_params"]}}));
+    dimension.as_dict().set("type_params", Value::dict({{"time_granularity", granularity},
+                                                        {"validity_params", role["validity_params"]}}));
   }
   return dimension;
 }
@@ -37,8 +37,10 @@ Value semantic_model_of(const Value& properties, const Node& model, const Value&
     if (column["entity"].truthy()) entities.push_back(as_element(column["entity"], column));
     if (column["dimension"].truthy()) dimensions.push_back(as_dimension(column["dimension"], column));
   }
-  for (const Value& role : properties["derived_semantics"]["entities"].items()) entities.push_back(as_element(role, {}));
-  for (const Value& role : properties["derived_semantics"]["dimensions"].items()) dimensions.push_back(as_dimension(role, {}));
+  for (const Value& role : properties["derived_semantics"]["entities"].items())
+    entities.push_back(as_element(role, {}));
+  for (const Value& role : properties["derived_semantics"]["dimensions"].items())
+    dimensions.push_back(as_dimension(role, {}));
   Dict config;
   if (settings["config"].truthy()) config.set("meta", settings["config"]["meta"]);
   if (settings["group"].truthy()) config.set("group", settings["group"]);
@@ -65,14 +67,17 @@ Value metric_of_measure(const Value& measure, const Node& model) {
 
 }  // namespace
 
-void add_semantic_model(Loading& loading, const Entry& entry, const Value& written, std::vector<Draft>& made) {
+void add_semantic_model(Loading& loading, const Entry& entry, const Value& written,
+                        std::vector<Draft>& made) {
   const YamlPlace place = entry.place();
   const Value model = Shape::named("semantic_model").conform(written, place);
   Draft draft = entry.declare(loading, ResourceType::kSemanticModel, model["name"].as_string());
   Node& node = draft.node;
   settle_declared_config(loading, node, model["config"], place);
-  node.details = Value::dict({{"node_relation", Value()}, {"metadata", Value()}, {"group", node.config["group"]}});
-  for (const std::string_view key : {"model", "label", "defaults", "entities", "measures", "dimensions", "primary_entity"}) {
+  node.details =
+      Value::dict({{"node_relation", Value()}, {"metadata", Value()}, {"group", node.config["group"]}});
+  for (const std::string_view key :
+       {"model", "label", "defaults", "entities", "measures", "dimensions", "primary_entity"}) {
     node.details.as_dict().set(key, model[key]);
   }
   describe(loading, node, model["description"], place);
@@ -80,15 +85,16 @@ void add_semantic_model(Loading& loading, const Entry& entry, const Value& writt
   node.macros.clear();
 
   for (const Value& measure : model["measures"].items()) {
-    if (measure["create_metric"].truthy()) made.push_back(make_metric(loading, entry, metric_of_measure(measure, node), place));
+    if (measure["create_metric"].truthy())
+      made.push_back(make_metric(loading, entry, metric_of_measure(measure, node), place));
     measure.as_dict().set("create_metric", false);
   }
   for (const std::string_view kind : {"entities", "measures", "dimensions"}) {
     for (const Value& element : model[kind].items()) {
       element.as_dict().set("config", meta_config(merged(node.config["meta"], element["config"]["meta"])));
       if (!element["description"].is_string() || !node.enabled()) continue;
-      element.as_dict().set("description",
-                            render_description(loading, element["description"].as_string(), node.package_name, place / kind));
+      element.as_dict().set("description", render_description(loading, element["description"].as_string(),
+                                                              node.package_name, place / kind));
     }
   }
   made.push_back(std::move(draft));
@@ -98,8 +104,9 @@ void add_model_semantics(Loading& loading, const Entry& entry, const Value& prop
                          std::vector<Draft>& made) {
   const Value& written = properties["semantic_model"];
   if (!written.is_dict() && !written.truthy()) return;
-  const Value settings = Shape::named("semantic_model_switch")
-                             .conform(written.is_dict() ? written : Value::dict(), entry.place() / "semantic_model");
+  const Value settings =
+      Shape::named("semantic_model_switch")
+          .conform(written.is_dict() ? written : Value::dict(), entry.place() / "semantic_model");
   if (!settings["enabled"].truthy()) return;
   const Value semantic_model = semantic_model_of(properties, model, settings);
   add_semantic_model(loading, entry, semantic_model, made);

@@ -15,7 +15,8 @@ Value apply_override(const Value& source, const Value& override) {
   List tables;
   for (const Value& table : source["tables"].items()) {
     const std::span<const Value> changes = override["tables"].items();
-    const auto change = std::ranges::find(changes, table["name"], [](const Value& other) { return other["name"]; });
+    const auto change =
+        std::ranges::find(changes, table["name"], [](const Value& other) { return other["name"]; });
     tables.push_back(change == changes.end() ? table : merged(table, *change));
   }
   result.set("tables", Value::list(std::move(tables)));
@@ -33,7 +34,9 @@ Value overlay(const Value& base, const Value& over) {
 
 bool is_set(const Value& duration) { return !duration["count"].is_none() && !duration["period"].is_none(); }
 
-bool has_threshold(const Value& freshness) { return is_set(freshness["warn_after"]) || is_set(freshness["error_after"]); }
+bool has_threshold(const Value& freshness) {
+  return is_set(freshness["warn_after"]) || is_set(freshness["error_after"]);
+}
 
 // A null switches off what an outer level set, for one threshold or for both.
 Value merge_freshness(const Value& outer, const Value& inner) {
@@ -64,7 +67,8 @@ const Value& setting_of(const Value& owner, std::string_view key) {
   return owner[key].truthy() ? owner[key] : owner["config"][key];
 }
 
-void set_loaded_at(Dict& config, const Value& source, const Value& table, bool table_names_field, const YamlPlace& place) {
+void set_loaded_at(Dict& config, const Value& source, const Value& table, bool table_names_field,
+                   const YamlPlace& place) {
   for (const Value* owner : {&source, &table}) {
     if (setting_of(*owner, "loaded_at_field").truthy() && setting_of(*owner, "loaded_at_query").truthy()) {
       place.fail("Set either loaded_at_field or loaded_at_query, not both.");
@@ -76,7 +80,8 @@ void set_loaded_at(Dict& config, const Value& source, const Value& table, bool t
   config.set("loaded_at_query", setting_of(has_field || has_query ? table : source, "loaded_at_query"));
 }
 
-Value combined_config(const Value& source, const Value& table, bool table_names_field, const YamlPlace& place) {
+Value combined_config(const Value& source, const Value& table, bool table_names_field,
+                      const YamlPlace& place) {
   Dict config = merged(source["config"], table["config"]).entries();
   const Value freshness = freshness_of(source, table, place);
   if (freshness.is_none() || has_threshold(freshness)) {
@@ -103,7 +108,8 @@ Value external_of(const Value& table, const YamlPlace& place) {
   List partitions;
   for (const Value& partition : external["partitions"].items()) {
     const YamlPlace at = place / "external" / "partitions" / partitions.size();
-    partitions.push_back(partition.is_dict() ? Shape::named("external_partition").conform(partition, at) : partition);
+    partitions.push_back(partition.is_dict() ? Shape::named("external_partition").conform(partition, at)
+                                             : partition);
   }
   return merged(external, Value::dict({{"partitions", Value::list(std::move(partitions))}}));
 }
@@ -116,7 +122,8 @@ Value source_details(Loading& loading, const SourceEntry& source, const Value& t
   return Value::dict({
       {"source_name", shared["name"]},
       {"source_description",
-       node.enabled() ? render_description(loading, about, node.package_name, source.entry->place()) : std::string(about)},
+       node.enabled() ? render_description(loading, about, node.package_name, source.entry->place())
+                      : std::string(about)},
       {"loader", shared["loader"]},
       {"quoting", overlay(shared["quoting"], table["quoting"])},
       {"loaded_at_field", node.config["loaded_at_field"]},
@@ -150,7 +157,9 @@ Draft make_source_table(Loading& loading, const SourceEntry& source, const Value
   describe(loading, node, table["description"], place);
   const Value record = node_to_value(loading.manifest, node, nullptr, NodeShape::kManifest);
   node.relation_name =
-      loading.adapter.make_source_relation({node.database, node.schema, node.alias, node.details["quoting"]}, record).str();
+      loading.adapter
+          .make_source_relation({node.database, node.schema, node.alias, node.details["quoting"]}, record)
+          .str();
   return draft;
 }
 
@@ -170,17 +179,23 @@ std::vector<SourceEntry> read_sources(Loading& loading, const std::vector<const 
     const Value& changes = override->rendered;
     bool is_used = false;
     for (SourceEntry& source : sources) {
-      if (source.entry->project().name != changes["overrides"].str() || source.properties["name"] != changes["name"]) continue;
-      if (source.override != nullptr) loading.fail("This source is overridden twice.", override->place().location());
+      if (source.entry->project().name != changes["overrides"].str() ||
+          source.properties["name"] != changes["name"])
+        continue;
+      if (source.override != nullptr)
+        loading.fail("This source is overridden twice.", override->place().location());
       source = {source.entry, override, apply_override(source.properties, changes)};
       is_used = true;
     }
-    if (!is_used) loading.warn("UnusedTables", "This overrides a source that does not exist.", override->place().location());
+    if (!is_used)
+      loading.warn("UnusedTables", "This overrides a source that does not exist.",
+                   override->place().location());
   }
   for (SourceEntry& source : sources) {
     const Value written = std::exchange(source.properties, Value());
-    loading.attempt([&] { source.properties = Shape::named("source").conform(written, source.entry->place()); },
-                    [] { return Location(); });
+    loading.attempt(
+        [&] { source.properties = Shape::named("source").conform(written, source.entry->place()); },
+        [] { return Location(); });
   }
   return sources;
 }
@@ -191,14 +206,15 @@ void add_source_table(Loading& loading, const SourceEntry& source, size_t index,
   const Value& written = source.properties["tables"].items()[index];
   const Value table = kTable.conform(written, place);
   loading.warn_of_slips(kTable, written, place);
-  Draft draft = make_source_table(loading, source, table, written.entries().contains("loaded_at_field"), place);
+  Draft draft =
+      make_source_table(loading, source, table, written.entries().contains("loaded_at_field"), place);
   const std::vector<ColumnEntry> columns = columns_of(table, place);
   set_columns(loading, draft.node, columns);
 
   const std::string source_name = source.properties["name"].str();
   const std::string name = draft.node.name;
-  TestSubject subject{*source.entry, cat(source_name, "_", name), cat("source('", source_name, "', '", name, "')"),
-                      cat("sources.", source_name)};
+  TestSubject subject{*source.entry, cat(source_name, "_", name),
+                      cat("source('", source_name, "', '", name, "')"), cat("sources.", source_name)};
   subject.source = {source_name, name};
   subject.quote_columns = draft.node.details["quoting"]["column"].truthy();
   for (const Value* owner : {&source.properties, &table}) {

@@ -13,7 +13,8 @@ std::vector<const Dict::Entry*> sorted_entries(const Dict& dict) {
   std::vector<const Dict::Entry*> entries;
   entries.reserve(dict.size());
   for (const Dict::Entry& entry : dict) entries.push_back(&entry);
-  std::ranges::sort(entries, [](const auto* a, const auto* b) { return compare(a->key, b->key) == Order::kLess; });
+  std::ranges::sort(entries,
+                    [](const auto* a, const auto* b) { return compare(a->key, b->key) == Order::kLess; });
   return entries;
 }
 

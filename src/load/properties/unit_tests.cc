@@ -54,9 +54,11 @@ class FixtureReader {
     const std::string_view format = fixture["format"].as_string();
     const Value& rows = fixture["rows"];
     if (format == "dict") {
-      if (rows.is_none() && fixture["fixture"].is_none() && fixture["input"].is_string()) return seed_rows(fixture, place);
+      if (rows.is_none() && fixture["fixture"].is_none() && fixture["input"].is_string())
+        return seed_rows(fixture, place);
       if (!rows.is_list() || !std::ranges::all_of(rows.items(), &Value::is_dict)) {
-        place.fail("With format dict, 'rows' is a list of mappings. For text or a file, set format to csv or sql.");
+        place.fail(
+            "With format dict, 'rows' is a list of mappings. For text or a file, set format to csv or sql.");
       }
       return rows;
     }
@@ -64,7 +66,8 @@ class FixtureReader {
       place.fail(cat("With format ", format, ", give 'rows' as text or name a 'fixture' file."));
     }
     if (fixture["fixture"].is_none()) {
-      return format == "sql" ? rows : csv_rows(make_source(entry_.source->path + " (CSV rows)", rows.str()), true);
+      return format == "sql" ? rows
+                             : csv_rows(make_source(entry_.source->path + " (CSV rows)", rows.str()), true);
     }
     const SourceRef file = fixture_file(fixture["fixture"].as_string(), place);
     return format == "sql" ? Value(stripped(file).text()) : csv_rows(file, true);
@@ -74,14 +77,16 @@ class FixtureReader {
     for (const ProjectFile* file : inputs_.fixtures) {
       if (file->project == &entry_.project() && file->name == name) return file->read();
     }
-    (place / "fixture").fail(cat("There is no fixture file named '", name, "' in a test folder's fixtures/."));
+    (place / "fixture")
+        .fail(cat("There is no fixture file named '", name, "' in a test folder's fixtures/."));
   }
 
   Value seed_rows(const Value& fixture, const YamlPlace& place) const {
     Node probe = entry_.declare(loading_, kExposure, "input").node;
     add_dependency(loading_, probe, fixture["input"].as_string(), place / "input");
     const auto namesakes = inputs_.nodes.find(probe.refs.empty() ? "" : probe.refs.front().name);
-    for (const Node* node : namesakes == inputs_.nodes.end() ? std::vector<const Node*>() : namesakes->second) {
+    for (const Node* node :
+         namesakes == inputs_.nodes.end() ? std::vector<const Node*>() : namesakes->second) {
       if (node->type != kSeed) continue;
       const std::string path = join_path(node->details["root_path"].as_string(), node->original_file_path);
       return csv_rows(read_source(path, node->location.describe()), false);
@@ -97,7 +102,8 @@ class FixtureReader {
 std::string unit_test_checksum(const Value& test) {
   const auto field_repr = [](std::string_view key, const Value& value) {
     if (key != "format") return value.repr();
-    return cat("<UnitTestFormat.", value.str() == "dict" ? "Dict" : to_upper(value.str()), ": ", value.repr(), ">");
+    return cat("<UnitTestFormat.", value.str() == "dict" ? "Dict" : to_upper(value.str()), ": ", value.repr(),
+               ">");
   };
   Strings given;
   std::string file_rows;
@@ -105,8 +111,9 @@ std::string unit_test_checksum(const Value& test) {
     given.push_back(dataclass_repr("UnitTestInputFixture", input, field_repr));
     if (input["fixture"].truthy()) append(file_rows, "-", input["rows"].str());
   }
-  return sha256_hex(cat(test["model"].str(), "-", dataclass_repr("UnitTestNodeVersions", test["versions"]), "-[",
-                        join(given, ", "), "]-", dataclass_repr("UnitTestOutputFixture", test["expect"], field_repr), "-",
+  return sha256_hex(cat(test["model"].str(), "-", dataclass_repr("UnitTestNodeVersions", test["versions"]),
+                        "-[", join(given, ", "), "]-",
+                        dataclass_repr("UnitTestOutputFixture", test["expect"], field_repr), "-",
                         dataclass_repr("UnitTestOverrides", test["overrides"]), file_rows));
 }
 
@@ -116,7 +123,8 @@ std::vector<const Node*> tested_models(const Entry& entry, const Value& test, co
   const Strings included = test["versions"]["include"].strings();
   const Strings excluded = test["versions"]["exclude"].strings();
   const YamlPlace versions_place = entry.place() / "versions";
-  if (!included.empty() && !excluded.empty()) versions_place.fail("A unit test includes versions or excludes them, not both.");
+  if (!included.empty() && !excluded.empty())
+    versions_place.fail("A unit test includes versions or excludes them, not both.");
 
   bool exists = false;
   bool is_enabled = false;
@@ -131,17 +139,19 @@ std::vector<const Node*> tested_models(const Entry& entry, const Value& test, co
     if (node->enabled() && is_wanted) models.push_back(node);
   }
   if (!exists) (entry.place() / "model").fail(cat("Unable to find model '", name, "' for this unit test."));
-  if (is_enabled && models.empty()) versions_place.fail(cat("The model '", name, "' has none of these versions."));
+  if (is_enabled && models.empty())
+    versions_place.fail(cat("The model '", name, "' has none of these versions."));
   return models;
 }
 
-void check_incremental_override(const Loading& loading, const Value& test, const Node& model, const YamlPlace& place) {
+void check_incremental_override(const Loading& loading, const Value& test, const Node& model,
+                                const YamlPlace& place) {
   const MacroNode* macro = loading.manifest.macros.find("dbt", "is_incremental");
   if (macro == nullptr || std::ranges::find(model.macros, macro->id) == model.macros.end()) return;
   const Value& chosen = test["overrides"]["macros"]["is_incremental"];
   if (!chosen.is_bool()) {
-    place.fail(cat("Boolean override for 'is_incremental' must be provided for unit test '", test["name"].str(),
-                   "' in model '", model.name, "'. Set it under overrides.macros."));
+    place.fail(cat("Boolean override for 'is_incremental' must be provided for unit test '",
+                   test["name"].str(), "' in model '", model.name, "'. Set it under overrides.macros."));
   }
   const auto is_this = [](const Value& input) { return input["input"].as_string() == "this"; };
   if (chosen.truthy() && std::ranges::none_of(test["given"].items(), is_this)) {
@@ -151,7 +161,8 @@ void check_incremental_override(const Loading& loading, const Value& test, const
 
 }  // namespace
 
-void add_unit_test(Loading& loading, const Entry& entry, const UnitTestInputs& inputs, std::vector<Draft>& made) {
+void add_unit_test(Loading& loading, const Entry& entry, const UnitTestInputs& inputs,
+                   std::vector<Draft>& made) {
   const YamlPlace place = entry.place();
   const Value test = Shape::named("unit_test").conform(entry.rendered, place);
   const FixtureReader fixtures(loading, entry, inputs);
@@ -171,7 +182,8 @@ void add_unit_test(Loading& loading, const Entry& entry, const UnitTestInputs& i
   node.description = test["description"].str();
   node.checksum = unit_test_checksum(test);
   node.details = Value::dict({{"version", Value()}});
-  for (const std::string_view key : {"model", "given", "expect", "overrides", "versions"}) node.details.as_dict().set(key, test[key]);
+  for (const std::string_view key : {"model", "given", "expect", "overrides", "versions"})
+    node.details.as_dict().set(key, test[key]);
 
   const std::vector<const Node*> models = tested_models(entry, test, inputs);
   if (models.empty() || !node.enabled()) {

@@ -11,6 +11,7 @@ struct UnitTestInputs {
 };
 
 // Adds the unit test to `made`: once, or once for each version of its model.
-void add_unit_test(Loading& loading, const Entry& entry, const UnitTestInputs& inputs, std::vector<Draft>& made);
+void add_unit_test(Loading& loading, const Entry& entry, const UnitTestInputs& inputs,
+                   std::vector<Draft>& made);
 
 }  // namespace plait

@@ -52,13 +52,17 @@ Value as_hook(const Value& written, const YamlPlace& place) {
 }
 
 Value as_filter(const Value& written, const YamlPlace& place) {
-  const auto wrap = [](const Value& sql, const YamlPlace&) { return Value::dict({{"where_sql_template", sql}}); };
+  const auto wrap = [](const Value& sql, const YamlPlace&) {
+    return Value::dict({{"where_sql_template", sql}});
+  };
   return Value::dict({{"where_filters", each_item(as_texts(written, place), place, wrap)}});
 }
 
 Value as_window(const Value& written, const YamlPlace& place) {
-  static const Strings kGrains = split("nanosecond microsecond millisecond second minute hour day week month "
-                                       "quarter year", ' ');
+  static const Strings kGrains = split(
+      "nanosecond microsecond millisecond second minute hour day week month "
+      "quarter year",
+      ' ');
   Strings words = split(to_lower(written.str()), ' ');
   const auto count = parse_integer(words.front());
   if (words.size() != 2 || !count) refuse(written, "a count and a unit, such as '28 days'", place);
@@ -71,17 +75,26 @@ Value as_window(const Value& written, const YamlPlace& place) {
 
 Value Shape::conform_field(const Field& field, const Value& written, const YamlPlace& place) {
   switch (field.type) {
-    case Type::kText: return as_text(written);
-    case Type::kInteger: return as_integer(written, place);
-    case Type::kTexts: return as_texts(written, place);
-    case Type::kTextOrTexts: return written.is_sequence() ? as_texts(written, place) : as_text(written);
-    case Type::kHooks: return each_item(written, place, as_hook);
-    case Type::kFilter: return as_filter(written, place);
-    case Type::kWindow: return as_window(written, place);
-    case Type::kRecord: return field.record->conform(written, place);
+    case Type::kText:
+      return as_text(written);
+    case Type::kInteger:
+      return as_integer(written, place);
+    case Type::kTexts:
+      return as_texts(written, place);
+    case Type::kTextOrTexts:
+      return written.is_sequence() ? as_texts(written, place) : as_text(written);
+    case Type::kHooks:
+      return each_item(written, place, as_hook);
+    case Type::kFilter:
+      return as_filter(written, place);
+    case Type::kWindow:
+      return as_window(written, place);
+    case Type::kRecord:
+      return field.record->conform(written, place);
     case Type::kRecords:
-      return each_item(written, place,
-                       [&](const Value& item, const YamlPlace& at) { return field.record->conform(item, at); });
+      return each_item(written, place, [&](const Value& item, const YamlPlace& at) {
+        return field.record->conform(item, at);
+      });
     case Type::kBool:
       if (!written.is_bool()) refuse(written, "true or false", place);
       return written;
@@ -96,7 +109,8 @@ Value Shape::conform_field(const Field& field, const Value& written, const YamlP
       if (!includes(field.choices, choice)) refuse(written, cat("one of ", join(field.choices, ", ")), place);
       return choice;
     }
-    default: return written;
+    default:
+      return written;
   }
 }
 
@@ -111,8 +125,9 @@ Value Shape::conform(const Value& written, const YamlPlace& place) const {
       if (other_keys_ != OtherKeys::kRefused) continue;
       const std::string name = key.str();
       const std::string meant = likely_spelling(name);
-      (place / name).fail(cat(place.describe(), " has no setting '", name, "'.",
-                              meant.empty() ? "" : cat(" Did you mean '", meant, "'?")));
+      (place / name)
+          .fail(cat(place.describe(), " has no setting '", name, "'.",
+                    meant.empty() ? "" : cat(" Did you mean '", meant, "'?")));
     }
     if (field->type == Type::kSkipped || (value.is_missing() && !field->nullable)) continue;
     record.begin()[field->slot].value =

@@ -32,8 +32,21 @@ class Shape {
   friend class ShapeReader;
 
   enum class Type : uint8_t {
-    kAny, kText, kBool, kInteger, kMap, kList, kTexts, kTextOrTexts, kChoice, kRecord, kRecords,
-    kHooks, kFilter, kWindow, kSkipped,
+    kAny,
+    kText,
+    kBool,
+    kInteger,
+    kMap,
+    kList,
+    kTexts,
+    kTextOrTexts,
+    kChoice,
+    kRecord,
+    kRecords,
+    kHooks,
+    kFilter,
+    kWindow,
+    kSkipped,
   };
   enum class OtherKeys : uint8_t { kRefused, kKept, kDropped };
 

@@ -108,7 +108,8 @@ class ShapeReader {
     Dict& defaults = shape.defaults_.as_dict();
     const auto inherited = std::ranges::find(shape.fields_, field.name, &Shape::Field::name);
     field.slot = inherited == shape.fields_.end() ? defaults.size() : inherited->slot;
-    if (field.type != Type::kSkipped) defaults.put(Value::interned(field.name), default_of(field, trim(text)));
+    if (field.type != Type::kSkipped)
+      defaults.put(Value::interned(field.name), default_of(field, trim(text)));
     if (inherited == shape.fields_.end()) {
       shape.fields_.push_back(std::move(field));
     } else {

@@ -39,6 +39,8 @@ std::string YamlPlace::describe() const {
   return text.empty() ? "The top level" : cat("'", text, "'");
 }
 
-void YamlPlace::fail(std::string message) const { throw Error(ErrorKind::kParsing, std::move(message), location()); }
+void YamlPlace::fail(std::string message) const {
+  throw Error(ErrorKind::kParsing, std::move(message), location());
+}
 
 }  // namespace plait

@@ -1,0 +1,5 @@
+name: shared
+models:
+  shared:
+    +materialized: view
+    +tags: own

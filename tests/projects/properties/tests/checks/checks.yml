@@ -1,0 +1,2 @@
+data_tests:
+  - {name: no_orders, description: None at all., config: {error_if: "> 5"}}

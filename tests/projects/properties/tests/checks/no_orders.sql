@@ -1,0 +1,1 @@
+{{ config(store_failures_as='view') }} select * from {{ ref('orders') }}
