@@ -70,6 +70,11 @@ Value Resolver::relation(const Services& services, const Node& target) {
   return relation_of(services, target);
 }
 
+std::string& thread_name() {
+  thread_local std::string name = "MainThread";
+  return name;
+}
+
 void attach_macros(Services& services, Session& session) {
   session.set_macro_runner([&services, &session](std::string_view name, const Args& args) {
     const MacroNode* macro = find_macro(services, name);

@@ -88,6 +88,9 @@ class NodeContext {
   std::unique_ptr<RenderContext> context_;
 };
 
+// What templates on this thread see as `thread_id`.
+std::string& thread_name();
+
 // Lets the session run the project's macros. A NodeContext does this for its own.
 void attach_macros(Services& services, Session& session);
 

@@ -57,6 +57,7 @@ bool Invocation::refreshes_fully(const Node& node) const {
 
 CommentedSession::CommentedSession(Invocation& run, std::string name, const Node* node)
     : Session(run.services.adapter(), std::move(name)) {
+  attach_macros(run.services, *this);
   before_first_statement([this, &run, node] {
     if (!run.request.introspect) {
       throw Error(ErrorKind::kRuntime, "This needs to query the warehouse, which --no-introspect forbids.");

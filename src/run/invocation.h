@@ -48,7 +48,7 @@ class Invocation {
   std::unordered_map<NodeId, Value> deferred_;
 };
 
-// A session whose statements carry the project's query comment. `node` may be null.
+// A session that can run macros, and whose statements carry the project's query comment. `node` may be null.
 class CommentedSession : public Session {
  public:
   CommentedSession(Invocation& run, std::string name, const Node* node = nullptr);

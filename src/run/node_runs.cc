@@ -69,6 +69,7 @@ class NodeRuns {
 
   Verdict run_one(const ReadyQueue::Ready& ready, const std::string& thread) {
     const Node& current = node(ready.task);
+    thread_name() = thread;
     const bool is_ephemeral = current.is_ephemeral();
     const Progress progress = is_ephemeral ? Progress() : Progress{++started_, total_};
     NodeResult result{.node = &current, .unique_id = current.unique_id, .thread_id = thread};

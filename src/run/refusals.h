@@ -9,7 +9,6 @@ namespace plait {
 std::vector<Diagnostic> find_clashing_relations(const Invocation& run);
 
 // A view, table or seed that would replace the accumulated rows of an incremental model or a snapshot.
-// The session must be able to run macros.
 std::vector<Diagnostic> find_endangered_history(const Invocation& run, Session& session);
 
 }  // namespace plait

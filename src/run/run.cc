@@ -46,7 +46,6 @@ std::vector<Diagnostic> prepare_warehouse(Invocation& run, const std::vector<Nod
   std::vector<Diagnostic> refusals = find_clashing_relations(run);
   if (!refusals.empty()) return refusals;
   CommentedSession session(run, "master");
-  const MacroStep lends_macros(run, session, "create_schema");
   if (run.request.command != Command::kClone) refusals = find_endangered_history(run, session);
   if (!refusals.empty()) return refusals;
   const std::vector<SchemaName> schemas = find_schemas(run, nodes);

@@ -5,6 +5,7 @@
 #include "base/version.h"
 #include "context/mapping_object.h"
 #include "context/names/names.h"
+#include "context/node_context.h"
 #include "context/shared_state.h"
 #include "value/temporal.h"
 
@@ -144,7 +145,7 @@ Value make_runtime_config(const Configuration& configuration) {
 
 void add_invocation_names(NameTable& table) {
   table.constant("dbt_version", kEverywhere, kDbtVersion);
-  table.constant("thread_id", kEverywhere, "MainThread");
+  table.property("thread_id", kEverywhere, [](RenderContext& /*context*/) { return Value(thread_name()); });
   table.property("invocation_id", kEverywhere,
                  [](RenderContext& context) { return Value(context.configuration().invocation_id); });
   table.property("run_started_at", kEverywhere, [](RenderContext& context) {

@@ -5,7 +5,7 @@
 #include "adapter/relation.h"
 #include "adapter/seed/seed.h"
 #include "base/path.h"
-#include "jinja/python/members.h"
+#include "context/test_arguments.h"
 #include "run/compile/cte_injection.h"
 #include "value/operations.h"
 
@@ -101,8 +101,7 @@ List Step::materialize(std::string_view materialization) {
   for (const Value& relation : relations) {
     RelationData created = relation_data(relation);
     created.dbt_created = true;
-    const Value added = make_relation(std::move(created));
-    jinja::call_member(context_.get("adapter"), "cache_added", {.positional = {&added, 1}});
+    session_.cache_added(make_relation(std::move(created)));
   }
   return relations;
 }
@@ -138,14 +137,8 @@ MacroStep::MacroStep(Invocation& run, Session& session, std::string_view name, s
       context_(run.services, macro_, {.session = &session, .resolver = &resolver_}) {}
 
 Value MacroStep::call(const Value& keywords) {
-  const std::vector<Keyword> arguments = to_keywords(keywords);
+  const std::vector<Keyword> arguments = as_keywords(keywords.deep_copy());
   return context_.call(macro_, {.keywords = arguments});
-}
-
-std::vector<Keyword> to_keywords(const Value& dict) {
-  std::vector<Keyword> keywords;
-  for (const auto& [name, value] : dict.entries()) keywords.push_back({name.str(), value.deep_copy()});
-  return keywords;
 }
 
 Value read_seed_of(const Invocation& run, const Node& seed) {

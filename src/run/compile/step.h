@@ -50,8 +50,7 @@ const std::string& compile_ephemeral(Invocation& run, const Node& model, Session
 
 CompiledNode::Cte make_cte(std::string id, std::string_view identifier, std::string_view sql);
 
-// The context of run-operation, and of macros that plait calls on its own account. While it lives, the
-// session can run macros.
+// The context of run-operation, and of macros that plait calls on its own account.
 class MacroStep {
  public:
   MacroStep(Invocation& run, Session& session, std::string_view name, std::string_view package = {});
@@ -64,9 +63,6 @@ class MacroStep {
   RunResolver resolver_;
   NodeContext context_;
 };
-
-// The arguments of a call, from a dict.
-std::vector<Keyword> to_keywords(const Value& dict);
 
 Value read_seed_of(const Invocation& run, const Node& seed);
 

@@ -15,12 +15,33 @@ Value select_one(Session& session, std::string_view sql) {
 
 // Batches are cut in UTC. In a session of another zone, a model's date_trunc() would spread one batch
 // over two days, and the next batch would then delete part of it.
-void work_in_utc(Session& session) {
-  const std::string zone = select_one(session, "select current_setting('TimeZone')").str();
-  if (zone == "UTC" || zone == "Etc/UTC") return;
-  session.on_end(cat("set session TimeZone = '", replace_all(zone, "'", "''"), "'"));
-  session.execute("set session TimeZone = 'UTC'");
-}
+class SessionInUtc {
+ public:
+  explicit SessionInUtc(Session& session)
+      : session_(session), zone_(select_one(session, "select current_setting('TimeZone')").str()) {
+    if (differs()) set_zone("UTC");
+  }
+  SessionInUtc(const SessionInUtc&) = delete;
+  SessionInUtc& operator=(const SessionInUtc&) = delete;
+
+  ~SessionInUtc() {
+    try {
+      session_.rollback();
+      if (differs()) set_zone(zone_);
+    } catch (
+        const std::exception&) {  // NOLINT(bugprone-empty-catch): the connection is lost, or the run over.
+    }
+  }
+
+ private:
+  bool differs() const { return zone_ != "UTC" && zone_ != "Etc/UTC"; }
+  void set_zone(std::string_view zone) {
+    session_.execute(cat("set session TimeZone = '", replace_all(zone, "'", "''"), "'"));
+  }
+
+  Session& session_;
+  std::string zone_;
+};
 
 class BatchPlanner {
  public:
@@ -81,7 +102,6 @@ class BatchPlanner {
   // A stored batch is loaded again only while the inputs still reach back to it.
   Instant first_replaceable(Instant newest) const {
     const Instant first_new = shift_by(grain_, 1, floor_to(grain_, newest));
-    const Step lends_macros(job_.run, job_.node, job_.session, job_.compiled);
     RunResolver resolver(job_.run, &job_.node, job_.session, std::nullopt);
     Instant first = INT64_MIN;
     for (const NodeId id : job_.node.parents) {
@@ -137,7 +157,6 @@ void run_batch(const Job& job, const Batch& batch) {
 }
 
 bool table_exists(const Job& job) {
-  const Step lends_macros(job.run, job.node, job.session, job.compiled);
   const Value relation = job.session.get_relation(job.node.database, job.node.schema, job.node.alias);
   return !relation.is_none() && relation_data(relation).type == "table";
 }
@@ -201,7 +220,7 @@ void run_batches(const Job& job) {
     throw Error(ErrorKind::kRuntime,
                 cat("Microbatch model '", job.node.name, "' needs a batch_size: hour, day, month or year."));
   }
-  work_in_utc(job.session);
+  const SessionInUtc in_utc(job.session);
   const auto& retried = job.run.request.earlier_batches;
   const auto earlier = std::ranges::find(retried, job.node.id, &EarlierBatches::node);
   const bool exists = table_exists(job);

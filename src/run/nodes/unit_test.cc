@@ -1,10 +1,8 @@
 #include <algorithm>
-#include <cmath>
 
 #include "adapter/relation.h"
 #include "base/path.h"
 #include "base/secrets.h"
-#include "run/calendar.h"
 #include "run/nodes/job.h"
 #include "run/nodes/row_diff.h"
 #include "value/operations.h"
@@ -151,46 +149,6 @@ Sides split_sides(Rows rows) {
   return sides;
 }
 
-std::optional<double> read_number(const Value& written) {
-  if (is_number(written)) return to_float(written);
-  const std::string text = written.str();
-  char* end = nullptr;
-  const double number = std::strtod(text.c_str(), &end);
-  return text.empty() || *end != '\0' ? std::nullopt : std::optional(number);
-}
-
-// Whether casting `written` to the model's type, which gave `cast`, rounded it or cut off its time.
-bool was_narrowed(const Value& written, const Value& cast) {
-  // Wide enough for a four-byte float, whose rounding nobody means to test.
-  constexpr double kFloatTolerance = 1e-7;
-  if (cast.type_name().ends_with("date")) {
-    const std::optional<Instant> instant = read_instant(written);
-    return instant && instant != read_instant(cast);
-  }
-  const std::optional<double> number = is_number(cast) ? read_number(written) : std::nullopt;
-  if (!number) return false;
-  return std::abs(to_float(cast) - *number) > (cast.is_int() ? 0 : kFloatTolerance * std::abs(*number));
-}
-
-// The expected rows come back cast to the model's types, in which 1.4 may have become 1.
-void restore_narrowed_cells(Sides& sides, const Value& fixture_rows) {
-  const std::span<const Value> rows = fixture_rows.items();
-  if (rows.size() != sides.expected.size()) return;
-  for (size_t row = 0; row < rows.size(); ++row) {
-    for (const auto& [name, written] : rows[row].entries()) {
-      const auto column = std::ranges::find(sides.columns, to_lower(name.str())) - sides.columns.begin();
-      if (column == std::ssize(sides.columns) || !was_narrowed(written, sides.expected[row][column]))
-        continue;
-      // The warehouse need not keep the rows in order, so the value must have survived in none of them.
-      const Value& value = written;
-      const auto lost = [&](const List& cells) {
-        return cells[column].is_none() || was_narrowed(value, cells[column]);
-      };
-      if (std::ranges::all_of(sides.expected, lost)) sides.expected[row][column] = written;
-    }
-  }
-}
-
 Value select_both_sides(const Job& job, const Node& runnable) {
   Step step(job.run, runnable, job.session, job.compiled);
   step->set("this", plain_relation(job.run.services, runnable));
@@ -215,8 +173,7 @@ void run_unit_test(const Job& job) {
   const Phase phase(job.result, "execute");
   const Value stored = select_both_sides(job, runnable);
   take_response(job.result, stored);
-  Sides sides = split_sides(to_rows(get_item(stored, "table").value_or(Value())));
-  restore_narrowed_cells(sides, runnable.config["expected_rows"]);
+  const Sides sides = split_sides(to_rows(get_item(stored, "table").value_or(Value())));
   const std::optional<std::string> diff = diff_rows(sides.columns, sides.expected, sides.actual);
   job.result.status = diff ? Status::kFail : Status::kPass;
   job.result.failures = diff ? 1 : 0;
