@@ -57,3 +57,8 @@ plait_layer(run plait_workspace)
 plait_layer(cli plait_run plait_packages)
 
 include(cmake/program.cmake)
+
+if(PLAIT_TESTS)
+  add_executable(render_batch tests/differential/render_batch.cc)
+  target_link_libraries(render_batch plait_jinja)
+endif()

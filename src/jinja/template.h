@@ -17,6 +17,9 @@ using ProgramRef = std::shared_ptr<const Program>;
 ProgramRef compile(const SourceSlice& source);
 ProgramRef compile(std::string_view text, std::string_view shown_name);
 ProgramRef compile_expression(const SourceSlice& source);  // For evaluate().
+// Also gives the named arguments of the first call of `function`, as dbt's unrendered_config has them: a
+// dict of literals and of other expressions' text, or None if there is no such call.
+ProgramRef compile(const SourceSlice& source, std::string_view function, Value& keywords_as_written);
 
 // Whether the text has a `{{`, `{%` or `{#`. Other text needs no render.
 bool has_markup(std::string_view text);
@@ -35,9 +38,9 @@ class Globals {
 
   // `{{ name }}` printed a global that is not defined.
   virtual void printed_undefined(std::string_view /*name*/, const Location& /*location*/) {}
-  // `callee`, a value made by make_macro, is about to run.
+  // `callee`, the value of a Macro, is about to run.
   virtual void entered_macro(const Object& /*callee*/) {}
-  // That macro has ended, in any way.
+  // Once for each entered_macro that returned, however the macro ends. Must not throw.
   virtual void left_macro() {}
 };
 
@@ -75,7 +78,7 @@ class Macro {
   ~Macro();
 
   Value value() const;
-  std::vector<std::string> parameter_names() const;  // Compiles it.
+  std::vector<std::string> parameter_names() const;  // Parses it, so it throws for a syntax error.
 
  private:
   std::unique_ptr<Object> object_;

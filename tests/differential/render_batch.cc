@@ -1,0 +1,34 @@
+// Renders one JSON case a line from standard input, and answers each with a line: {"text"} or {"error"}.
+// A case has `template`, `variables`, `macros` (a macro file) and `mode`: text, parse or native.
+
+#include <iostream>
+
+#include "../unit/jinja/test_globals.h"
+#include "value/json.h"
+
+namespace plait::jinja {
+namespace {
+
+std::string render_case(const Value& request) {
+  TestGlobals globals(request["variables"], request["macros"].string_or());
+  globals.parsing = request["mode"] == "parse";
+  const ProgramRef program = compile(request["template"].as_string(), "template.sql");
+  return request["mode"] == "native" ? render_native(*program, globals).repr() : render(*program, globals);
+}
+
+Value answer(std::string_view line) {
+  try {
+    return Value::dict({{"text", render_case(parse_json(line))}});
+  } catch (const Error& error) {
+    return Value::dict({{"error", format_diagnostic(error.diagnostic())}});
+  }
+}
+
+}  // namespace
+}  // namespace plait::jinja
+
+int main() {
+  for (std::string line; std::getline(std::cin, line);) {
+    std::cout << plait::to_json(plait::jinja::answer(line)) << '\n' << std::flush;
+  }
+}
