@@ -19,3 +19,9 @@ if(PLAIT_PYTHON)
 endif()
 configure_file(cmake/launcher.in bin/plait @ONLY
                FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
+# The wheel: the library beside the Python package, and the command.
+if(SKBUILD)
+  install(TARGETS plait LIBRARY DESTINATION plait)
+  install(PROGRAMS python/scripts/plait DESTINATION ${SKBUILD_SCRIPTS_DIR})
+endif()

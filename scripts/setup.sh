@@ -65,10 +65,12 @@ install_plait() {
     "$root/.venv/bin/pip" install -q --config-settings build-dir=build/wheel "$root"
 }
 
-# configure PRESET
+# configure PRESET, after need_tools
 configure() {
   need_packages "${build_packages[@]}" libgtest-dev
-  cmake -S "$root" --preset "$1" --log-level=WARNING >/dev/null
+  # Newer releases keep the old zone names, which pytz accepts, in a package of their own.
+  [[ -e /usr/share/zoneinfo/US/Eastern ]] || need_packages tzdata-legacy
+  cmake -S "$root" --preset "$1" -DPLAIT_PYTHON="$PLAIT_TOOLS/bin/python" >/dev/null
 }
 
 # Lets clones in different folders share compiled objects.

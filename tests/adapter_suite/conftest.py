@@ -34,10 +34,11 @@ def case_name(item):
 
 
 def pytest_collection_modifyitems(config, items):
-    """dbt-core runs the classes that it has not yet run; plait, those where dbt-core passed any."""
+    """dbt-core runs the classes that it has not yet run; plait, all but those that dbt fails."""
     baseline = read_outcomes(outcome_file(config, "dbt-core"))
     if config.option.program == "plait":
-        chosen = {item.cls for item in items if baseline.get(case_name(item), {}).get("passed")}
+        failed = {case for case, entry in baseline.items() if not entry["passed"]}
+        chosen = {item.cls for item in items if case_name(item) not in failed}
     else:
         chosen = {item.cls for item in items if case_name(item) not in baseline}
     items[:] = [item for item in items if item.cls in chosen]
