@@ -21,7 +21,7 @@ models:
     constraints:
       - {type: foreign_key, columns: [id], to: "ref('days')", to_columns: [date_day]}
     semantic_model: true
-    agg_time_dimension: day
+    agg_time_dimension: ordered_on
     derived_semantics:
       dimensions:
         - {name: is_large, type: categorical, expr: amount > 100}
@@ -57,7 +57,7 @@ models:
             to: source('raw', 'payments')
             field: id
           - relationships: {to: "ref('off')", field: id}
-      - {name: day, data_type: date, granularity: day, dimension: {type: time}}
+      - {name: day, data_type: date, granularity: day, dimension: {type: time, name: ordered_on}}
   - name: customers
     latest_version: 2
     config: {tags: [versioned]}
