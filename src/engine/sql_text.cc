@@ -137,16 +137,24 @@ std::vector<std::string_view> split_statements(std::string_view sql) {
   return statements;
 }
 
-TransactionEffect transaction_effect(std::string_view statement) {
-  const size_t begin = std::min(first_token(statement), statement.size());
-  size_t end = begin;
-  while (end < statement.size() && is_word_character(statement[end])) ++end;
-  const std::string word = to_lower(statement.substr(begin, end - begin));
-  if (word == "begin" || word == "start") return TransactionEffect::kBegins;
-  if (word == "commit" || word == "rollback" || word == "end" || word == "abort") {
-    return TransactionEffect::kEnds;
+std::string leading_words(std::string_view statement, size_t count) {
+  std::string words;
+  for (; count > 0; --count) {
+    statement.remove_prefix(std::min(first_token(statement), statement.size()));
+    size_t end = 0;
+    while (end < statement.size() && is_word_character(statement[end])) ++end;
+    if (end == 0) break;
+    append(words, to_lower(statement.substr(0, end)), ' ');
+    statement.remove_prefix(end);
   }
-  return TransactionEffect::kNone;
+  return words;
+}
+
+TransactionEffect transaction_effect(std::string_view statement) {
+  const std::string word = leading_words(statement, 1);
+  if (word == "begin " || word == "start ") return TransactionEffect::kBegins;
+  const bool ends = word == "commit " || word == "rollback " || word == "end " || word == "abort ";
+  return ends ? TransactionEffect::kEnds : TransactionEffect::kNone;
 }
 
 }  // namespace plait

@@ -20,6 +20,9 @@ size_t find_unquoted(std::string_view sql, char wanted, size_t from = 0);
 // Without their semicolons. One that is only space and comments is left out.
 std::vector<std::string_view> split_statements(std::string_view sql);
 
+// Up to `count` of the words that a statement starts with, in lower case, with a space after each.
+std::string leading_words(std::string_view statement, size_t count);
+
 enum class TransactionEffect : uint8_t { kNone, kBegins, kEnds };
 TransactionEffect transaction_effect(std::string_view statement);
 

@@ -105,14 +105,17 @@ void DuckAdapter::move_from_memory_to_file() {
     throw Error(ErrorKind::kRuntime, cat("Cannot make the folder ", folder, "."));
   scratch_folder_ = folder;
   const std::string path = join_path(folder, "memory.duckdb");  // Named so that the database keeps its name.
+  profile_.database_set_up = database().history();
   database().connect()->execute(
-      {.sql = cat("attach ", quote_string(path), " as plait_lent; copy from database memory to plait_lent")});
+      {.sql = cat("attach ", quote_string(path), " as plait_lent; copy from database memory to plait_lent; detach plait_lent")});
+  database_.reset();
   profile_.path = path;
 }
 
 void DuckAdapter::lend_database(const std::function<void(const LentDatabase&)>& work) {
   pool().while_unused([&] {
     if (profile_.path.empty() || profile_.path.starts_with(":memory:")) move_from_memory_to_file();
+    if (database_) profile_.database_set_up = database_->history();
     database_.reset();
     LentDatabase lent{profile_.path, Dict(profile_.options), profile_.database_set_up};
     lent.set_up.insert(lent.set_up.end(), profile_.connection_set_up.begin(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "engine/connection.h"
 
@@ -17,10 +18,17 @@ class DuckDatabase {
 
   std::unique_ptr<Connection> connect();
 
+  // The statements so far whose effect is in this instance and not in its file: attachments, extensions,
+  // secrets and settings. They make another instance like it.
+  Strings history() const;
+  void remember(std::string_view statement);
+
   static int major_version();
 
  private:
   void* handle_ = nullptr;
+  mutable std::mutex history_mutex_;
+  Strings history_;
 };
 
 }  // namespace plait
