@@ -54,6 +54,10 @@ void ConnectionPool::while_unused(const std::function<void()>& work) {
   work();
 }
 
+void ConnectionPool::if_unused(const std::function<void()>& work) {
+  if (const std::unique_lock alone(in_use_, std::try_to_lock); alone) work();
+}
+
 void NamedLocks::lock(const std::string& name) {
   std::unique_lock lock(mutex_);
   while (!held_.insert(name).second) {

@@ -21,6 +21,7 @@ class ConnectionPool {
   void close_idle();
   // Runs `work` once no connection is in use, and gives out none until it ends.
   void while_unused(const std::function<void()>& work);
+  void if_unused(const std::function<void()>& work);  // The same, but it does not wait.
 
  private:
   // Held shared from before a connection is opened until after it is closed.

@@ -40,7 +40,10 @@ Session::~Session() {
     rollback();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a lost connection has rolled back.
   }
-  if (connection_ != nullptr) warehouse_.pool().release(*connection_);
+  if (connection_ != nullptr) {
+    warehouse_.pool().release(*connection_);
+    warehouse_.connection_released();
+  }
   for (const std::string& lock : locks_) warehouse_.locks().unlock(lock);
 }
 

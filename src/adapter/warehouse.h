@@ -47,6 +47,7 @@ class Warehouse : public Adapter {
   Warehouse& warehouse() final { return *this; }
 
   virtual std::unique_ptr<Connection> connect() = 0;
+  virtual void connection_released() {}
   virtual bool uses_transactions() const = 0;
   virtual void lock_relation(Session& /*session*/, const RelationData& /*relation*/) {}
   virtual void lend_database(const std::function<void(const LentDatabase&)>& work);

@@ -99,6 +99,15 @@ DuckAdapter::~DuckAdapter() {
   }
 }
 
+void DuckAdapter::close_database() {
+  if (database_) profile_.database_set_up = database_->history();
+  database_.reset();
+}
+
+void DuckAdapter::connection_released() {
+  if (!profile_.keep_open && !is_in_memory()) pool().if_unused([this] { close_database(); });
+}
+
 void DuckAdapter::move_from_memory_to_file() {
   std::string folder = join_path(environment_variable("TMPDIR").value_or("/tmp"), "plait-XXXXXX");
   if (mkdtemp(folder.data()) == nullptr)
@@ -114,9 +123,8 @@ void DuckAdapter::move_from_memory_to_file() {
 
 void DuckAdapter::lend_database(const std::function<void(const LentDatabase&)>& work) {
   pool().while_unused([&] {
-    if (profile_.path.empty() || profile_.path.starts_with(":memory:")) move_from_memory_to_file();
-    if (database_) profile_.database_set_up = database_->history();
-    database_.reset();
+    if (is_in_memory()) move_from_memory_to_file();
+    close_database();
     LentDatabase lent{profile_.path, Dict(profile_.options), profile_.database_set_up};
     lent.set_up.insert(lent.set_up.end(), profile_.connection_set_up.begin(),
                        profile_.connection_set_up.end());

@@ -14,6 +14,7 @@ class DuckAdapter final : public Warehouse {
   Value target() const override { return profile_.target.deep_copy(); }
   Value make_source_relation(const RelationName& name, const Value& source) const override;
   std::unique_ptr<Connection> connect() override;
+  void connection_released() override;
   bool uses_transactions() const override { return !profile_.target["disable_transactions"].truthy(); }
   void lend_database(const std::function<void(const LentDatabase&)>& work) override;
   std::string_view tolerate_failure_sql() const override;
@@ -23,6 +24,8 @@ class DuckAdapter final : public Warehouse {
 
  private:
   DuckDatabase& database();
+  void close_database();
+  bool is_in_memory() const { return profile_.path.empty() || profile_.path.starts_with(":memory:"); }
   void move_from_memory_to_file();
 
   DuckProfile profile_;

@@ -196,6 +196,7 @@ DuckProfile read_duck_profile(const Value& output) {
       {"disable_transactions", read_key(output, "disable_transactions", KeyType::kBoolean, false)},
       {"type", "duckdb"},
   });
+  profile.keep_open = read_key(output, "keep_open", KeyType::kBoolean, true).truthy();
   read_set_up(output, profile);
   read_retries(read_key(output, "retries", KeyType::kDict), profile);
   profile.unsupported = find_unsupported(output, profile.path);

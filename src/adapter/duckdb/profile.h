@@ -13,6 +13,7 @@ struct DuckProfile {
   Strings connection_set_up;
   StringSet ducklakes;  // In lower case, as are the keys of `capabilities`.
   Dict capabilities;
+  bool keep_open = true;
   int64_t connect_attempts = 1;
   int64_t query_attempts = 1;
   Strings retryable;  // Names of the Python driver's exceptions.
