@@ -61,7 +61,8 @@ def test_the_command_line_beats_the_environment_which_beats_the_project(project)
 def test_templates_see_the_flags(project):
     project.write(
         {
-            "models/a.sql": "{{ flags.WHICH }} {{ flags.FULL_REFRESH }} {{ invocation_args_dict.select | list }}"
+            "models/a.sql": "{{ flags.WHICH }} {{ flags.FULL_REFRESH }} "
+            "{{ invocation_args_dict.select | list }}"
         }
     )
     line = "--no-partial-parse compile -qf --no-send-anonymous-usage-stats -s a 'b c'"
@@ -154,7 +155,11 @@ def test_debug_names_the_check_that_fails(project):
 )
 def test_bash_completes(project, line, expected):
     project.write({"models/orders.sql": "select 1", "models/other.sql": "select 1"})
-    script = 'eval "$("$0" completion bash)"; COMP_LINE=$1 COMP_POINT=${#1} _plait "$0"; echo "${COMPREPLY[@]}"'
+    script = """
+        eval "$("$0" completion bash)"
+        COMP_LINE=$1 COMP_POINT=${#1} _plait "$0"
+        echo "${COMPREPLY[@]}"
+    """
     output = subprocess.check_output(
         ["bash", "-c", script, default_plait(), line], cwd=project.path, text=True
     )
@@ -178,7 +183,8 @@ def test_run_operation_passes_arguments_and_reports_failure(project):
 def test_show_and_compile_print_one_json_document(project):
     project.write(
         {
-            "models/a.sql": "{{ log('noise', true) }}select range as id, 2.50 as price, date '2024-01-31' as day, null as gap from range(9)",
+            "models/a.sql": "{{ log('noise', true) }}select range as id, 2.50 as price, "
+            "date '2024-01-31' as day, null as gap from range(9)",
             "models/b.sql": "select 1 as id from {{ ref('a') }}",
         }
     )

@@ -18,7 +18,8 @@ MIXED = {
     "tests/not_in_lima.sql": "select * from {{ ref('fine') }} where city = 'Lima'",
 }
 SLOW = {
-    "models/slow.sql": "{{ config(materialized='table') }} select sum(hash(range) % 2) as n from range(1000000000000)"
+    "models/slow.sql": "{{ config(materialized='table') }} "
+    "select sum(hash(range) % 2) as n from range(1000000000000)"
 }
 
 
@@ -65,7 +66,8 @@ def test_a_secret_reaches_no_output_log_or_artifact(project, log_format):
     project.env = {"DBT_ENV_SECRET_KEY": secret}
     project.write(
         {
-            "models/a.sql": "{{ log(var('key'), true) }} select cast('{{ var('key') }}' as integer) as id",
+            "models/a.sql": "{{ log(var('key'), true) }} "
+            "select cast('{{ var('key') }}' as integer) as id",
             "tests/t.sql": "select '{{ var('key') }}' as leaked",
         }
     )

@@ -114,8 +114,9 @@ FILES = {
 
 WORDS = """
     orders +orders orders+ 1+report 0+report stg_people+1 2+orders+2 @stg_orders @countries people
-    people.v1 people_v10 marts.people.v2 shop shop.marts staging staging.* stg_* *orders shop.*.rates
-    extra.staging stg.dotted staging.deep.stg dotted stg_[op]* ?rders nobody retired history daily
+    people.v1 people_v10 marts.people.v2 shop shop.marts staging staging.* stg_* *orders
+    shop.*.rates extra.staging stg.dotted staging.deep.stg dotted stg_[op]* ?rders nobody retired
+    history daily
     models/marts ./models/staging/ models/marts/orders.sql path:models/properties.yml path:tests
     models/**/stg_*.sql models/* models/only_here path:models/sources.yml orders.sql file:countries
     tag:nightly tag:m* tag:landing+ source:raw source:raw.people+ source:shop.*.visits source:*
@@ -219,7 +220,8 @@ def test_state_selectors_choose_what_dbt_chooses(project):
             "macros/outer.sql": "{% macro outer() %}{{ inner() }}{% endmacro %}",
             "macros/inner.sql": "{% macro inner() %}1{% endmacro %}",
             "models/uses_macro.sql": "select {{ outer() }} as id",
-            "models/by_target.sql": "{{ config(alias='a_' ~ target.name, tags=[target.name]) }} select 1",
+            "models/by_target.sql": "{{ config(alias='a_' ~ target.name, tags=[target.name]) }}"
+            " select 1",
         }
     )
     run_dbt_commands(project.path, [])

@@ -30,8 +30,10 @@ READERS = {
     """,
     "models/direct.sql": "select {{ var('cutoff') }} as id, {{ var('optional', 0) }} as more",
     "models/through_macro.sql": "select {{ outer() }} as id",
-    "models/at_run_time.sql": "select 1{% if execute %}, {{ var('late') }}, {{ when_running() }}{% endif %}",
-    "models/outside.sql": "select '{{ var('region') }} {{ target.schema }} {{ run_started_at }}' as id",
+    "models/at_run_time.sql": "select 1{% if execute %}, {{ var('late') }},"
+    " {{ when_running() }}{% endif %}",
+    "models/outside.sql": "select '{{ var('region') }} {{ target.schema }} "
+    "{{ run_started_at }}' as id",
 }
 
 
@@ -111,7 +113,8 @@ def test_state_that_cannot_be_used_is_refused_naming_it(project):
 
 
 CHAIN = {
-    "models/parent.sql": "{{ config(materialized='table') }} select '{{ target.schema }}' as built_in",
+    "models/parent.sql": "{{ config(materialized='table') }}"
+    " select '{{ target.schema }}' as built_in",
     "models/child.sql": "{{ config(materialized='table') }} select * from {{ ref('parent') }}",
 }
 
@@ -197,7 +200,8 @@ def test_source_status_finds_the_sources_with_newer_rows(project):
         {"models/s.yml": {"sources": [{"name": "main", "config": config, "tables": tables}]}}
     )
     project.query(
-        "create table still as select timestamp '2020-01-01' as seen; create table moving as from still"
+        "create table still as select timestamp '2020-01-01' as seen;"
+        "create table moving as from still"
     )
     assert project.run("source freshness").output.count("WARN freshness") == 2
     keep_state(project, "sources.json")

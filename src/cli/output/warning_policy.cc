@@ -100,6 +100,9 @@ constexpr KnownWarning kWarnings[] = {
     {"RunResultWarning", "Z021"},
     {"RunResultWarningMessage", "Z046"},
     {"Note", "Z050"},
+    {"DepsLinkLeftOut", kOwnCode},
+    {"LikelyMisspelling", kOwnCode},
+    {"UnsupportedSetting", kOwnCode},
     {"SelectExcludeIgnoredWithSelectorWarning", "Z064"},
 };
 
