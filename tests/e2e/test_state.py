@@ -181,7 +181,8 @@ def test_retry_finishes_a_killed_command(project):
             "models/first.sql": "select 1 as id",
             "models/slow.sql": """
             {{ config(materialized='table') }}
-            select sum(hash(range) % 2) as n from range({{ env_var('ROWS', 1) }}), {{ ref('first') }}
+            select sum(hash(range) % 2) as n
+            from range({{ env_var('ROWS', 1) }}), {{ ref('first') }}
         """,
         }
     )
