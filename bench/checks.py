@@ -31,7 +31,7 @@ CHECKS = ["plait_faulty_keys", "plait_make_room", "plait_key_comparisons"]
 QUERY = """
 select id, id % 1000 as part, md5(cast(id as text)) as name,
   cast(id % 977 as {{ 'numeric(12,2)' if var('run') and RETYPE else 'integer' }}) as amount,
-  timestamp '2024-01-01' + (case id % 10 when 0 then {{ var('run') }} else 0 end) * interval '1 day' as stamp
+  timestamp '2024-01-01' + cast(id % 10 = 0 as int) * interval '{{ var('run') }} day' as stamp
 from generate_series(1, {{ var('rows') }}) as ids (id)
 """
 CASES = {

@@ -15,7 +15,7 @@ ROUNDS = int(os.environ.get("PLAIT_KILL_ROUNDS", "4"))
 ROWS = 20_000
 QUERY = f"select id, round from generate_series(1, {ROWS}) as ids (id), clock"
 KEYED = {"materialized": "incremental", "unique_key": "id"}
-SNAPSHOT = {"unique_key": "id", "strategy": "check", "check_cols": ["round"]}
+SNAPSHOT = model(QUERY, unique_key="id", strategy="check", check_cols=["round"])
 FILES = {
     "models/plain.sql": model(QUERY, materialized="table"),
     "models/indexed.sql": model(QUERY, materialized="table", indexes=[{"columns": ["id"]}]),
@@ -24,7 +24,7 @@ FILES = {
     "models/refreshed.sql": model(QUERY, **KEYED, full_refresh=True),
     "models/over_table.sql": "select id, round from {{ ref('plain') }}",
     "models/over_seed.sql": "select id, round from {{ ref('seeded') }}",
-    "snapshots/history.sql": f"{{% snapshot history %}}{model(QUERY, **SNAPSHOT)}{{% endsnapshot %}}",
+    "snapshots/history.sql": "{% snapshot history %}" + SNAPSHOT + "{% endsnapshot %}",
 }
 RELATIONS = {name.split("/")[1].removesuffix(".sql") for name in FILES} | {"seeded"}
 
