@@ -28,7 +28,8 @@ struct Curl {
   decltype(&curl_easy_setopt) set = library.function<decltype(curl_easy_setopt)>("curl_easy_setopt");
   decltype(&curl_easy_perform) perform = library.function<decltype(curl_easy_perform)>("curl_easy_perform");
   decltype(&curl_easy_getinfo) info = library.function<decltype(curl_easy_getinfo)>("curl_easy_getinfo");
-  decltype(&curl_easy_strerror) describe = library.function<decltype(curl_easy_strerror)>("curl_easy_strerror");
+  decltype(&curl_easy_strerror) describe =
+      library.function<decltype(curl_easy_strerror)>("curl_easy_strerror");
 };
 
 const Curl& curl() {
@@ -58,7 +59,8 @@ size_t collect(const char* bytes, size_t /*one*/, size_t count, void* target) {
   return count;
 }
 
-int should_stop(void* /*unused*/, curl_off_t /*total*/, curl_off_t /*done*/, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
+int should_stop(void* /*unused*/, curl_off_t /*total*/, curl_off_t /*done*/, curl_off_t /*to_send*/,
+                curl_off_t /*sent*/) {
   return interrupted() ? 1 : 0;
 }
 

@@ -13,14 +13,18 @@ namespace {
 
 constexpr size_t kVersionsShown = 10;
 
-Strings rule_texts(const Value& version) { return version.is_list() ? version.strings() : Strings{version.str()}; }
+Strings rule_texts(const Value& version) {
+  return version.is_list() ? version.strings() : Strings{version.str()};
+}
 
 std::vector<VersionRule> rules_of(const std::vector<PackageSpec>& requests) {
   std::vector<VersionRule> rules;
   for (const PackageSpec& request : requests) {
     for (const std::string& text : rule_texts(request.fields["version"])) {
       const std::optional<VersionRule> rule = VersionRule::parse(text);
-      if (!rule) request.fail(cat("'", text, "' is not a version. Write 1.2.0, or a list such as [\">=1.2.0\", \"<2.0.0\"]."));
+      if (!rule)
+        request.fail(
+            cat("'", text, "' is not a version. Write 1.2.0, or a list such as [\">=1.2.0\", \"<2.0.0\"]."));
       rules.push_back(*rule);
     }
   }
@@ -43,13 +47,16 @@ bool runs_on_this_dbt(const Value& release) {
 
 bool is_hub_name(std::string_view name) {
   const Strings parts = split(name, '/');
-  const auto is_plain = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || contains("-_.", {&c, 1}); };
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || contains("-_.", {&c, 1});
+  };
   return parts.size() == 2 && std::ranges::all_of(parts, [&](const std::string& part) {
            return !part.empty() && part[0] != '.' && std::ranges::all_of(part, is_plain);
          });
 }
 
-std::string explain_no_match(const std::vector<PackageSpec>& requests, const Strings& newest_first, bool some_need_other_dbt) {
+std::string explain_no_match(const std::vector<PackageSpec>& requests, const Strings& newest_first,
+                             bool some_need_other_dbt) {
   std::string text = cat("No version of ", requests[0].address, " is all that is asked for:");
   for (const PackageSpec& request : requests) {
     append(text, "\n  ", request.asked_by.empty() ? "the project" : request.asked_by, " wants ",
@@ -58,7 +65,8 @@ std::string explain_no_match(const std::vector<PackageSpec>& requests, const Str
   Strings shown = newest_first;
   shown.resize(std::min(shown.size(), kVersionsShown));
   append(text, "\nThe newest that can be installed: ", shown.empty() ? "none" : join(shown, ", "), ".");
-  if (some_need_other_dbt) append(text, " Others do not accept dbt ", kDbtVersion, "; --no-version-check allows them.");
+  if (some_need_other_dbt)
+    append(text, " Others do not accept dbt ", kDbtVersion, "; --no-version-check allows them.");
   return text;
 }
 
@@ -66,11 +74,13 @@ std::string explain_no_match(const std::vector<PackageSpec>& requests, const Str
 
 const Value& Hub::releases_of(const PackageSpec& spec) {
   if (const auto found = releases_.find(spec.address); found != releases_.end()) return found->second;
-  if (!is_hub_name(spec.address)) spec.fail(cat("'", spec.address, "' is not a hub name, such as dbt-labs/dbt_utils."));
+  if (!is_hub_name(spec.address))
+    spec.fail(cat("'", spec.address, "' is not a hub name, such as dbt-labs/dbt_utils."));
   std::string base = environment_variable("DBT_PACKAGE_HUB_URL").value_or("");
   if (base.empty()) base = "https://hub.getdbt.com/";
   const std::string what = cat("the hub's entry for ", spec.address);
-  const std::optional<std::string> body = download(cat(base, base.ends_with('/') ? "" : "/", "api/v1/", spec.address, ".json"), what);
+  const std::optional<std::string> body =
+      download(cat(base, base.ends_with('/') ? "" : "/", "api/v1/", spec.address, ".json"), what);
   if (!body) spec.fail(cat("The package ", spec.address, " was not found in the package index."));
   const Value entry = parse_json(make_source(what, *body));
   if (!entry["versions"].is_dict()) spec.fail(cat("There are no versions in ", what, "."));
@@ -78,7 +88,8 @@ const Value& Hub::releases_of(const PackageSpec& spec) {
     const std::string successor = cat(entry["redirectnamespace"].string_or(entry["namespace"].str()), "/",
                                       entry["redirectname"].string_or(entry["name"].str()));
     messages_.warn(make_warning("PackageRedirectDeprecation",
-                                cat("The package ", spec.address, " has moved to ", successor, "."), spec.location));
+                                cat("The package ", spec.address, " has moved to ", successor, "."),
+                                spec.location));
   }
   return releases_.emplace(spec.address, entry["versions"]).first->second;
 }
@@ -86,8 +97,9 @@ const Value& Hub::releases_of(const PackageSpec& spec) {
 HubRelease Hub::choose(const std::vector<PackageSpec>& requests) {
   const std::vector<VersionRule> rules = rules_of(requests);
   const Value& releases = releases_of(requests[0]);
-  const bool takes_prereleases = requests[0].fields["install_prerelease"].truthy() ||
-                                 std::ranges::any_of(rules, [](const VersionRule& rule) { return !rule.version.prerelease.empty(); });
+  const bool takes_prereleases =
+      requests[0].fields["install_prerelease"].truthy() ||
+      std::ranges::any_of(rules, [](const VersionRule& rule) { return !rule.version.prerelease.empty(); });
   const auto version_of = [](const std::string& text) { return parse_version(text).value_or(Version()); };
   Strings candidates;
   bool some_need_other_dbt = false;
@@ -100,13 +112,17 @@ HubRelease Hub::choose(const std::vector<PackageSpec>& requests) {
       candidates.push_back(name.str());
     }
   }
-  std::ranges::sort(candidates, [&](const auto& a, const auto& b) { return compare_versions(version_of(a), version_of(b)) > 0; });
+  std::ranges::sort(candidates, [&](const auto& a, const auto& b) {
+    return compare_versions(version_of(a), version_of(b)) > 0;
+  });
   for (const std::string& candidate : candidates) {
-    if (std::ranges::all_of(rules, [&](const VersionRule& rule) { return allows(rule, version_of(candidate)); })) {
+    if (std::ranges::all_of(rules,
+                            [&](const VersionRule& rule) { return allows(rule, version_of(candidate)); })) {
       return {candidate, candidates.front(), releases[candidate]};
     }
   }
-  throw Error(ErrorKind::kRuntime, explain_no_match(requests, candidates, some_need_other_dbt), requests[0].location);
+  throw Error(ErrorKind::kRuntime, explain_no_match(requests, candidates, some_need_other_dbt),
+              requests[0].location);
 }
 
 }  // namespace plait

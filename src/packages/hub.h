@@ -13,7 +13,8 @@ struct HubRelease {
 // The package hub, or the server that DBT_PACKAGE_HUB_URL names. Each package is asked for once.
 class Hub {
  public:
-  Hub(bool checks_dbt_version, Messages& messages) : checks_dbt_version_(checks_dbt_version), messages_(messages) {}
+  Hub(bool checks_dbt_version, Messages& messages)
+      : checks_dbt_version_(checks_dbt_version), messages_(messages) {}
 
   // The newest release that every one of the requests, which are for one package, allows.
   HubRelease choose(const std::vector<PackageSpec>& requests);

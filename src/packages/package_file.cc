@@ -8,7 +8,8 @@ namespace {
 
 std::string entries_text(const Value& entries, size_t indent) {
   std::string text;
-  for (const std::string& line : split(trim(to_yaml(entries, true)), '\n')) append(text, std::string(indent, ' '), line, "\n");
+  for (const std::string& line : split(trim(to_yaml(entries, true)), '\n'))
+    append(text, std::string(indent, ' '), line, "\n");
   return text;
 }
 
@@ -23,10 +24,12 @@ Value entry_for(const InstallRequest& request) {
   }
   if (request.source == "local") return Value::dict({{"local", name}});
   if (version.empty()) {
-    throw Error(ErrorKind::kUsage, "--add-package needs a name and a version, as in dbt-labs/dbt_utils@1.3.0.");
+    throw Error(ErrorKind::kUsage,
+                "--add-package needs a name and a version, as in dbt-labs/dbt_utils@1.3.0.");
   }
   if (request.source == "git") return Value::dict({{"git", name}, {"revision", version}});
-  return Value::dict({{"package", name}, {"version", contains(version, ",") ? Value(split(version, ',')) : Value(version)}});
+  return Value::dict(
+      {{"package", name}, {"version", contains(version, ",") ? Value(split(version, ',')) : Value(version)}});
 }
 
 // "dbt_utils", whether it comes from the hub, a repository or a folder.
@@ -50,7 +53,9 @@ EntryLines lines_of(const SourceRef& file, size_t index) {
   const std::string_view text = file->text;
   const size_t dash = text.rfind('-', locate_in_yaml(file, {"packages", index}).offset);
   const size_t begin = text.rfind('\n', dash) + 1;
-  const auto line_after = [&](size_t offset) { return std::min(text.find('\n', offset), text.size() - 1) + 1; };
+  const auto line_after = [&](size_t offset) {
+    return std::min(text.find('\n', offset), text.size() - 1) + 1;
+  };
   EntryLines lines{begin, line_after(begin), std::min(dash, text.size()) - begin};
   for (size_t line = lines.end; line < text.size(); line = line_after(line)) {
     const std::string_view content = trim(text.substr(line, line_after(line) - line));
@@ -99,7 +104,8 @@ std::string with_package_added(const PackageList& list, const InstallRequest& re
     if (short_name(old) != short_name(entry)) {
       entries.as_list().push_back(old);
     } else {
-      request.report("DepsFoundDuplicatePackage", "M033", cat("Replacing the earlier entry for ", short_name(entry)));
+      request.report("DepsFoundDuplicatePackage", "M033",
+                     cat("Replacing the earlier entry for ", short_name(entry)));
     }
   }
   entries.as_list().push_back(entry);

@@ -67,17 +67,21 @@ void check_keys(const PackageSpec& spec) {
     }
   }
   for (const std::string_view key : {key_of(spec.kind), kKinds[static_cast<size_t>(spec.kind)].required}) {
-    if (!key.empty() && !spec.fields[key].truthy()) spec.fail(cat("This package needs a value for `", key, "`."));
+    if (!key.empty() && !spec.fields[key].truthy())
+      spec.fail(cat("This package needs a value for `", key, "`."));
   }
 }
 
 PackageSpec parse_spec(PackageSpec spec) {
-  const auto* found = std::ranges::find_if(kKinds, [&](const KindKeys& row) { return spec.fields.entries().contains(row.key); });
-  if (found == kKinds.end()) spec.fail("A package needs one of the keys package, git, private, tarball and local.");
+  const auto* found = std::ranges::find_if(
+      kKinds, [&](const KindKeys& row) { return spec.fields.entries().contains(row.key); });
+  if (found == kKinds.end())
+    spec.fail("A package needs one of the keys package, git, private, tarball and local.");
   spec.kind = static_cast<PackageKind>(found - kKinds.begin());
   spec.address = spec.text(found->key);
   const bool is_url = spec.kind != PackageKind::kHub && spec.kind != PackageKind::kLocal;
-  spec.shown_address = without_credentials(is_url ? spec.written[found->key].string_or(spec.address) : spec.address);
+  spec.shown_address =
+      without_credentials(is_url ? spec.written[found->key].string_or(spec.address) : spec.address);
   register_credentials(spec.address);
   check_keys(spec);
   return spec;
@@ -90,24 +94,28 @@ std::string_view key_of(PackageKind kind) { return kKinds[static_cast<size_t>(ki
 std::string PackageSpec::identity() const {
   if (kind == PackageKind::kTarball) return text("name");
   const bool has_suffix = kind == PackageKind::kGit && address.ends_with(".git");
-  return cat(key_of(kind), " ", address.substr(0, address.size() - (has_suffix ? 4 : 0)), " ", text("subdirectory"));
+  return cat(key_of(kind), " ", address.substr(0, address.size() - (has_suffix ? 4 : 0)), " ",
+             text("subdirectory"));
 }
 
 void PackageSpec::fail(std::string_view message) const {
-  throw Error(ErrorKind::kRuntime, cat(message, asked_by.empty() ? "" : cat(" (It is needed by ", asked_by, ".)")), location);
+  throw Error(ErrorKind::kRuntime,
+              cat(message, asked_by.empty() ? "" : cat(" (It is needed by ", asked_by, ".)")), location);
 }
 
 std::vector<PackageSpec> parse_package_specs(const PackageList& list, std::string_view asked_by) {
   const auto place = [&](const List& path) { return locate_in_yaml(list.file, path); };
   if (!list.rendered.is_none() && !list.rendered.is_list()) {
-    throw Error(ErrorKind::kRuntime, "`packages` must be a list, with a dash before each package.", place({"packages"}));
+    throw Error(ErrorKind::kRuntime, "`packages` must be a list, with a dash before each package.",
+                place({"packages"}));
   }
   std::vector<PackageSpec> specs;
   for (size_t i = 0; i < list.rendered.items().size(); ++i) {
-    specs.push_back(parse_spec({.fields = list.rendered.items()[i],
-                                .written = i < list.written.items().size() ? list.written.items()[i] : Value(),
-                                .asked_by = std::string(asked_by),
-                                .location = place({"packages", i})}));
+    specs.push_back(
+        parse_spec({.fields = list.rendered.items()[i],
+                    .written = i < list.written.items().size() ? list.written.items()[i] : Value(),
+                    .asked_by = std::string(asked_by),
+                    .location = place({"packages", i})}));
   }
   return specs;
 }

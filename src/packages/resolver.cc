@@ -13,14 +13,18 @@
 namespace plait {
 namespace {
 
-bool is_from_git(const PackageSpec& spec) { return spec.kind == PackageKind::kGit || spec.kind == PackageKind::kPrivate; }
+bool is_from_git(const PackageSpec& spec) {
+  return spec.kind == PackageKind::kGit || spec.kind == PackageKind::kPrivate;
+}
 
 std::string revision_wanted(const std::vector<PackageSpec>& requests) {
   Strings revisions;
   for (const PackageSpec& request : requests) {
     if (request.text("revision").empty()) continue;
     add_once(revisions, request.text("revision"));
-    if (revisions.size() > 1) request.fail(cat(request.shown_address, " is wanted at two revisions: ", join(revisions, " and "), "."));
+    if (revisions.size() > 1)
+      request.fail(
+          cat(request.shown_address, " is wanted at two revisions: ", join(revisions, " and "), "."));
   }
   return revisions.empty() ? "HEAD" : revisions[0];
 }
@@ -34,7 +38,8 @@ struct Demand {
 
 // Gives the position of the demand that the request joins.
 size_t add_request(std::vector<Demand>& demands, const PackageSpec& request) {
-  auto found = std::ranges::find(demands, request.identity(), [](const Demand& demand) { return demand.requests[0].identity(); });
+  auto found = std::ranges::find(demands, request.identity(),
+                                 [](const Demand& demand) { return demand.requests[0].identity(); });
   if (found == demands.end()) found = demands.emplace(demands.end());
   const bool adds_nothing = found->choice && request.kind != PackageKind::kHub &&
                             (!is_from_git(request) || request.text("revision").empty() ||
@@ -57,17 +62,20 @@ Value PinnedPackage::lock_entry() const {
   return entry;
 }
 
-std::string Resolver::download_and_unpack(const PackageSpec& spec, const std::string& url, std::string_view what) {
+std::string Resolver::download_and_unpack(const PackageSpec& spec, const std::string& url,
+                                          std::string_view what) {
   const std::optional<std::string> bytes = download(url, what);
   if (!bytes) spec.fail(cat("Cannot download ", what, ": the server answered 404."));
   std::string folder = unpack_package(*bytes, staging_.new_scratch_path(), what, messages_);
-  if (!is_file(join_path(folder, "dbt_project.yml"))) spec.fail(cat("There is no dbt_project.yml in ", what, "."));
+  if (!is_file(join_path(folder, "dbt_project.yml")))
+    spec.fail(cat("There is no dbt_project.yml in ", what, "."));
   return folder;
 }
 
 void Resolver::download_from_hub(PinnedPackage& package) {
-  package.folder = download_and_unpack(package.spec, package.release.metadata["downloads"]["tarball"].string_or(),
-                                       cat(package.spec.address, " ", package.pin));
+  package.folder =
+      download_and_unpack(package.spec, package.release.metadata["downloads"]["tarball"].string_or(),
+                          cat(package.spec.address, " ", package.pin));
 }
 
 void Resolver::pin_from_hub(PinnedPackage& package, const std::vector<PackageSpec>& requests) {
@@ -83,7 +91,9 @@ void Resolver::pin_from_git(PinnedPackage& package, const std::vector<PackageSpe
   const Checkout checkout = check_out(package.spec, revision, staging_.new_scratch_path(), project_.root);
   package.folder = checkout.folder;
   package.pin = checkout.commit;
-  const auto is_excused = [](const PackageSpec& request) { return request.fields["warn-unpinned"] == Value(false); };
+  const auto is_excused = [](const PackageSpec& request) {
+    return request.fields["warn-unpinned"] == Value(false);
+  };
   if (includes({"HEAD", "main", "master"}, revision) && std::ranges::none_of(requests, is_excused)) {
     messages_.warn(make_warning("DepsUnpinned",
                                 cat("The git package ", package.spec.shown_address, " follows ", revision,
@@ -99,7 +109,8 @@ void Resolver::read_files(PinnedPackage& package) {
   const Value settings = read_yaml_mapping(package.folder, "dbt_project.yml", shown, file);
   if (!file) spec.fail(cat("There is no dbt_project.yml in ", shown, "."));
   package.name = spec.kind == PackageKind::kTarball ? shown : settings["name"].string_or();
-  package.needs = parse_package_specs(read_package_list(package.folder, shown, options_, messages_), package.name);
+  package.needs =
+      parse_package_specs(read_package_list(package.folder, shown, options_, messages_), package.name);
 }
 
 PinnedPackage Resolver::pin(const std::vector<PackageSpec>& requests) {
@@ -116,7 +127,8 @@ PinnedPackage Resolver::pin(const std::vector<PackageSpec>& requests) {
   } else {
     // As in dbt, even a package's own local packages are found from the root project.
     const std::string home = spec.address.starts_with("~/") ? environment_variable("HOME").value_or("~") : "";
-    package.folder = normal_path(home.empty() ? join_path(project_.root, spec.address) : home + spec.address.substr(1));
+    package.folder =
+        normal_path(home.empty() ? join_path(project_.root, spec.address) : home + spec.address.substr(1));
   }
   read_files(package);
   return package;
@@ -131,7 +143,8 @@ void Resolver::check_names(const std::vector<PinnedPackage>& packages) const {
     }
     const auto [owner, is_new] = owners.emplace(name, package.spec.shown_address);
     if (!is_new) {
-      package.spec.fail(cat("Both ", owner->second, " and ", package.spec.shown_address, " are named ", name, ". Keep one."));
+      package.spec.fail(cat("Both ", owner->second, " and ", package.spec.shown_address, " are named ", name,
+                            ". Keep one."));
     }
   }
 }
@@ -141,7 +154,8 @@ std::vector<PinnedPackage> Resolver::resolve(const std::vector<PackageSpec>& wan
   std::vector<Demand> demands;
   for (std::vector<PackageSpec> level = wanted; !level.empty();) {
     std::vector<size_t> touched;
-    for (const PackageSpec& request : std::exchange(level, {})) touched.push_back(add_request(demands, request));
+    for (const PackageSpec& request : std::exchange(level, {}))
+      touched.push_back(add_request(demands, request));
     for (const size_t position : touched) {
       Demand& demand = demands[position];
       if (!demand.choice) demand.choice = pin(demand.requests);
@@ -156,7 +170,8 @@ std::vector<PinnedPackage> Resolver::resolve(const std::vector<PackageSpec>& wan
   return packages;
 }
 
-std::vector<PinnedPackage> Resolver::follow_lock(std::vector<PackageSpec> locked, std::vector<PackageSpec> wanted) {
+std::vector<PinnedPackage> Resolver::follow_lock(std::vector<PackageSpec> locked,
+                                                 std::vector<PackageSpec> wanted) {
   std::vector<PinnedPackage> packages;
   for (PackageSpec& spec : locked) {
     const auto original = std::ranges::find(wanted, spec.shown_address, &PackageSpec::shown_address);

@@ -7,9 +7,9 @@ namespace plait {
 
 // A package with its version chosen.
 struct PinnedPackage {
-  PackageSpec spec;  // The first request for it.
-  std::string name;  // Of the folder that it is installed as.
-  std::string pin;   // A version or a commit.
+  PackageSpec spec;    // The first request for it.
+  std::string name;    // Of the folder that it is installed as.
+  std::string pin;     // A version or a commit.
   std::string folder;  // Where its files are; empty for a hub package that is yet to be downloaded.
   HubRelease release;
   std::vector<PackageSpec> needs;
@@ -20,7 +20,11 @@ struct PinnedPackage {
 class Resolver {
  public:
   Resolver(const Project& project, const LoadOptions& options, Messages& messages, Staging& staging)
-      : project_(project), options_(options), messages_(messages), staging_(staging), hub_(options.version_check, messages) {}
+      : project_(project),
+        options_(options),
+        messages_(messages),
+        staging_(staging),
+        hub_(options.version_check, messages) {}
 
   // These and all that they need, nearest first.
   std::vector<PinnedPackage> resolve(const std::vector<PackageSpec>& wanted);

@@ -19,7 +19,8 @@ constexpr int64_t kMostBytes = int64_t{1} << 30;
 constexpr size_t kMostEntries = 100'000;
 
 const SharedLibrary& libarchive() {
-  static const SharedLibrary kLoaded("libarchive.so.13", "Unpacking packages needs libarchive (Debian and Ubuntu: libarchive13).");
+  static const SharedLibrary kLoaded(
+      "libarchive.so.13", "Unpacking packages needs libarchive (Debian and Ubuntu: libarchive13).");
   return kLoaded;
 }
 
@@ -27,7 +28,8 @@ const SharedLibrary& libarchive() {
 
 class Unpacker {
  public:
-  Unpacker(std::string_view bytes, std::string folder, std::string_view what) : folder_(std::move(folder)), what_(what) {
+  Unpacker(std::string_view bytes, std::string folder, std::string_view what)
+      : folder_(std::move(folder)), what_(what) {
     PLAIT_ARCHIVE(read_support_format_tar)(archive_.get());
     PLAIT_ARCHIVE(read_support_filter_gzip)(archive_.get());
     PLAIT_ARCHIVE(read_support_filter_bzip2)(archive_.get());
@@ -48,7 +50,8 @@ class Unpacker {
     }
     Strings top = list_folder(folder_);
     std::erase_if(top, [](const std::string& name) { return name.starts_with("._"); });  // macOS adds these.
-    if (top.size() != 1 || !is_folder(join_path(folder_, top[0]))) fail("it must hold one folder, with the package inside");
+    if (top.size() != 1 || !is_folder(join_path(folder_, top[0])))
+      fail("it must hold one folder, with the package inside");
     std::string root = join_path(folder_, top[0]);
     make_links(root, messages);
     return root;
@@ -67,7 +70,8 @@ class Unpacker {
 
   std::string place_of(const char* name) const {
     if (name == nullptr) fail("an entry has no name");
-    if (name[0] == '/' || includes(split(name, '/'), "..")) fail(cat("its entry '", name, "' would lie outside its folder"));
+    if (name[0] == '/' || includes(split(name, '/'), ".."))
+      fail(cat("its entry '", name, "' would lie outside its folder"));
     return normal_path(join_path(folder_, name));
   }
 
@@ -121,7 +125,8 @@ class Unpacker {
     std::string target;
   };
 
-  std::unique_ptr<archive, decltype(&archive_read_free)> archive_{PLAIT_ARCHIVE(read_new)(), PLAIT_ARCHIVE(read_free)};
+  std::unique_ptr<archive, decltype(&archive_read_free)> archive_{PLAIT_ARCHIVE(read_new)(),
+                                                                  PLAIT_ARCHIVE(read_free)};
   std::string folder_;
   std::string_view what_;
   std::vector<Link> links_;
@@ -130,7 +135,8 @@ class Unpacker {
 
 }  // namespace
 
-std::string unpack_package(std::string_view bytes, const std::string& scratch, std::string_view what, Messages& messages) {
+std::string unpack_package(std::string_view bytes, const std::string& scratch, std::string_view what,
+                           Messages& messages) {
   return Unpacker(bytes, scratch, what).run(messages);
 }
 

@@ -232,7 +232,9 @@ class Expressions:
         operators += ["and not", "if", "if z else", "is odd and", "in ns or", "|abs +"]
         words = []
         for _ in range(length):
-            operand = self.random.choice(["", "", "", "-", "+", "- -"]) + self.random.choice(operands)
+            operand = self.random.choice(["", "", "", "-", "+", "- -"]) + self.random.choice(
+                operands
+            )
             power = self.random.choice([""] * 6 + [" ** 2", "**z", " ** -1"])
             words += [operand + power, self.random.choice(operators)]
         return " ".join(words[:-1])

@@ -127,7 +127,15 @@ class Templates:
             "macro": self.macros,
             "parameters": PARAMETERS,
             "value": [*NAMES, "1", "'v'", "[a, b]", "a ~ b", "n == 7", "<any>"],
-            "condition": [*NAMES, "yes", "z", "a == 1", "b is defined", "log|length is odd", "<bool>"],
+            "condition": [
+                *NAMES,
+                "yes",
+                "z",
+                "a == 1",
+                "b is defined",
+                "log|length is odd",
+                "<bool>",
+            ],
             "iterable": ["ns", "range(2)", "'pq'", "empty", "once", "d", "1, 2", "nope", "<ints>"],
             "pairs": ["d.items()", "d|items", "<pairs>"],
         }

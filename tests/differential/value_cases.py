@@ -10,8 +10,35 @@ import yaml
 
 LETTERS = [*"aAbBzZ019 _-.,:'\"\\\t\n", "\r\n", "  ", "ab", *"éÉßİǅΣσ²½٣中😀ﬁ\xa0\u2028\x1c\x85"]
 INTEGERS = [0, 1, -1, 2, 3, -7, 10, 255, 1000, 1234567, 2**53 + 1, 2**63 - 1, -(2**63), 10**25 + 7]
-FLOATS = [0.0, -0.0, 0.5, 1.5, 2.5, -2.675, 0.1, 1e-5, 1e-4, 123456.789, 1e15, 1e16, 1.5e300, 99.995]
-DECIMALS = ["0", "-0.00", "1", "1.10", "2.5", "-3.75", "1E+3", "0.0000001", "999.995", "1" * 30, "7"]
+FLOATS = [
+    0.0,
+    -0.0,
+    0.5,
+    1.5,
+    2.5,
+    -2.675,
+    0.1,
+    1e-5,
+    1e-4,
+    123456.789,
+    1e15,
+    1e16,
+    1.5e300,
+    99.995,
+]
+DECIMALS = [
+    "0",
+    "-0.00",
+    "1",
+    "1.10",
+    "2.5",
+    "-3.75",
+    "1E+3",
+    "0.0000001",
+    "999.995",
+    "1" * 30,
+    "7",
+]
 ZONES = ["UTC", "US/Eastern", "Europe/London", "Asia/Kolkata", "Australia/Lord_Howe", "Etc/GMT+5"]
 DATETIME = "modules.datetime.datetime"
 
@@ -40,7 +67,9 @@ def string_methods(rng):
         "isspace islower isupper istitle isidentifier isprintable isascii strip lstrip rstrip split "
         "rsplit splitlines encode expandtabs"
     )
-    with_part = "strip lstrip rstrip split rsplit partition rpartition removeprefix removesuffix join"
+    with_part = (
+        "strip lstrip rstrip split rsplit partition rpartition removeprefix removesuffix join"
+    )
     searches = "find rfind index rindex count startswith endswith"
     call = rng.choice(
         [
@@ -221,8 +250,19 @@ def dates(rng):
 
 
 def date_parsing(rng):
-    when = moment(rng).replace(tzinfo=datetime.timezone(datetime.timedelta(minutes=small(rng) * 30)))
-    day = ["%Y-%m-%d", "%d/%m/%y", "%Y%m%d", "%b %d, %Y", "%A %B %Y", "%Y %j", "%G-%V-%u", "%Y %U %w"]
+    when = moment(rng).replace(
+        tzinfo=datetime.timezone(datetime.timedelta(minutes=small(rng) * 30))
+    )
+    day = [
+        "%Y-%m-%d",
+        "%d/%m/%y",
+        "%Y%m%d",
+        "%b %d, %Y",
+        "%A %B %Y",
+        "%Y %j",
+        "%G-%V-%u",
+        "%Y %U %w",
+    ]
     clock = ["", " %H:%M", "T%H:%M:%S.%f", " %I%p", " %X%z", " %H%M%S"]
     form = rng.choice(day) + rng.choice(clock)
     written = when.strftime(form)
@@ -238,7 +278,19 @@ def date_parsing(rng):
 
 
 def regular_expressions(rng):
-    atoms = [*"ab.é", r"\d", r"\w", r"\s", r"\W", "[ab]", "[^a1]", r"[\w.-]", r"\.", r"\u00e9", "[[a]"]
+    atoms = [
+        *"ab.é",
+        r"\d",
+        r"\w",
+        r"\s",
+        r"\W",
+        "[ab]",
+        "[^a1]",
+        r"[\w.-]",
+        r"\.",
+        r"\u00e9",
+        "[[a]",
+    ]
 
     def piece():
         atom = rng.choice([*atoms, "(a)", "(a|b1)", r"(\d+)", "(?:a|)"])
@@ -249,7 +301,15 @@ def regular_expressions(rng):
     pattern = start + piece() + rng.choice(places) + (piece() if rng.random() < 0.6 else "")
     flags = rng.choice(["", "", ", flags=re.I", ", flags=re.M + re.S"])
     found = rng.choice(["match", "search", "fullmatch"])
-    detail = ["group()", "groups('-')", "groupdict()", "span()", "lastindex", "start(1)", "expand(r)"]
+    detail = [
+        "group()",
+        "groups('-')",
+        "groupdict()",
+        "span()",
+        "lastindex",
+        "start(1)",
+        "expand(r)",
+    ]
     expression = rng.choice(
         [
             f"re.{found}(p, s{flags})",
@@ -338,7 +398,8 @@ def yaml_reading(rng):
         [
             *[f"k: {text(rng, pieces, 4)}"] * 3,
             f"k: {''.join(stamp)}",
-            "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  " + "\n  ".join(rng.choices(merges, k=3)),
+            "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  "
+            + "\n  ".join(rng.choices(merges, k=3)),
             yaml.safe_dump(
                 data(rng), default_flow_style=rng.random() < 0.3, allow_unicode=rng.random() < 0.5
             ),

@@ -116,8 +116,11 @@ def test_a_node_does_not_inherit_the_session_of_another(project):
 
 @pytest.mark.parametrize(
     ("pattern", "formatter"),
-    [("{folder}/{name}.csv", "newstyle"), ("%(folder)s/%(name)s.csv", "oldstyle"),
-     ("${folder}/$name.csv", "template")],
+    [
+        ("{folder}/{name}.csv", "newstyle"),
+        ("%(folder)s/%(name)s.csv", "oldstyle"),
+        ("${folder}/$name.csv", "template"),
+    ],
 )
 def test_a_source_is_read_from_its_external_location(project, pattern, formatter):
     meta = {"external_location": pattern, "formatter": formatter, "folder": "it's"}

@@ -217,7 +217,9 @@ def test_lock_holds_until_upgrade(project, hub, repository):
 
 
 def test_moved_package_cycle_and_busy_hub(project, hub):
-    hub.publish("acme/hen", "1.0.0", [{"package": "acme/egg", "version": "1.0.0"}], redirectname="a")
+    hub.publish(
+        "acme/hen", "1.0.0", [{"package": "acme/egg", "version": "1.0.0"}], redirectname="a"
+    )
     hub.publish("acme/egg", "1.0.0", [{"package": "acme/hen", "version": "1.0.0"}])
     hub.failures_left = 1
     project.write({"dependencies.yml": {"packages": [{"package": "acme/hen", "version": "1.0.0"}]}})
@@ -259,7 +261,9 @@ def test_failure_changes_nothing(project, hub, repository, entry, cause):
     want(project, top).run("deps")
     lock, names = project.read("package-lock.yml"), sorted(project.path.iterdir())
     places = {"repository": repository.url, "hub": hub.url}
-    want(project, top, {k: v.format(**places) if isinstance(v, str) else v for k, v in entry.items()})
+    want(
+        project, top, {k: v.format(**places) if isinstance(v, str) else v for k, v in entry.items()}
+    )
     assert cause in project.run("deps", code=2).output
     assert installed(project) == {"top": "1.0.0", "base": "1.2.0"}
     assert (project.read("package-lock.yml"), sorted(project.path.iterdir())) == (lock, names)

@@ -50,7 +50,8 @@ MISTAKES = {
         ["s.yml:3:", "'x'"],
     ),
     "test indentation": (
-        MODEL | {"models/s.yml": "models:\n- name: a\n  tests:\n  - unique:\n    column_name: id\n"},
+        MODEL
+        | {"models/s.yml": "models:\n- name: a\n  tests:\n  - unique:\n    column_name: id\n"},
         ["s.yml:4:", "indentation"],
     ),
     "described twice": (

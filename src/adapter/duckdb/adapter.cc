@@ -116,7 +116,8 @@ void DuckAdapter::move_from_memory_to_file() {
   const std::string path = join_path(folder, "memory.duckdb");  // Named so that the database keeps its name.
   profile_.database_set_up = database().history();
   database().connect()->execute(
-      {.sql = cat("attach ", quote_string(path), " as plait_lent; copy from database memory to plait_lent; detach plait_lent")});
+      {.sql = cat("attach ", quote_string(path),
+                  " as plait_lent; copy from database memory to plait_lent; detach plait_lent")});
   database_.reset();
   profile_.path = path;
 }

@@ -138,15 +138,21 @@ class DuckConnection final : public Connection {
   }
 
   void show_in_session_zone(ResultSet& set) {
-    if (set.rows.empty() || std::ranges::count(set.columns, TypeFamily::kInstant, &ResultColumn::family) == 0) return;
-    const std::string name = execute({.sql = "select current_setting('TimeZone')", .fetch = true}).rows[0][0].str();
+    if (set.rows.empty() || std::ranges::count(set.columns, TypeFamily::kInstant, &ResultColumn::family) == 0)
+      return;
+    const std::string name =
+        execute({.sql = "select current_setting('TimeZone')", .fetch = true}).rows[0][0].str();
     const std::optional<Value> zone = name.ends_with("UTC") ? std::nullopt : find_pytz_zone(name);
     for (size_t column = 0; zone && column < set.columns.size(); ++column) {
       for (List& row : set.rows) {
         if (set.columns[column].family != TypeFamily::kInstant || row[column].is_none()) continue;
         // Infinity is the first or last moment there is, and has no room to move.
-        if (const std::string text = row[column].str(); text.starts_with("0001") || text.starts_with("9999")) continue;
-        row[column] = row[column].as_object().call_method("astimezone", {.positional = {&*zone, 1}}).value_or(row[column]);
+        if (const std::string text = row[column].str(); text.starts_with("0001") || text.starts_with("9999"))
+          continue;
+        row[column] = row[column]
+                          .as_object()
+                          .call_method("astimezone", {.positional = {&*zone, 1}})
+                          .value_or(row[column]);
       }
     }
   }
@@ -187,7 +193,9 @@ DuckDatabase::DuckDatabase(const std::string& path, const Dict& options) {
 
 DuckDatabase::~DuckDatabase() { api().close(&handle_); }
 
-std::unique_ptr<Connection> DuckDatabase::connect() { return std::make_unique<DuckConnection>(*this, handle_); }
+std::unique_ptr<Connection> DuckDatabase::connect() {
+  return std::make_unique<DuckConnection>(*this, handle_);
+}
 
 Strings DuckDatabase::history() const {
   const std::lock_guard lock(history_mutex_);
@@ -195,12 +203,16 @@ Strings DuckDatabase::history() const {
 }
 
 void DuckDatabase::remember(std::string_view statement) {
-  constexpr std::string_view kOfOneSession[] = {"set variable ", "set session ", "set local ", "set schema ", "set search_path ", "set time", "set current_"};
+  constexpr std::string_view kOfOneSession[] = {"set variable ", "set session ",     "set local ",
+                                                "set schema ",   "set search_path ", "set time",
+                                                "set current_"};
   const std::string words = leading_words(statement, 5);
   const auto starts_with = [&](std::string_view prefix) { return words.starts_with(prefix); };
   const bool ordered = starts_with("attach ") || starts_with("detach ");
-  const bool repeatable = starts_with("load ") || (starts_with("set ") && std::ranges::none_of(kOfOneSession, starts_with)) ||
-                          (starts_with("create ") && contains(replace_all(replace_all(words, "or replace ", ""), "temporary ", ""), "create secret "));
+  const bool repeatable =
+      starts_with("load ") || (starts_with("set ") && std::ranges::none_of(kOfOneSession, starts_with)) ||
+      (starts_with("create ") &&
+       contains(replace_all(replace_all(words, "or replace ", ""), "temporary ", ""), "create secret "));
   if (!ordered && !repeatable) return;
   const std::lock_guard lock(history_mutex_);
   if (repeatable) std::erase(history_, statement);

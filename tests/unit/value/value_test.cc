@@ -33,7 +33,8 @@ testing::AssertionResult fails_with(const Action& action, std::string_view part)
 TEST(Limits, HugeResultsAreRefused) {
   constexpr int64_t kHuge = 1'000'000'000'000;
   EXPECT_TRUE(fails_with([] { apply(Operator::kMultiply, "x", kHuge); }, "limit of 1 GiB"));
-  EXPECT_TRUE(fails_with([] { apply(Operator::kMultiply, Value::list({1}), kHuge); }, "limit of 10000000 items"));
+  EXPECT_TRUE(
+      fails_with([] { apply(Operator::kMultiply, Value::list({1}), kHuge); }, "limit of 10000000 items"));
   EXPECT_TRUE(fails_with([] { apply(Operator::kPower, 10, kHuge); }, "limit of 200000 bits"));
   EXPECT_TRUE(fails_with([] { apply(Operator::kModulo, "%99999999999d", 1); }, "limit"));
   EXPECT_TRUE(fails_with([] { apply(Operator::kAdd, make_decimal("1e999999999"), 1); }, "limit"));
@@ -75,7 +76,8 @@ TEST(Strings, ThreadsInternTheSameOnePastTheFixedTable) {
 
 TEST(JsonWriter, WritesWhatJsonLacksAsDbtDoes) {
   std::string out;
-  JsonWriter(out).value(Value::list({make_date(0), make_decimal("1.50"), Value::undefined(), Value::dict({{"é", 1}})}));
+  JsonWriter(out).value(
+      Value::list({make_date(0), make_decimal("1.50"), Value::undefined(), Value::dict({{"é", 1}})}));
   EXPECT_EQ(out, R"(["1970-01-01",1.5,"",{"é":1}])");
 }
 
@@ -112,7 +114,8 @@ TEST(Yaml, MistakesNameTheirPlaceAndCause) {
       {std::string(5000, '['), "limit of 200 levels"},
   };
   for (const auto& each : cases) {
-    EXPECT_TRUE(fails_with([&] { parse_yaml(make_source("a.yml", each.first)); }, each.second)) << each.second;
+    EXPECT_TRUE(fails_with([&] { parse_yaml(make_source("a.yml", each.first)); }, each.second))
+        << each.second;
   }
 }
 
@@ -125,7 +128,8 @@ TEST(Yaml, MistakesInAFileOfSecretsQuoteNothing) {
 }
 
 TEST(Yaml, LocatesAPathOrItsNearestAncestor) {
-  const SourceRef file = make_source("a.yml", "x: é\r\nmodels:\r\n  - name: a\r\n  - name: b\r\n    tests: [u, v]\r\n");
+  const SourceRef file =
+      make_source("a.yml", "x: é\r\nmodels:\r\n  - name: a\r\n  - name: b\r\n    tests: [u, v]\r\n");
   EXPECT_EQ(locate_in_yaml(file, {"models", 1, "tests", 1}).describe(), "a.yml:5:16");
   EXPECT_EQ(locate_in_yaml(file, {"models", 0, "absent"}).describe(), "a.yml:3:5");
   EXPECT_EQ(locate_in_yaml(file, {"models"}).describe(), "a.yml:2:1");
