@@ -7,6 +7,7 @@
 
 namespace plait {
 
+class Session;
 class Warehouse;
 
 // Where a relation is, and which of its parts are quoted.
@@ -30,6 +31,17 @@ struct CacheReport {
   std::string_view schema;
   size_t relations = 0;
   double seconds = 0;
+};
+
+struct PythonJob {
+  std::string_view name;
+  std::string_view code;  // Defines model(), dbtObj and materialize().
+  std::string_view path;  // Of the file that the code starts with, line for line.
+};
+
+struct PythonFailure {
+  std::string traceback;
+  std::optional<int64_t> line;
 };
 
 // Called from many threads.
@@ -71,6 +83,12 @@ class Adapter {
   virtual void set_behavior_flags(const Value& flags) = 0;
   // Stops the statements that are running. From any thread, but not from a signal handler.
   virtual void cancel_all() = 0;
+
+  // Before the first statement of a command that will call run_python().
+  virtual void expect_python_models() {}
+  virtual std::optional<PythonFailure> run_python(Session& /*session*/, const PythonJob& /*job*/) {
+    throw Error(ErrorKind::kRuntime, "Python models run on DuckDB only.");
+  }
 
   virtual Warehouse& warehouse() = 0;  // For this layer's own use.
 };

@@ -6,6 +6,9 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/path.h"
+#include "adapter/session.h"
+#include "base/interrupt.h"
+#include "engine/python_host.h"
 #include "engine/sql_text.h"
 
 namespace plait {
@@ -134,7 +137,7 @@ DuckDatabase& DuckAdapter::database() {
   if (open_failure_) throw Error(*open_failure_);
   try {
     auto opened = with_retries(profile_.connect_attempts, profile_.retryable, [&] {
-      return std::make_unique<DuckDatabase>(profile_.path, profile_.options);
+      return std::make_unique<DuckDatabase>(profile_.path, profile_.options, opener_);
     });
     for (const std::string& sql : profile_.database_set_up) opened->connect()->execute({.sql = sql});
     database_ = std::move(opened);
@@ -151,6 +154,25 @@ std::unique_ptr<Connection> DuckAdapter::connect() {
   if (profile_.query_attempts > 1)
     return std::make_unique<RetryingConnection>(std::move(connection), profile_);
   return connection;
+}
+
+std::optional<PythonFailure> DuckAdapter::run_python(Session& session, const PythonJob& job) {
+  std::optional<PythonFailure> failure;
+  // Holding a connection opens the database, logs the job, and lets Ctrl-C reach it.
+  session.with_connection(job.code, [&](Connection& /*connection*/) {
+    const Value answer = ask_python(Value::dict({{"do", "run"},
+                                                 {"name", job.name},
+                                                 {"code", job.code},
+                                                 {"path", job.path},
+                                                 {"set_up", profile_.connection_set_up},
+                                                 {"module_paths", profile_.module_paths}}));
+    if (answer["error"].is_none()) return "OK";
+    throw_if_interrupted();
+    failure = {.traceback = answer["error"].str()};
+    if (answer["line"].is_int()) failure->line = answer["line"].as_int();
+    return "The Python model failed";
+  });
+  return failure;
 }
 
 std::string_view DuckAdapter::tolerate_failure_sql() const {

@@ -18,6 +18,8 @@ class DuckAdapter final : public Warehouse {
   void lend_database(const std::function<void(const LentDatabase&)>& work) override;
   std::string_view tolerate_failure_sql() const override;
   std::string foreign_key_target(std::string_view relation) const override;
+  void expect_python_models() override { opener_ = DuckDatabase::Opener::kPython; }
+  std::optional<PythonFailure> run_python(Session& session, const PythonJob& job) override;
 
   const DuckProfile& profile() const { return profile_; }
 
@@ -26,6 +28,7 @@ class DuckAdapter final : public Warehouse {
   void move_from_memory_to_file();
 
   DuckProfile profile_;
+  DuckDatabase::Opener opener_ = DuckDatabase::Opener::kNative;
   std::mutex database_mutex_;
   std::unique_ptr<DuckDatabase> database_;
   std::optional<Error> open_failure_;

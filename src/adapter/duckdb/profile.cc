@@ -169,6 +169,7 @@ std::string find_unsupported(const Value& output, std::string_view path) {
 
 DuckProfile read_duck_profile(const Value& output) {
   DuckProfile profile{.path = read_key(output, "path", KeyType::kText, ":memory:").str()};
+  profile.module_paths = output["module_paths"].strings();
   register_passwords_in_path(profile.path);
   register_password(output["motherduck_token"].string_or());
   Strings databases = {add_catalog(output, profile)};

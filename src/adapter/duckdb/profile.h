@@ -11,7 +11,8 @@ struct DuckProfile {
   Dict options;             // For opening the database.
   Strings database_set_up;  // Extensions, secrets and attachments.
   Strings connection_set_up;
-  StringSet ducklakes;  // In lower case, as are the keys of `capabilities`.
+  Strings module_paths;  // Where Python models find their imports.
+  StringSet ducklakes;   // In lower case, as are the keys of `capabilities`.
   Dict capabilities;
   int64_t connect_attempts = 1;
   int64_t query_attempts = 1;

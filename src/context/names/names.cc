@@ -40,6 +40,7 @@ const NameTable& dbt_names() {
     add_exception_names(table);
     add_invocation_names(table);
     add_node_names(table);
+    add_python_names(table);
     add_reference_names(table);
     add_result_names(table);
     add_variable_names(table);

@@ -38,6 +38,7 @@ void add_data_names(NameTable& table);
 void add_exception_names(NameTable& table);
 void add_invocation_names(NameTable& table);
 void add_node_names(NameTable& table);
+void add_python_names(NameTable& table);
 void add_reference_names(NameTable& table);
 void add_result_names(NameTable& table);
 void add_variable_names(NameTable& table);

@@ -1,10 +1,16 @@
 #include "engine/duckdb/database.h"
 
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <bit>
 #include <cctype>
 
 #include "base/diagnostic.h"
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "engine/duckdb/results.h"
+#include "engine/python_host.h"
 #include "engine/sql_text.h"
 #include "value/operations.h"
 
@@ -52,7 +58,8 @@ std::string bind_named(std::string_view sql, const Value& bindings) {
 
 class DuckConnection final : public Connection {
  public:
-  explicit DuckConnection(Handle database) : handle_(nullptr, api().disconnect) {
+  DuckConnection(Handle database, bool runs_python)
+      : handle_(nullptr, api().disconnect), runs_python_(runs_python) {
     if (api().connect(database, handle_.address()) != 0) fail("Cannot connect to DuckDB.");
   }
 
@@ -114,7 +121,10 @@ class DuckConnection final : public Connection {
   }
 
   bool in_transaction() const override { return in_transaction_; }
-  void cancel() override { api().interrupt(handle_.get()); }
+  void cancel() override {
+    api().interrupt(handle_.get());
+    if (runs_python_) ask_python(Value::dict({{"do", "cancel"}}));
+  }
   bool reset() override { return false; }  // A new connection takes microseconds.
 
  private:
@@ -134,8 +144,19 @@ class DuckConnection final : public Connection {
   }
 
   Owned handle_;
+  bool runs_python_;
   bool in_transaction_ = false;
 };
+
+bool is_open_in_this_process(const std::string& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0) return false;
+  return std::ranges::any_of(list_folder("/proc/self/fd"), [&](const std::string& descriptor) {
+    struct stat other{};
+    return fstat(std::stoi(descriptor), &other) == 0 && other.st_dev == file.st_dev &&
+           other.st_ino == file.st_ino;
+  });
+}
 
 std::string describe_open_failure(const std::string& path, std::string_view cause) {
   constexpr std::string_view kHolder = "Conflicting lock is held in ";
@@ -150,7 +171,31 @@ std::string describe_open_failure(const std::string& path, std::string_view caus
 
 }  // namespace
 
-DuckDatabase::DuckDatabase(const std::string& path, const Dict& options) {
+DuckDatabase::DuckDatabase(const std::string& path, const Dict& options, Opener opener) : opener_(opener) {
+  // DuckDB's lock keeps out only other processes, and two openings of one file would corrupt it.
+  if (is_open_in_this_process(path)) {
+    throw Error(ErrorKind::kDatabase,
+                cat("The DuckDB database ", path,
+                    " is already open in this process. Close that connection and try again."));
+  }
+  if (opener == Opener::kPython) {
+    open_in_python(path, options);
+  } else {
+    open_natively(path, options);
+  }
+}
+
+void DuckDatabase::open_in_python(const std::string& path, const Dict& options) {
+  Dict texts;
+  for (const auto& [name, value] : options) texts.put(name, value.str());
+  const Value answer =
+      ask_python(Value::dict({{"do", "open"}, {"path", path}, {"options", std::move(texts)}}));
+  if (!answer["handle"].is_int())
+    throw Error(ErrorKind::kDatabase, describe_open_failure(path, answer["error"].str()));
+  handle_ = std::bit_cast<void*>(answer["handle"].as_int());
+}
+
+void DuckDatabase::open_natively(const std::string& path, const Dict& options) {
   Owned config(nullptr, api().destroy_config);
   api().create_config(config.address());
   for (const auto& [name, value] : options) {
@@ -166,9 +211,14 @@ DuckDatabase::DuckDatabase(const std::string& path, const Dict& options) {
   throw Error(ErrorKind::kDatabase, message);
 }
 
-DuckDatabase::~DuckDatabase() { api().close(&handle_); }
+DuckDatabase::~DuckDatabase() {
+  api().close(&handle_);
+  if (opener_ == Opener::kPython) ask_python(Value::dict({{"do", "close"}}));
+}
 
-std::unique_ptr<Connection> DuckDatabase::connect() { return std::make_unique<DuckConnection>(handle_); }
+std::unique_ptr<Connection> DuckDatabase::connect() {
+  return std::make_unique<DuckConnection>(handle_, opener_ == Opener::kPython);
+}
 
 int DuckDatabase::major_version() { return std::stoi(api().library_version() + 1); }  // "v2.0.1"
 

@@ -9,8 +9,11 @@ namespace plait {
 // An open DuckDB database. Once it and its connections are gone, the file is checkpointed and unlocked.
 class DuckDatabase {
  public:
+  // Python models need DuckDB's Python module to have opened the database, which takes longer.
+  enum class Opener : uint8_t { kNative, kPython };
+
   // `options` maps DuckDB's start-up settings to their values.
-  DuckDatabase(const std::string& path, const Dict& options);
+  DuckDatabase(const std::string& path, const Dict& options, Opener opener = Opener::kNative);
   DuckDatabase(const DuckDatabase&) = delete;
   DuckDatabase& operator=(const DuckDatabase&) = delete;
   ~DuckDatabase();
@@ -20,6 +23,10 @@ class DuckDatabase {
   static int major_version();
 
  private:
+  void open_natively(const std::string& path, const Dict& options);
+  void open_in_python(const std::string& path, const Dict& options);
+
+  Opener opener_;
   void* handle_ = nullptr;
 };
 
