@@ -5,14 +5,8 @@
 #include "base/interrupt.h"
 
 namespace plait {
-namespace {
-
-constexpr std::chrono::milliseconds kInterruptCheck(100);
-
-}  // namespace
 
 Connection& ConnectionPool::acquire(const Connect& connect) {
-  std::shared_lock using_one(in_use_);
   std::unique_lock lock(mutex_);
   std::unique_ptr<Connection> connection;
   if (idle_.empty()) {
@@ -23,12 +17,10 @@ Connection& ConnectionPool::acquire(const Connect& connect) {
     connection = std::move(idle_.back());
     idle_.pop_back();
   }
-  using_one.release();
   return *busy_.emplace_back(std::move(connection));
 }
 
 void ConnectionPool::release(Connection& connection) {
-  const std::shared_lock using_one(in_use_, std::adopt_lock);
   const bool reusable = connection.reset();
   std::unique_ptr<Connection> owned;  // Closed outside the lock.
   const std::lock_guard lock(mutex_);
@@ -48,17 +40,11 @@ void ConnectionPool::close_idle() {
   idle_.clear();
 }
 
-void ConnectionPool::while_unused(const std::function<void()>& work) {
-  std::unique_lock alone(in_use_, std::defer_lock);
-  while (!alone.try_lock_for(kInterruptCheck)) throw_if_interrupted();
-  work();
-}
-
 void NamedLocks::lock(const std::string& name) {
   std::unique_lock lock(mutex_);
   while (!held_.insert(name).second) {
     throw_if_interrupted();
-    released_.wait_for(lock, kInterruptCheck);
+    released_.wait_for(lock, std::chrono::milliseconds(100));
   }
 }
 

@@ -4,7 +4,6 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <shared_mutex>
 
 #include "engine/connection.h"
 
@@ -19,12 +18,8 @@ class ConnectionPool {
   void release(Connection& connection);
   void cancel_all();
   void close_idle();
-  // Runs `work` once no connection is in use, and gives out none until it ends.
-  void while_unused(const std::function<void()>& work);
 
  private:
-  // Held shared from before a connection is opened until after it is closed.
-  std::shared_timed_mutex in_use_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Connection>> idle_;
   std::vector<std::unique_ptr<Connection>> busy_;

@@ -179,12 +179,6 @@ void Session::hold_lock(const std::string& name) {
   locks_.push_back(name);
 }
 
-void Session::lend_database(const std::function<void(const LentDatabase&)>& work) {
-  commit();
-  if (connection_ != nullptr) warehouse_.pool().release(*std::exchange(connection_, nullptr));
-  warehouse_.lend_database(work);
-}
-
 void Session::lock_relation(const Value& relation) {
   warehouse_.lock_relation(*this, relation_data(relation));
 }

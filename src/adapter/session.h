@@ -40,12 +40,6 @@ struct SchemaName {
   std::string schema;
 };
 
-struct LentDatabase {
-  std::string path;
-  Value options;   // A dict: `config` of duckdb.connect().
-  Strings set_up;  // The profile's statements, to run first. They may hold secrets.
-};
-
 // Runs the macro that a bare `name` means for the root project (the user's, else the built-in one),
 // with an `adapter` on the same session.
 using MacroRunner = std::function<Value(std::string_view name, const Args& args)>;
@@ -90,11 +84,6 @@ class Session {
   // Keeps other runs from building `relation` until this session ends; waits for one that is, naming it
   // through the listener. Does nothing on an engine that only one process can write.
   void lock_relation(const Value& relation);
-
-  // Lets other code in this process, a Python model, open an embedded database. DuckDB's Python module
-  // cannot share our instance, so this commits, waits until no session has a connection and closes the
-  // database while `work` runs. `work` must close what it opens. Throws for a server.
-  void lend_database(const std::function<void(const LentDatabase&)>& work);
 
   // For this layer's own use.
   Warehouse& warehouse() const { return warehouse_; }

@@ -71,10 +71,6 @@ Value Warehouse::behavior() const {
   return make_record("Behavior", std::move(settings));
 }
 
-void Warehouse::lend_database(const std::function<void(const LentDatabase&)>& /*work*/) {
-  throw Error(ErrorKind::kRuntime, cat("Python models cannot run on ", type(), "."));
-}
-
 AdapterListener& Warehouse::listener() const {
   static AdapterListener deaf;
   return listener_ != nullptr ? *listener_ : deaf;

@@ -49,7 +49,6 @@ class Warehouse : public Adapter {
   virtual std::unique_ptr<Connection> connect() = 0;
   virtual bool uses_transactions() const = 0;
   virtual void lock_relation(Session& /*session*/, const RelationData& /*relation*/) {}
-  virtual void lend_database(const std::function<void(const LentDatabase&)>& work);
   // A cached relation, or None if it turns out to be gone.
   virtual Value confirm_cached(Session& /*session*/, Value relation) { return relation; }
   // The statement that lets an open transaction outlive the next failed lookup, where one is needed.

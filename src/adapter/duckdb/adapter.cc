@@ -1,11 +1,6 @@
 #include "adapter/duckdb/adapter.h"
 
-#include <cstdlib>
-
 #include "adapter/duckdb/external.h"
-#include "base/environment.h"
-#include "base/files.h"
-#include "base/path.h"
 #include "adapter/session.h"
 #include "base/interrupt.h"
 #include "engine/python_host.h"
@@ -93,36 +88,6 @@ DuckAdapter::DuckAdapter(const AdapterSettings& settings, DuckProfile profile)
     : Warehouse(duck_traits(), settings.quoting, profile.target["database"].str(),
                 profile.target["schema"].str()),
       profile_(std::move(profile)) {}
-
-DuckAdapter::~DuckAdapter() {
-  database_.reset();
-  try {
-    if (!scratch_folder_.empty()) remove_tree(scratch_folder_);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is in the system's temporary folder.
-  }
-}
-
-void DuckAdapter::move_from_memory_to_file() {
-  std::string folder = join_path(environment_variable("TMPDIR").value_or("/tmp"), "plait-XXXXXX");
-  if (mkdtemp(folder.data()) == nullptr)
-    throw Error(ErrorKind::kRuntime, cat("Cannot make the folder ", folder, "."));
-  scratch_folder_ = folder;
-  const std::string path = join_path(folder, "memory.duckdb");  // Named so that the database keeps its name.
-  database().connect()->execute(
-      {.sql = cat("attach ", quote_string(path), " as plait_lent; copy from database memory to plait_lent")});
-  profile_.path = path;
-}
-
-void DuckAdapter::lend_database(const std::function<void(const LentDatabase&)>& work) {
-  pool().while_unused([&] {
-    if (profile_.path.empty() || profile_.path.starts_with(":memory:")) move_from_memory_to_file();
-    database_.reset();
-    LentDatabase lent{profile_.path, Dict(profile_.options), profile_.database_set_up};
-    lent.set_up.insert(lent.set_up.end(), profile_.connection_set_up.begin(),
-                       profile_.connection_set_up.end());
-    work(lent);
-  });
-}
 
 Value DuckAdapter::make_source_relation(const RelationName& name, const Value& source) const {
   RelationData data = relation(name);

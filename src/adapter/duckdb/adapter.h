@@ -9,13 +9,11 @@ namespace plait {
 class DuckAdapter final : public Warehouse {
  public:
   DuckAdapter(const AdapterSettings& settings, DuckProfile profile);
-  ~DuckAdapter() override;
 
   Value target() const override { return profile_.target.deep_copy(); }
   Value make_source_relation(const RelationName& name, const Value& source) const override;
   std::unique_ptr<Connection> connect() override;
   bool uses_transactions() const override { return !profile_.target["disable_transactions"].truthy(); }
-  void lend_database(const std::function<void(const LentDatabase&)>& work) override;
   std::string_view tolerate_failure_sql() const override;
   std::string foreign_key_target(std::string_view relation) const override;
   void expect_python_models() override { opener_ = DuckDatabase::Opener::kPython; }
@@ -25,14 +23,12 @@ class DuckAdapter final : public Warehouse {
 
  private:
   DuckDatabase& database();
-  void move_from_memory_to_file();
 
   DuckProfile profile_;
   DuckDatabase::Opener opener_ = DuckDatabase::Opener::kNative;
   std::mutex database_mutex_;
   std::unique_ptr<DuckDatabase> database_;
   std::optional<Error> open_failure_;
-  std::string scratch_folder_;  // Holds an in-memory database once it has been lent.
 };
 
 std::span<const AdapterMethod> duck_methods();
