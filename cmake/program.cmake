@@ -3,6 +3,8 @@ add_library(plait SHARED src/cli/entry.cc)
 target_link_libraries(plait PRIVATE plait_cli)
 target_link_options(plait PRIVATE -Wl,--exclude-libs,ALL -Wl,--no-undefined)
 
+include(cmake/bridge.cmake)
+
 # The same objects without Python, for profilers and sanitizers.
 add_executable(plait_native EXCLUDE_FROM_ALL src/cli/main.cc)
 target_link_libraries(plait_native PRIVATE plait_cli)

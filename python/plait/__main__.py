@@ -1,16 +1,13 @@
 """The `plait` command."""
 
-import ctypes
 import os
 import sys
 
-from plait.library import engine_path, locate_duckdb, pack_arguments
+from plait.library import Engine
 
 
 def main() -> None:
-    locate_duckdb()
-    words = pack_arguments(sys.argv[1:])
-    code = ctypes.CDLL(engine_path()).plait_main(words, len(words), True)
+    code = Engine().run(sys.argv[1:], process_ends=True)
     # Python models may have printed. The interpreter's own shutdown would only cost time.
     for stream in (sys.stdout, sys.stderr):
         if stream:

@@ -1,5 +1,6 @@
 """Finds the engine and DuckDB. Every command waits for this, so it imports next to nothing."""
 
+import ctypes
 import os
 import sys
 
@@ -18,5 +19,24 @@ def locate_duckdb() -> None:
             return
 
 
-def pack_arguments(arguments: list[str]) -> bytes:
-    return b"".join(os.fsencode(argument) + b"\0" for argument in arguments)
+Reply = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_char_p)
+PythonHost = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_void_p)
+
+
+class Engine:
+    def __init__(self) -> None:
+        locate_duckdb()
+        self.library = ctypes.CDLL(engine_path())
+
+    def run(self, arguments: list[str], *, process_ends: bool) -> int:
+        words = b"".join(os.fsencode(argument) + b"\0" for argument in arguments)
+        host = PythonHost(answer)
+        self.library.plait_set_python_host(host)
+        return int(self.library.plait_main(words, len(words), process_ends))
+
+
+def answer(request: bytes, reply: int, receiver: int) -> None:
+    # Importing duckdb takes longer than most commands, so it waits for a Python model.
+    from plait.models import HOST
+
+    Reply(reply)(receiver, HOST.answer(request))

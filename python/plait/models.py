@@ -15,12 +15,15 @@ from typing import Any
 
 import duckdb
 
+from plait.library import engine_path
+
 Answer = dict[str, Any]
 
 
 class Host:
-    def __init__(self, library_folder: str) -> None:
-        self._bridge = os.path.join(library_folder, "plait_bridge.duckdb_extension")
+    def __init__(self) -> None:
+        folder = os.path.dirname(engine_path())
+        self._bridge = os.path.join(folder, "plait_bridge.duckdb_extension")
         self._database: duckdb.DuckDBPyConnection | None = None
         self._running: dict[int, duckdb.DuckDBPyConnection] = {}  # By thread.
         self._lock = threading.Lock()
@@ -133,3 +136,6 @@ def describe_failure(error: BaseException, path: str) -> Answer:
     if isinstance(error, SyntaxError) and error.filename == path:
         lines.append(min(error.lineno or 1, own_lines))
     return {"error": "".join(report.format()).rstrip(), "line": lines[-1] if lines else None}
+
+
+HOST = Host()

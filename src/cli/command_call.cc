@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/version.h"
 #include "load/configuration.h"
+#include "cli/embedding.h"
 #include "manifest/manifest_json.h"
 
 namespace plait {
@@ -119,6 +120,7 @@ int CommandCall::run() {
   } catch (const Error& error) {
     if (errors_.empty()) errors_.push_back(error.diagnostic());
     reporter_->report_errors(errors_);
+    for (const Diagnostic& each : errors_) hand_over_error(each);
   }
   log_.set_status("");
   reporter_->report_hidden_deprecations();

@@ -8,6 +8,7 @@
 #include "base/secrets.h"
 #include "cli/command_call.h"
 #include "cli/options/help.h"
+#include "cli/embedding.h"
 #include "cli/output/console.h"
 
 namespace plait {
@@ -58,10 +59,12 @@ int run_program(const Strings& words, bool process_ends) {
   try {
     return run_words(words, process_ends);
   } catch (const Error& error) {
+    hand_over_error(error.diagnostic());
     const bool is_usage = error.diagnostic().kind == ErrorKind::kUsage;
     write_to_stream(STDERR_FILENO,
                     cat(format_diagnostic(error.diagnostic()), is_usage ? "\nTry 'plait --help'.\n" : "\n"));
   } catch (const std::exception& error) {
+    hand_over_error(make_error(ErrorKind::kRuntime, error.what()));
     write_to_stream(STDERR_FILENO, mask_secrets(cat("Internal Error: ", error.what(), "\n")));
   }
   return kRefusedCode;

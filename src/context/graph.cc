@@ -71,8 +71,7 @@ Value shared_graph(const Services& services) {
   Value& graph = services.shared().graph;
   if (graph.is_dict()) return graph;
   graph = Value::dict();
-  for (const std::string_view section : {"exposures", "functions", "groups", "metrics", "nodes", "sources",
-                                         "semantic_models", "saved_queries", "unit_tests"}) {
+  for (const std::string_view section : kManifestSections) {
     graph.as_dict().set(section, make_object<GraphSection>(services.manifest(), section));
   }
   return graph;

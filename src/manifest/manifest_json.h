@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "manifest/manifest.h"
 #include "manifest/project.h"
 #include "value/json.h"
@@ -31,6 +33,8 @@ Value node_to_value(const Manifest& manifest, const Node& node, const CompiledNo
 // One entry of that dict, without making the rest; nullopt when it has none of that name.
 std::optional<Value> node_field(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
                                 NodeShape shape, std::string_view name);
+
+inline constexpr std::array<std::string_view, 9> kManifestSections{"exposures", "functions", "groups", "metrics", "nodes", "sources", "semantic_models", "saved_queries", "unit_tests"};
 
 // The key of manifest.json that holds nodes of this type: "nodes", "sources", "unit_tests".
 std::string_view manifest_section(ResourceType type);

@@ -3,6 +3,7 @@
 #include "cli/command_call.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/node_types.h"
+#include "cli/embedding.h"
 #include "cli/output/node_events.h"
 
 namespace plait {
@@ -46,7 +47,7 @@ std::string json_of(const Manifest& manifest, const Node& node, const Strings& k
 }  // namespace
 
 bool parse_project(CommandCall& call) {
-  call.snapshot();
+  hand_over_manifest(call.snapshot().manifest);
   call.write_manifest_if_wanted();
   return true;
 }
@@ -66,10 +67,11 @@ bool list_nodes(CommandCall& call) {
     if (form == "path") return node.original_file_path;
     return form == "name" ? name_of(node) : selector_of(node);
   };
+  Strings lines;
   for (const NodeId id : selected) {
-    call.log().emit({"PrintEvent", "Z052", Level::kInfo, EventKind::Role::kResult},
-                    line_of(manifest.nodes[id]));
+    call.log().emit({"PrintEvent", "Z052", Level::kInfo, EventKind::Role::kResult}, lines.emplace_back(line_of(manifest.nodes[id])));
   }
+  hand_over_lines(lines);
   return true;
 }
 

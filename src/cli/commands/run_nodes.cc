@@ -10,6 +10,7 @@
 #include "cli/output/node_events.h"
 #include "cli/output/run_reporter.h"
 #include "cli/output/summary.h"
+#include "cli/embedding.h"
 #include "load/configuration.h"
 
 namespace plait {
@@ -173,6 +174,7 @@ bool execute_request(CommandCall& call, RunRequest request) {
     log.emit({"CatalogWritten", "E041"}, "Catalog written to " + path,
              [&] { return Value::dict({{"path", path}}); });
   }
+  hand_over_outcome(snapshot.manifest, outcome);
   return outcome.succeeded();
 }
 

@@ -12,6 +12,7 @@
 #include "cli/options/flags.h"
 #include "cli/output/console.h"
 #include "cli/output/log_file.h"
+#include "cli/embedding.h"
 #include "value/json.h"
 
 namespace plait {
@@ -180,7 +181,7 @@ EventLog::~EventLog() {
 }
 
 bool EventLog::wants(Level level) const {
-  return level >= state_->console_level || level >= state_->file_level;
+  return level >= state_->console_level || level >= state_->file_level || embedder_wants_events();
 }
 
 void EventLog::emit(const EventKind& kind, std::string message, const EventData& data) {
@@ -188,7 +189,7 @@ void EventLog::emit(const EventKind& kind, std::string message, const EventData&
   const bool to_file = kind.level >= state.file_level;
   const bool to_console = kind.role >= Role::kPrinted || (kind.level >= state.console_level &&
                                                           !(kind.role == Role::kProgress && state.live));
-  if (!to_file && !to_console) return;
+  if (!to_file && !to_console && !embedder_wants_events()) return;
 
   // Whoever emits a result masks the values in it, so that its names and its syntax stay whole.
   const bool is_result = kind.role == Role::kResult;
@@ -197,6 +198,7 @@ void EventLog::emit(const EventKind& kind, std::string message, const EventData&
   const auto line_in = [&](Format format) {
     return format == Format::kJson ? state.json_line(event, data) : text_line(event, format);
   };
+  if (embedder_wants_events()) hand_over_event(line_in(Format::kJson));
   const bool is_bare = is_result && state.console_format != Format::kJson;
   const std::string console_line = to_console ? line_in(is_bare ? Format::kText : state.console_format) : "";
   std::string file_line = to_file ? line_in(state.file_format) : "";

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "run/run.h"
+
+// What a program that embeds plait hears beside the exit code. python/plait/api.py is the other side.
+// Without such a program, these functions do nothing.
+namespace plait {
+
+struct Embedder {
+  // `kind` is "event", "error", "lines", "manifest", "results" or "catalog". Called from any thread.
+  void (*receive)(const char* kind, const char* json) = nullptr;
+  bool wants_events = false;
+};
+
+// For the commands that start from now on.
+void set_embedder(Embedder embedder);
+
+bool embedder_wants_events();
+void hand_over_event(const std::string& json);
+void hand_over_error(const Diagnostic& error);
+void hand_over_lines(const Strings& listed);
+void hand_over_manifest(const Manifest& manifest);
+void hand_over_outcome(const Manifest& manifest, const RunOutcome& outcome);
+
+}  // namespace plait
