@@ -7,6 +7,7 @@
 namespace plait {
 
 Connection& ConnectionPool::acquire(const Connect& connect) {
+  const std::shared_lock opening(opening_);
   std::unique_lock lock(mutex_);
   std::unique_ptr<Connection> connection;
   if (idle_.empty()) {
@@ -21,6 +22,7 @@ Connection& ConnectionPool::acquire(const Connect& connect) {
 }
 
 void ConnectionPool::release(Connection& connection) {
+  const std::shared_lock closing(opening_);
   const bool reusable = connection.reset();
   std::unique_ptr<Connection> owned;  // Closed outside the lock.
   const std::lock_guard lock(mutex_);
@@ -38,6 +40,14 @@ void ConnectionPool::cancel_all() {
 void ConnectionPool::close_idle() {
   const std::lock_guard lock(mutex_);
   idle_.clear();
+}
+
+void ConnectionPool::if_unused(const std::function<void()>& work) {
+  const std::unique_lock alone(opening_);
+  const std::lock_guard lock(mutex_);
+  if (!busy_.empty()) return;
+  idle_.clear();
+  work();
 }
 
 void NamedLocks::lock(const std::string& name) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
 
 #include "engine/connection.h"
 
@@ -18,9 +19,12 @@ class ConnectionPool {
   void release(Connection& connection);
   void cancel_all();
   void close_idle();
+  // If no connection is in use or being opened, closes them all and runs `work`.
+  void if_unused(const std::function<void()>& work);
 
  private:
   std::mutex mutex_;
+  std::shared_mutex opening_;  // Held shared while a connection is being opened or closed.
   std::vector<std::unique_ptr<Connection>> idle_;
   std::vector<std::unique_ptr<Connection>> busy_;
 };

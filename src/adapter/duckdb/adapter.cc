@@ -89,6 +89,11 @@ DuckAdapter::DuckAdapter(const AdapterSettings& settings, DuckProfile profile)
                 profile.target["schema"].str()),
       profile_(std::move(profile)) {}
 
+void DuckAdapter::connection_released() {
+  const bool in_memory = profile_.path.empty() || profile_.path.starts_with(":memory:");
+  if (!profile_.keep_open && !in_memory) pool().if_unused([this] { database_.reset(); });
+}
+
 Value DuckAdapter::make_source_relation(const RelationName& name, const Value& source) const {
   RelationData data = relation(name);
   data.external = external_location(source);

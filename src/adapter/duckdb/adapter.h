@@ -13,6 +13,7 @@ class DuckAdapter final : public Warehouse {
   Value target() const override { return profile_.target.deep_copy(); }
   Value make_source_relation(const RelationName& name, const Value& source) const override;
   std::unique_ptr<Connection> connect() override;
+  void connection_released() override;
   bool uses_transactions() const override { return !profile_.target["disable_transactions"].truthy(); }
   std::string_view tolerate_failure_sql() const override;
   std::string foreign_key_target(std::string_view relation) const override;

@@ -13,6 +13,7 @@
 #include "engine/python_host.h"
 #include "engine/sql_text.h"
 #include "value/operations.h"
+#include "value/time/zone.h"
 
 namespace plait {
 namespace {
@@ -78,6 +79,7 @@ class DuckConnection final : public Connection {
       if (effect == TransactionEffect::kBegins) in_transaction_ = true;
       if (&statement == &statements.back()) read(result, query, set);
     }
+    show_in_session_zone(set);
     return set;
   }
 
@@ -140,6 +142,20 @@ class DuckConnection final : public Connection {
     } else if (query.fetch) {
       set.columns = duck::read_columns(result);
       set.rows = duck::read_rows(result, query.limit);
+    }
+  }
+
+  void show_in_session_zone(ResultSet& set) {
+    if (set.rows.empty() || std::ranges::count(set.columns, TypeFamily::kInstant, &ResultColumn::family) == 0) return;
+    const std::string name = execute({.sql = "select current_setting('TimeZone')", .fetch = true}).rows[0][0].str();
+    const std::optional<Value> zone = name.ends_with("UTC") ? std::nullopt : find_pytz_zone(name);
+    for (size_t column = 0; zone && column < set.columns.size(); ++column) {
+      for (List& row : set.rows) {
+        if (set.columns[column].family != TypeFamily::kInstant || row[column].is_none()) continue;
+        // Infinity is the first or last moment there is, and has no room to move.
+        if (const std::string text = row[column].str(); text.starts_with("0001") || text.starts_with("9999")) continue;
+        row[column] = row[column].as_object().call_method("astimezone", {.positional = {&*zone, 1}}).value_or(row[column]);
+      }
     }
   }
 
