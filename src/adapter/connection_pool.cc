@@ -5,14 +5,9 @@
 #include "base/interrupt.h"
 
 namespace plait {
-namespace {
-
-constexpr std::chrono::milliseconds kInterruptCheck(100);
-
-}  // namespace
 
 Connection& ConnectionPool::acquire(const Connect& connect) {
-  std::shared_lock using_one(in_use_);
+  const std::shared_lock opening(opening_);
   std::unique_lock lock(mutex_);
   std::unique_ptr<Connection> connection;
   if (idle_.empty()) {
@@ -23,12 +18,11 @@ Connection& ConnectionPool::acquire(const Connect& connect) {
     connection = std::move(idle_.back());
     idle_.pop_back();
   }
-  using_one.release();
   return *busy_.emplace_back(std::move(connection));
 }
 
 void ConnectionPool::release(Connection& connection) {
-  const std::shared_lock using_one(in_use_, std::adopt_lock);
+  const std::shared_lock closing(opening_);
   const bool reusable = connection.reset();
   std::unique_ptr<Connection> owned;  // Closed outside the lock.
   const std::lock_guard lock(mutex_);
@@ -48,21 +42,19 @@ void ConnectionPool::close_idle() {
   idle_.clear();
 }
 
-void ConnectionPool::while_unused(const std::function<void()>& work) {
-  std::unique_lock alone(in_use_, std::defer_lock);
-  while (!alone.try_lock_for(kInterruptCheck)) throw_if_interrupted();
-  work();
-}
-
 void ConnectionPool::if_unused(const std::function<void()>& work) {
-  if (const std::unique_lock alone(in_use_, std::try_to_lock); alone) work();
+  const std::unique_lock alone(opening_);
+  const std::lock_guard lock(mutex_);
+  if (!busy_.empty()) return;
+  idle_.clear();
+  work();
 }
 
 void NamedLocks::lock(const std::string& name) {
   std::unique_lock lock(mutex_);
   while (!held_.insert(name).second) {
     throw_if_interrupted();
-    released_.wait_for(lock, kInterruptCheck);
+    released_.wait_for(lock, std::chrono::milliseconds(100));
   }
 }
 

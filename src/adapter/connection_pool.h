@@ -19,14 +19,12 @@ class ConnectionPool {
   void release(Connection& connection);
   void cancel_all();
   void close_idle();
-  // Runs `work` once no connection is in use, and gives out none until it ends.
-  void while_unused(const std::function<void()>& work);
-  void if_unused(const std::function<void()>& work);  // The same, but it does not wait.
+  // If no connection is in use or being opened, closes them all and runs `work`.
+  void if_unused(const std::function<void()>& work);
 
  private:
-  // Held shared from before a connection is opened until after it is closed.
-  std::shared_timed_mutex in_use_;
   std::mutex mutex_;
+  std::shared_mutex opening_;  // Held shared while a connection is being opened or closed.
   std::vector<std::unique_ptr<Connection>> idle_;
   std::vector<std::unique_ptr<Connection>> busy_;
 };

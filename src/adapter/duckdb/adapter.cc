@@ -1,11 +1,9 @@
 #include "adapter/duckdb/adapter.h"
 
-#include <cstdlib>
-
 #include "adapter/duckdb/external.h"
-#include "base/environment.h"
-#include "base/files.h"
-#include "base/path.h"
+#include "adapter/session.h"
+#include "base/interrupt.h"
+#include "engine/python_host.h"
 #include "engine/sql_text.h"
 
 namespace plait {
@@ -91,46 +89,9 @@ DuckAdapter::DuckAdapter(const AdapterSettings& settings, DuckProfile profile)
                 profile.target["schema"].str()),
       profile_(std::move(profile)) {}
 
-DuckAdapter::~DuckAdapter() {
-  database_.reset();
-  try {
-    if (!scratch_folder_.empty()) remove_tree(scratch_folder_);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is in the system's temporary folder.
-  }
-}
-
-void DuckAdapter::close_database() {
-  if (database_) profile_.database_set_up = database_->history();
-  database_.reset();
-}
-
 void DuckAdapter::connection_released() {
-  if (!profile_.keep_open && !is_in_memory()) pool().if_unused([this] { close_database(); });
-}
-
-void DuckAdapter::move_from_memory_to_file() {
-  std::string folder = join_path(environment_variable("TMPDIR").value_or("/tmp"), "plait-XXXXXX");
-  if (mkdtemp(folder.data()) == nullptr)
-    throw Error(ErrorKind::kRuntime, cat("Cannot make the folder ", folder, "."));
-  scratch_folder_ = folder;
-  const std::string path = join_path(folder, "memory.duckdb");  // Named so that the database keeps its name.
-  profile_.database_set_up = database().history();
-  database().connect()->execute(
-      {.sql = cat("attach ", quote_string(path),
-                  " as plait_lent; copy from database memory to plait_lent; detach plait_lent")});
-  database_.reset();
-  profile_.path = path;
-}
-
-void DuckAdapter::lend_database(const std::function<void(const LentDatabase&)>& work) {
-  pool().while_unused([&] {
-    if (is_in_memory()) move_from_memory_to_file();
-    close_database();
-    LentDatabase lent{profile_.path, Dict(profile_.options), profile_.database_set_up};
-    lent.set_up.insert(lent.set_up.end(), profile_.connection_set_up.begin(),
-                       profile_.connection_set_up.end());
-    work(lent);
-  });
+  const bool in_memory = profile_.path.empty() || profile_.path.starts_with(":memory:");
+  if (!profile_.keep_open && !in_memory) pool().if_unused([this] { database_.reset(); });
 }
 
 Value DuckAdapter::make_source_relation(const RelationName& name, const Value& source) const {
@@ -146,7 +107,7 @@ DuckDatabase& DuckAdapter::database() {
   if (open_failure_) throw Error(*open_failure_);
   try {
     auto opened = with_retries(profile_.connect_attempts, profile_.retryable, [&] {
-      return std::make_unique<DuckDatabase>(profile_.path, profile_.options);
+      return std::make_unique<DuckDatabase>(profile_.path, profile_.options, opener_);
     });
     for (const std::string& sql : profile_.database_set_up) opened->connect()->execute({.sql = sql});
     database_ = std::move(opened);
@@ -163,6 +124,25 @@ std::unique_ptr<Connection> DuckAdapter::connect() {
   if (profile_.query_attempts > 1)
     return std::make_unique<RetryingConnection>(std::move(connection), profile_);
   return connection;
+}
+
+std::optional<PythonFailure> DuckAdapter::run_python(Session& session, const PythonJob& job) {
+  std::optional<PythonFailure> failure;
+  // Holding a connection opens the database, logs the job, and lets Ctrl-C reach it.
+  session.with_connection(job.code, [&](Connection& /*connection*/) {
+    const Value answer = ask_python(Value::dict({{"do", "run"},
+                                                 {"name", job.name},
+                                                 {"code", job.code},
+                                                 {"path", job.path},
+                                                 {"set_up", profile_.connection_set_up},
+                                                 {"module_paths", profile_.module_paths}}));
+    if (answer["error"].is_none()) return "OK";
+    throw_if_interrupted();
+    failure = {.traceback = answer["error"].str()};
+    if (answer["line"].is_int()) failure->line = answer["line"].as_int();
+    return "The Python model failed";
+  });
+  return failure;
 }
 
 std::string_view DuckAdapter::tolerate_failure_sql() const {

@@ -1,11 +1,16 @@
 #include "engine/duckdb/database.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
+#include <bit>
 #include <cctype>
 
 #include "base/diagnostic.h"
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "engine/duckdb/results.h"
+#include "engine/python_host.h"
 #include "engine/sql_text.h"
 #include "value/operations.h"
 #include "value/time/zone.h"
@@ -54,7 +59,8 @@ std::string bind_named(std::string_view sql, const Value& bindings) {
 
 class DuckConnection final : public Connection {
  public:
-  DuckConnection(DuckDatabase& owner, Handle database) : owner_(owner), handle_(nullptr, api().disconnect) {
+  DuckConnection(Handle database, bool runs_python)
+      : handle_(nullptr, api().disconnect), runs_python_(runs_python) {
     if (api().connect(database, handle_.address()) != 0) fail("Cannot connect to DuckDB.");
   }
 
@@ -71,7 +77,6 @@ class DuckConnection final : public Connection {
         fail(api().result_error(&result));
       }
       if (effect == TransactionEffect::kBegins) in_transaction_ = true;
-      owner_.remember(statement);
       if (&statement == &statements.back()) read(result, query, set);
     }
     show_in_session_zone(set);
@@ -118,7 +123,10 @@ class DuckConnection final : public Connection {
   }
 
   bool in_transaction() const override { return in_transaction_; }
-  void cancel() override { api().interrupt(handle_.get()); }
+  void cancel() override {
+    api().interrupt(handle_.get());
+    if (runs_python_) ask_python(Value::dict({{"do", "cancel"}}));
+  }
   bool reset() override { return false; }  // A new connection takes microseconds.
 
  private:
@@ -157,10 +165,20 @@ class DuckConnection final : public Connection {
     }
   }
 
-  DuckDatabase& owner_;
   Owned handle_;
+  bool runs_python_;
   bool in_transaction_ = false;
 };
+
+bool is_open_in_this_process(const std::string& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0) return false;
+  return std::ranges::any_of(list_folder("/proc/self/fd"), [&](const std::string& descriptor) {
+    struct stat other{};
+    return fstat(std::stoi(descriptor), &other) == 0 && other.st_dev == file.st_dev &&
+           other.st_ino == file.st_ino;
+  });
+}
 
 std::string describe_open_failure(const std::string& path, std::string_view cause) {
   constexpr std::string_view kHolder = "Conflicting lock is held in ";
@@ -175,7 +193,31 @@ std::string describe_open_failure(const std::string& path, std::string_view caus
 
 }  // namespace
 
-DuckDatabase::DuckDatabase(const std::string& path, const Dict& options) {
+DuckDatabase::DuckDatabase(const std::string& path, const Dict& options, Opener opener) : opener_(opener) {
+  // DuckDB's lock keeps out only other processes, and two openings of one file would corrupt it.
+  if (is_open_in_this_process(path)) {
+    throw Error(ErrorKind::kDatabase,
+                cat("The DuckDB database ", path,
+                    " is already open in this process. Close that connection and try again."));
+  }
+  if (opener == Opener::kPython) {
+    open_in_python(path, options);
+  } else {
+    open_natively(path, options);
+  }
+}
+
+void DuckDatabase::open_in_python(const std::string& path, const Dict& options) {
+  Dict texts;
+  for (const auto& [name, value] : options) texts.put(name, value.str());
+  const Value answer =
+      ask_python(Value::dict({{"do", "open"}, {"path", path}, {"options", std::move(texts)}}));
+  if (!answer["handle"].is_int())
+    throw Error(ErrorKind::kDatabase, describe_open_failure(path, answer["error"].str()));
+  handle_ = std::bit_cast<void*>(answer["handle"].as_int());
+}
+
+void DuckDatabase::open_natively(const std::string& path, const Dict& options) {
   Owned config(nullptr, api().destroy_config);
   api().create_config(config.address());
   for (const auto& [name, value] : options) {
@@ -191,32 +233,13 @@ DuckDatabase::DuckDatabase(const std::string& path, const Dict& options) {
   throw Error(ErrorKind::kDatabase, message);
 }
 
-DuckDatabase::~DuckDatabase() { api().close(&handle_); }
+DuckDatabase::~DuckDatabase() {
+  api().close(&handle_);
+  if (opener_ == Opener::kPython) ask_python(Value::dict({{"do", "close"}}));
+}
 
 std::unique_ptr<Connection> DuckDatabase::connect() {
-  return std::make_unique<DuckConnection>(*this, handle_);
-}
-
-Strings DuckDatabase::history() const {
-  const std::lock_guard lock(history_mutex_);
-  return history_;
-}
-
-void DuckDatabase::remember(std::string_view statement) {
-  constexpr std::string_view kOfOneSession[] = {"set variable ", "set session ",     "set local ",
-                                                "set schema ",   "set search_path ", "set time",
-                                                "set current_"};
-  const std::string words = leading_words(statement, 5);
-  const auto starts_with = [&](std::string_view prefix) { return words.starts_with(prefix); };
-  const bool ordered = starts_with("attach ") || starts_with("detach ");
-  const bool repeatable =
-      starts_with("load ") || (starts_with("set ") && std::ranges::none_of(kOfOneSession, starts_with)) ||
-      (starts_with("create ") &&
-       contains(replace_all(replace_all(words, "or replace ", ""), "temporary ", ""), "create secret "));
-  if (!ordered && !repeatable) return;
-  const std::lock_guard lock(history_mutex_);
-  if (repeatable) std::erase(history_, statement);
-  history_.emplace_back(statement);
+  return std::make_unique<DuckConnection>(handle_, opener_ == Opener::kPython);
 }
 
 int DuckDatabase::major_version() { return std::stoi(api().library_version() + 1); }  // "v2.0.1"
