@@ -6,8 +6,8 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/version.h"
-#include "load/configuration.h"
 #include "cli/embedding.h"
+#include "load/configuration.h"
 #include "manifest/manifest_json.h"
 
 namespace plait {

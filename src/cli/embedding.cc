@@ -15,7 +15,8 @@ void hand_over(const char* kind, const std::function<void(DataSink&)>& describe)
   embedder.receive(kind, json.c_str());
 }
 
-void describe_node_result(const Manifest& manifest, const RunOutcome& outcome, const NodeResult& result, DataSink& sink) {
+void describe_node_result(const Manifest& manifest, const RunOutcome& outcome, const NodeResult& result,
+                          DataSink& sink) {
   sink.begin_dict();
   describe_result(result, sink);
   sink.text_field("unique_id", result.unique_id);
@@ -24,7 +25,8 @@ void describe_node_result(const Manifest& manifest, const RunOutcome& outcome, c
     sink.value(Value());
   } else {
     const NodeId id = result.node->id;
-    describe_node(manifest, *result.node, id < outcome.compiled.size() ? &outcome.compiled[id] : nullptr, sink);
+    describe_node(manifest, *result.node, id < outcome.compiled.size() ? &outcome.compiled[id] : nullptr,
+                  sink);
   }
   if (result.rows) {
     sink.texts_field("columns", result.rows->columns);

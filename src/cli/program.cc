@@ -7,8 +7,8 @@
 #include "base/interrupt.h"
 #include "base/secrets.h"
 #include "cli/command_call.h"
-#include "cli/options/help.h"
 #include "cli/embedding.h"
+#include "cli/options/help.h"
 #include "cli/output/console.h"
 
 namespace plait {

@@ -34,7 +34,9 @@ Value node_to_value(const Manifest& manifest, const Node& node, const CompiledNo
 std::optional<Value> node_field(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
                                 NodeShape shape, std::string_view name);
 
-inline constexpr std::array<std::string_view, 9> kManifestSections{"exposures", "functions", "groups", "metrics", "nodes", "sources", "semantic_models", "saved_queries", "unit_tests"};
+inline constexpr std::array<std::string_view, 9> kManifestSections{
+    "exposures", "functions",       "groups",        "metrics",   "nodes",
+    "sources",   "semantic_models", "saved_queries", "unit_tests"};
 
 // The key of manifest.json that holds nodes of this type: "nodes", "sources", "unit_tests".
 std::string_view manifest_section(ResourceType type);

@@ -69,7 +69,8 @@ bool list_nodes(CommandCall& call) {
   };
   Strings lines;
   for (const NodeId id : selected) {
-    call.log().emit({"PrintEvent", "Z052", Level::kInfo, EventKind::Role::kResult}, lines.emplace_back(line_of(manifest.nodes[id])));
+    call.log().emit({"PrintEvent", "Z052", Level::kInfo, EventKind::Role::kResult},
+                    lines.emplace_back(line_of(manifest.nodes[id])));
   }
   hand_over_lines(lines);
   return true;

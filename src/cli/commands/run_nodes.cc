@@ -7,10 +7,10 @@
 #include "cli/command_call.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/node_types.h"
+#include "cli/embedding.h"
 #include "cli/output/node_events.h"
 #include "cli/output/run_reporter.h"
 #include "cli/output/summary.h"
-#include "cli/embedding.h"
 #include "load/configuration.h"
 
 namespace plait {

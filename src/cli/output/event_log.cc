@@ -9,10 +9,10 @@
 
 #include "base/environment.h"
 #include "base/secrets.h"
+#include "cli/embedding.h"
 #include "cli/options/flags.h"
 #include "cli/output/console.h"
 #include "cli/output/log_file.h"
-#include "cli/embedding.h"
 #include "value/json.h"
 
 namespace plait {
