@@ -8,6 +8,7 @@
 #include "load/project/project_file.h"
 #include "load/yaml/render.h"
 #include "value/number.h"
+#include "value/yaml.h"
 
 namespace plait {
 namespace {
@@ -211,18 +212,25 @@ Configured read_configuration(const LoadOptions& options, Messages& messages) {
   return configured;
 }
 
-Value read_package_list(const std::string& project_root, const LoadOptions& options, Messages& messages) {
+PackageList read_package_list(const std::string& project_root, std::string_view shown_prefix,
+                              const LoadOptions& options, Messages& messages) {
   SourceRef packages_file;
   SourceRef dependencies_file;
-  const Value packages = read_yaml_mapping(project_root, "packages.yml", "", packages_file)["packages"];
-  const Value plain = read_yaml_mapping(project_root, "dependencies.yml", "", dependencies_file)["packages"];
+  const Value packages =
+      read_yaml_mapping(project_root, "packages.yml", shown_prefix, packages_file, true)["packages"];
+  const Value plain =
+      read_yaml_mapping(project_root, "dependencies.yml", shown_prefix, dependencies_file, true)["packages"];
   if (!plain.is_none() && !packages.is_none()) {
     (YamlPlace(dependencies_file) / "packages")
         .fail("Packages are listed both here and in packages.yml. Keep one.");
   }
-  if (!plain.is_none()) return plain;
-  if (packages.is_none()) return Value::list();
-  return render_with_secrets(packages, YamlPlace(packages_file) / "packages", options, messages);
+  if (!plain.is_none()) return {plain, plain, dependencies_file};
+  return packages_file ? package_list_in(packages_file, options, messages) : PackageList();
+}
+
+PackageList package_list_in(const SourceRef& file, const LoadOptions& options, Messages& messages) {
+  const Value written = parse_yaml(file)["packages"];
+  return {render_with_secrets(written, YamlPlace(file) / "packages", options, messages), written, file};
 }
 
 }  // namespace plait

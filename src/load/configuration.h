@@ -28,7 +28,16 @@ struct Configured {
 // The profile, the root project and its installed packages.
 Configured read_configuration(const LoadOptions& options, Messages& messages);
 
-// The rendered `packages:` list of a project's packages.yml or dependencies.yml; empty if it has none.
-Value read_package_list(const std::string& project_root, const LoadOptions& options, Messages& messages);
+// The `packages:` of one file.
+struct PackageList {
+  Value rendered;
+  Value written;
+  SourceRef file;  // Null where there is no such file.
+};
+
+// From packages.yml or dependencies.yml.
+PackageList read_package_list(const std::string& project_root, std::string_view shown_prefix,
+                              const LoadOptions& options, Messages& messages);
+PackageList package_list_in(const SourceRef& file, const LoadOptions& options, Messages& messages);
 
 }  // namespace plait

@@ -129,18 +129,18 @@ std::unique_ptr<Connection> DuckAdapter::connect() {
 std::optional<PythonFailure> DuckAdapter::run_python(Session& session, const PythonJob& job) {
   std::optional<PythonFailure> failure;
   // Holding a connection opens the database, logs the job, and lets Ctrl-C reach it.
-  session.with_connection(job.code, [&](Connection& /*connection*/) {
+  session.send(job.code, false, [&](Connection& /*connection*/) -> ResultSet {
     const Value answer = ask_python(Value::dict({{"do", "run"},
                                                  {"name", job.name},
                                                  {"code", job.code},
                                                  {"path", job.path},
                                                  {"set_up", profile_.connection_set_up},
                                                  {"module_paths", profile_.module_paths}}));
-    if (answer["error"].is_none()) return "OK";
+    if (answer["error"].is_none()) return {.status = "OK"};
     throw_if_interrupted();
     failure = {.traceback = answer["error"].str()};
     if (answer["line"].is_int()) failure->line = answer["line"].as_int();
-    return "The Python model failed";
+    return {.status = "The Python model failed"};
   });
   return failure;
 }
