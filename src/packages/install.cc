@@ -36,7 +36,7 @@ class Installer {
     for (const std::string& path : source_paths())
       check_nothing_is_lost(path_of(path), cat("the folder ", path));
     Staging staging(project_.packages_install_path);
-    Resolver resolver(project_, options_, messages_, staging);
+    PackageResolver resolver(project_, options_, messages_, staging);
     const std::string fingerprint = fingerprint_of(wanted);
     const SourceRef lock = has_lock && !request_.upgrade
                                ? read_source(path_of(kLockFile), std::string(kLockFile), true)
@@ -78,7 +78,7 @@ class Installer {
                 {project_.file});
   }
 
-  void stage(PinnedPackage& package, Resolver& resolver, const std::string& folder) const {
+  void stage(PinnedPackage& package, PackageResolver& resolver, const std::string& folder) const {
     const PackageSpec& spec = package.spec;
     request_.report(
         "DepsStartPackageInstall", "M014",

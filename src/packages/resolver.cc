@@ -62,8 +62,8 @@ Value PinnedPackage::lock_entry() const {
   return entry;
 }
 
-std::string Resolver::download_and_unpack(const PackageSpec& spec, const std::string& url,
-                                          std::string_view what) {
+std::string PackageResolver::download_and_unpack(const PackageSpec& spec, const std::string& url,
+                                                 std::string_view what) {
   const std::optional<std::string> bytes = download(url, what);
   if (!bytes) spec.fail(cat("Cannot download ", what, ": the server answered 404."));
   std::string folder = unpack_package(*bytes, staging_.new_scratch_path(), what, messages_);
@@ -72,13 +72,13 @@ std::string Resolver::download_and_unpack(const PackageSpec& spec, const std::st
   return folder;
 }
 
-void Resolver::download_from_hub(PinnedPackage& package) {
+void PackageResolver::download_from_hub(PinnedPackage& package) {
   package.folder =
       download_and_unpack(package.spec, package.release.metadata["downloads"]["tarball"].string_or(),
                           cat(package.spec.address, " ", package.pin));
 }
 
-void Resolver::pin_from_hub(PinnedPackage& package, const std::vector<PackageSpec>& requests) {
+void PackageResolver::pin_from_hub(PinnedPackage& package, const std::vector<PackageSpec>& requests) {
   package.release = hub_.choose(requests);
   package.pin = package.release.version;
   package.name = package.release.metadata["name"].string_or();
@@ -86,7 +86,7 @@ void Resolver::pin_from_hub(PinnedPackage& package, const std::vector<PackageSpe
   package.needs = parse_package_specs({needs, needs, nullptr}, cat(package.spec.address, " ", package.pin));
 }
 
-void Resolver::pin_from_git(PinnedPackage& package, const std::vector<PackageSpec>& requests) {
+void PackageResolver::pin_from_git(PinnedPackage& package, const std::vector<PackageSpec>& requests) {
   const std::string revision = revision_wanted(requests);
   const Checkout checkout = check_out(package.spec, revision, staging_.new_scratch_path(), project_.root);
   package.folder = checkout.folder;
@@ -102,7 +102,7 @@ void Resolver::pin_from_git(PinnedPackage& package, const std::vector<PackageSpe
   }
 }
 
-void Resolver::read_files(PinnedPackage& package) {
+void PackageResolver::read_files(PinnedPackage& package) {
   const PackageSpec& spec = package.spec;
   const std::string shown = spec.kind == PackageKind::kTarball ? spec.text("name") : spec.shown_address;
   SourceRef file;
@@ -113,7 +113,7 @@ void Resolver::read_files(PinnedPackage& package) {
       parse_package_specs(read_package_list(package.folder, shown, options_, messages_), package.name);
 }
 
-PinnedPackage Resolver::pin(const std::vector<PackageSpec>& requests) {
+PinnedPackage PackageResolver::pin(const std::vector<PackageSpec>& requests) {
   PinnedPackage package{requests[0]};
   const PackageSpec& spec = package.spec;
   if (spec.kind == PackageKind::kHub) {
@@ -134,7 +134,7 @@ PinnedPackage Resolver::pin(const std::vector<PackageSpec>& requests) {
   return package;
 }
 
-void Resolver::check_names(const std::vector<PinnedPackage>& packages) const {
+void PackageResolver::check_names(const std::vector<PinnedPackage>& packages) const {
   StringMap<std::string> owners = {{project_.name, "the project itself"}};
   for (const PinnedPackage& package : packages) {
     const std::string& name = package.name;
@@ -150,7 +150,7 @@ void Resolver::check_names(const std::vector<PinnedPackage>& packages) const {
 }
 
 // As dbt does, this goes level by level and never takes back what an earlier choice asked for.
-std::vector<PinnedPackage> Resolver::resolve(const std::vector<PackageSpec>& wanted) {
+std::vector<PinnedPackage> PackageResolver::resolve(const std::vector<PackageSpec>& wanted) {
   std::vector<Demand> demands;
   for (std::vector<PackageSpec> level = wanted; !level.empty();) {
     std::vector<size_t> touched;
@@ -170,8 +170,8 @@ std::vector<PinnedPackage> Resolver::resolve(const std::vector<PackageSpec>& wan
   return packages;
 }
 
-std::vector<PinnedPackage> Resolver::follow_lock(std::vector<PackageSpec> locked,
-                                                 std::vector<PackageSpec> wanted) {
+std::vector<PinnedPackage> PackageResolver::follow_lock(std::vector<PackageSpec> locked,
+                                                        std::vector<PackageSpec> wanted) {
   std::vector<PinnedPackage> packages;
   for (PackageSpec& spec : locked) {
     const auto original = std::ranges::find(wanted, spec.shown_address, &PackageSpec::shown_address);

@@ -17,9 +17,9 @@ struct PinnedPackage {
   Value lock_entry() const;
 };
 
-class Resolver {
+class PackageResolver {
  public:
-  Resolver(const Project& project, const LoadOptions& options, Messages& messages, Staging& staging)
+  PackageResolver(const Project& project, const LoadOptions& options, Messages& messages, Staging& staging)
       : project_(project),
         options_(options),
         messages_(messages),
