@@ -28,6 +28,11 @@ void register_secret(std::string_view secret) {
   add_once(known, secret);
   // As it would stand in an SQL literal.
   add_once(known, replace_all(secret, "'", "''"));
+  // And in JSON, or in a printed list or dict.
+  const std::string escaped = replace_all(replace_all(secret, "\\", "\\\\"), "\n", "\\n");
+  add_once(known, replace_all(escaped, "\"", "\\\""));
+  add_once(known, replace_all(escaped, "'", "\\'"));
+  add_once(known, escaped);
   std::sort(known.begin(), known.end(), [](const auto& a, const auto& b) { return a.size() > b.size(); });
 }
 

@@ -18,6 +18,7 @@ bool show_nodes(CommandCall& call);
 bool parse_project(CommandCall& call);
 bool list_nodes(CommandCall& call);
 bool retry_last_command(CommandCall& call);
+bool install_dependencies(CommandCall& call);
 bool init_project(CommandCall& call);
 bool debug_setup(CommandCall& call);
 bool clean_project(CommandCall& call);

@@ -145,7 +145,7 @@ constexpr CommandSpec kCommands[] = {
   {"docs generate", run_nodes<Command::kDocsGenerate>, "Write catalog.json.",
    "select exclude selector compile empty_catalog static threads target_path sqlparse"},
   {"docs serve", nullptr, "plait writes manifest.json and catalog.json, but no web site."},
-  {"deps", nullptr, "Install the packages of packages.yml.", "lock upgrade add_package source"},
+  {"deps", install_dependencies, "Install the packages of packages.yml.", "lock upgrade add_package source"},
   {"init", init_project, "Start a project that builds at once on DuckDB.", "project_name skip_profile_setup skip_debug"},
   {"debug", debug_setup, "Check the project file, the profile and the connection.", "connection config_dir"},
   {"clean", clean_project, "Delete the folders of clean-targets.", "target_path clean_project_files_only"},
