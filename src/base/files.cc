@@ -84,17 +84,19 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
-SourceRef read_source(const std::string& path, std::string shown_path, bool holds_secrets) {
+std::string read_text(const std::string& path, std::string_view shown_path, bool holds_secrets) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::string text = read_file(path);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   const size_t invalid = find_invalid_utf8(text);
-  SourceRef source = make_source(std::move(shown_path), std::move(text), holds_secrets);
-  if (invalid != std::string_view::npos) {
-    throw Error(ErrorKind::kParsing, "This file is not UTF-8 text. Save it with the UTF-8 encoding.",
-                {source, static_cast<uint32_t>(invalid), 1});
-  }
-  return source;
+  if (invalid == std::string_view::npos) return text;
+  throw Error(ErrorKind::kParsing, "This file is not UTF-8 text. Save it with the UTF-8 encoding.",
+              {make_source(std::string(shown_path), std::move(text), holds_secrets), static_cast<uint32_t>(invalid), 1});
+}
+
+SourceRef read_source(const std::string& path, std::string shown_path, bool holds_secrets) {
+  std::string text = read_text(path, shown_path, holds_secrets);
+  return make_source(std::move(shown_path), std::move(text), holds_secrets);
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

@@ -15,6 +15,7 @@ bool is_folder(const std::string& path);
 std::string read_file(const std::string& path);
 
 // Reads UTF-8 text, without its byte-order mark. Other bytes are refused with their line.
+std::string read_text(const std::string& path, std::string_view shown_path, bool holds_secrets = false);
 SourceRef read_source(const std::string& path, std::string shown_path, bool holds_secrets = false);
 
 // These make the folders that are missing.

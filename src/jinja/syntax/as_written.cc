@@ -8,9 +8,92 @@
 namespace plait::jinja {
 namespace {
 
-constexpr std::array<std::string_view, 7> kOperators = {" + ", " - ", " * ", " / ", " // ", " % ", " ** "};
 constexpr std::array<std::string_view, 8> kComparisons = {
     "== ", "!= ", "< ", "<= ", "> ", ">= ", "in ", "not in "};
+
+// An expression as Jinja2 prints its own syntax tree: "Add(left=Const(value=1), right=...)".
+class TreePrinter {
+ public:
+  explicit TreePrinter(const Tree& tree) : tree_(tree) {}
+
+  std::string print(const Node& node) const {
+    static constexpr std::array<std::string_view, 7> kOperators = {"Add",      "Sub", "Mul", "Div",
+                                                                   "FloorDiv", "Mod", "Pow"};
+    static constexpr std::array<std::string_view, 8> kTests = {"eq", "ne",   "lt", "lteq",
+                                                               "gt", "gteq", "in", "notin"};
+    const auto part = [&](int index) { return print(tree_.child(node, index)); };
+    const auto binary = [&](std::string_view name) { return cat(name, "(left=", part(0), ", right=", part(1), ")"); };
+    Children parts = tree_.children(node);
+    // clang-format off
+    switch (node.kind) {
+      case NodeKind::kConstant: return cat("Const(value=", tree_.constants[node.value].repr(), ")");
+      case NodeKind::kLoad: return cat("Name(name='", node.name->text, "', ctx='load')");
+      case NodeKind::kList: return cat("List(items=", list(parts), ")");
+      case NodeKind::kTuple: return cat("Tuple(items=", list(parts), ", ctx='load')");
+      case NodeKind::kDict: return cat("Dict(items=", pairs(parts), ")");
+      case NodeKind::kAttribute: return cat("Getattr(node=", part(0), ", attr='", node.name->text, "', ctx='load')");
+      case NodeKind::kItem: return cat("Getitem(node=", part(0), ", arg=", part(1), ", ctx='load')");
+      case NodeKind::kSlice: return cat("Getitem(node=", part(0), ", arg=", slice(node), ", ctx='load')");
+      case NodeKind::kArithmetic: return binary(kOperators[node.variant]);
+      case NodeKind::kAnd: return binary("And");
+      case NodeKind::kOr: return binary("Or");
+      case NodeKind::kNegate: return cat("Neg(node=", part(0), ")");
+      case NodeKind::kPositive: return cat("Pos(node=", part(0), ")");
+      case NodeKind::kNot: return cat("Not(node=", part(0), ")");
+      case NodeKind::kConcat: return cat("Concat(nodes=", list(parts), ")");
+      case NodeKind::kCompare: ++parts; return cat("Compare(expr=", part(0), ", ops=", list(parts), ")");
+      case NodeKind::kOperand: return cat("Operand(op='", kTests[node.variant], "', expr=", part(0), ")");
+      case NodeKind::kConditional: return cat("CondExpr(test=", part(0), ", expr1=", part(1), ", expr2=", part(2), ")");
+      case NodeKind::kCall: return applied("Call", node);
+      case NodeKind::kFilter: return applied("Filter", node);
+      case NodeKind::kTest: return applied("Test", node);
+      case NodeKind::kKeyword: return cat("Keyword(key='", node.name->text, "', value=", part(0), ")");
+      default: return "None";
+    }
+    // clang-format on
+  }
+
+  std::string slice(const Node& node) const {
+    return cat("Slice(start=", print(tree_.child(node, 1)), ", stop=", print(tree_.child(node, 2)),
+               ", step=", print(tree_.child(node, 3)), ")");
+  }
+
+ private:
+  std::string list(Children parts) const {
+    Strings items;
+    for (const Node& item : parts) items.push_back(print(item));
+    return cat("[", join(items, ", "), "]");
+  }
+
+  std::string pairs(Children parts) const {
+    Strings items;
+    while (!parts.empty()) {
+      const std::string key = print(parts.take());
+      items.push_back(cat("Pair(key=", key, ", value=", print(parts.take()), ")"));
+    }
+    return cat("[", join(items, ", "), "]");
+  }
+
+  std::string applied(std::string_view kind, const Node& node) const {
+    Children parts = tree_.children(node);
+    const std::string subject = print(parts.take());
+    Strings positional;
+    Strings keywords;
+    std::array<std::string, 2> spread{"None", "None"};
+    for (const Node& argument : parts) {
+      if (argument.kind == NodeKind::kSpread || argument.kind == NodeKind::kSpreadKeywords) {
+        spread[argument.kind == NodeKind::kSpread ? 0 : 1] = print(tree_.child(argument));
+      } else {
+        (argument.kind == NodeKind::kKeyword ? keywords : positional).push_back(print(argument));
+      }
+    }
+    return cat(kind, "(node=", subject, node.kind == NodeKind::kCall ? "" : cat(", name='", node.name->text, "'"),
+               ", args=[", join(positional, ", "), "], kwargs=[", join(keywords, ", "), "], dyn_args=", spread[0],
+               ", dyn_kwargs=", spread[1], ")");
+  }
+
+  const Tree& tree_;
+};
 
 class Writer {
  public:
@@ -48,20 +131,6 @@ class Writer {
     return out;
   }
 
-  std::string applied(const Node& node, std::string_view how) const {
-    Children parts = tree_.children(node);
-    const std::string subject = text(parts.take());
-    const bool bare = parts.empty() && node.kind != NodeKind::kCall;
-    return cat(subject, how, node.name != nullptr ? node.name->text : "",
-               bare ? "" : cat("(", joined(parts, ", "), ")"));
-  }
-
-  std::string conditional(const Node& node) const {
-    const std::string otherwise = text(tree_.child(node, 2));
-    return cat("(", text(tree_.child(node, 1)), " if ", text(tree_.child(node, 0)),
-               otherwise.empty() ? "" : " else ", otherwise, ")");
-  }
-
   std::string text(const Node& node) const {
     Children parts = tree_.children(node);
     // clang-format off
@@ -71,26 +140,21 @@ class Writer {
       case NodeKind::kList: return cat("[", joined(parts, ", "), "]");
       case NodeKind::kTuple: return cat("(", joined(parts, ", "), parts.count() == 1 ? ",)" : ")");
       case NodeKind::kDict: return cat("{", joined(parts, ": ", ", "), "}");
-      case NodeKind::kAttribute: return applied(node, ".");
-      case NodeKind::kItem:
-      case NodeKind::kSlice: ++parts; return cat(text(tree_.child(node)), "[", joined(parts, ":"), "]");
-      case NodeKind::kArithmetic: return cat("(", joined(parts, kOperators[node.variant]), ")");
+      case NodeKind::kAttribute: return cat(text(*parts), ".", node.name->text);
+      case NodeKind::kItem: return cat(text(*parts), "[", text(tree_.child(node, 1)), "]");
+      case NodeKind::kSlice: return cat(text(*parts), "[", TreePrinter(tree_).slice(node), "]");
       case NodeKind::kNegate: return cat("-", text(*parts));
-      case NodeKind::kPositive: return cat("+", text(*parts));
       case NodeKind::kNot: return cat("not ", text(*parts));
       case NodeKind::kAnd: return joined(parts, " and ");
       case NodeKind::kOr: return joined(parts, " or ");
       case NodeKind::kConcat: return joined(parts, " ~ ");
       case NodeKind::kCompare: return joined(parts, " ");
       case NodeKind::kOperand: return cat(kComparisons[node.variant], text(*parts));
-      case NodeKind::kConditional: return conditional(node);
-      case NodeKind::kCall: return applied(node, "");
-      case NodeKind::kFilter: return applied(node, " | ");
-      case NodeKind::kTest: return applied(node, " is ");
+      case NodeKind::kCall: ++parts; return cat(text(tree_.child(node)), "(", joined(parts, ", "), ")");
       case NodeKind::kKeyword: return cat(node.name->text, "=", text(*parts));
       case NodeKind::kSpread: return cat("*", text(*parts));
       case NodeKind::kSpreadKeywords: return cat("**", text(*parts));
-      default: return {};
+      default: return TreePrinter(tree_).print(node);
     }
     // clang-format on
   }

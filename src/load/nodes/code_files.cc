@@ -40,6 +40,7 @@ void render_and_settle(Loading& loading, Draft& draft) {
                    *jinja::compile(python_calls_as_template(node.code), node.code.file->path));
     } else if (jinja::has_markup(node.code.text())) {
       render_draft(loading, draft, *jinja::compile(node.code, "config", draft.call_as_written));
+      if (!contains(node.code.text(), "config(")) draft.call_as_written = Value();  // dbt looks no further.
     }
     settle_config(loading, draft, {}, YamlPlace::at(node.location));
   };

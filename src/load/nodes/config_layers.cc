@@ -4,6 +4,7 @@
 #include <set>
 
 #include "load/yaml/render.h"
+#include "value/temporal.h"
 
 namespace plait {
 namespace {
@@ -78,6 +79,9 @@ Value finish(ResourceType type, Dict layers, const YamlPlace& place) {
     place.fail(cat("A ", fixed.str(), " cannot be materialized as '", config["materialized"].str(), "'."));
   }
   if (type == kTest) settle_test(config, place);
+  if (config["begin"].is_string() && config["incremental_strategy"] == Value("microbatch")) {
+    if (std::optional<Value> begin = parse_datetime(config["begin"].as_string())) config.set("begin", *begin);
+  }
   return finished;
 }
 

@@ -107,22 +107,29 @@ DocBlock make_doc(const jinja::Block& block, std::string_view package, std::stri
           std::string(strip_python_space(contents))};
 }
 
-const MacroNode* dispatched(const Services& services, const MacroNode& caller, Words& words) {
+void add_call(MacroNode& caller, const MacroNode* callee) {
+  if (callee != nullptr && callee != &caller && std::ranges::find(caller.calls, callee->id) == caller.calls.end())
+    caller.calls.push_back(callee->id);
+}
+
+void add_call_by_name(const Services& services, MacroNode& caller, std::string_view name) {
+  static const StringSet kNeverMacros{"config", "env_var", "log", "print", "ref", "return", "source", "var"};
+  const size_t dot = name.find('.');
+  if (dot != std::string_view::npos) {
+    add_call(caller, services.manifest().macros.find(name.substr(0, dot), name.substr(dot + 1)));
+  } else if (name != caller.name && !kNeverMacros.contains(name)) {
+    add_call(caller, resolve_macro(services, name, caller.package_name));
+  }
+}
+
+void add_dispatch(const Services& services, MacroNode& caller, Words& words) {
   Strings literals;
   for (std::string_view word = words.next(); !word.empty() && word != ")"; word = words.next()) {
     if (is_quote(word[0])) literals.emplace_back(unquoted(word));
   }
-  if (literals.empty()) return nullptr;
-  return resolve_dispatch(services, literals[0], literals.size() > 1 ? literals[1] : "", caller.package_name);
-}
-
-const MacroNode* called(const Services& services, const MacroNode& caller, std::string_view name,
-                        Words& words) {
-  if (name == "adapter.dispatch") return dispatched(services, caller, words);
-  const size_t dot = name.find('.');
-  if (dot != std::string_view::npos)
-    return services.manifest().macros.find(name.substr(0, dot), name.substr(dot + 1));
-  return resolve_macro(services, name, caller.package_name);
+  if (literals.empty()) return;
+  add_call_by_name(services, caller, literals[0]);
+  add_call(caller, resolve_dispatch(services, literals[0], literals.size() > 1 ? literals[1] : "", caller.package_name));
 }
 
 // Returns the text after the tag that `text` is inside.
@@ -132,10 +139,10 @@ std::string_view find_calls_in_tag(const Services& services, MacroNode& macro, s
   for (std::string_view word = words.next(); !word.empty(); previous = word, word = words.next()) {
     if ((word == "}" || word == "%") && words.rest().starts_with('}')) break;
     if (word != "(" || previous.empty() || !is_word(previous[0])) continue;
-    const MacroNode* callee = called(services, macro, previous, words);
-    if (callee != nullptr && callee != &macro &&
-        std::ranges::find(macro.calls, callee->id) == macro.calls.end()) {
-      macro.calls.push_back(callee->id);
+    if (previous == "adapter.dispatch") {
+      add_dispatch(services, macro, words);
+    } else {
+      add_call_by_name(services, macro, previous);
     }
   }
   return words.rest();
@@ -147,8 +154,8 @@ std::vector<MacroNode> read_macro_file(Loading& loading, const ProjectFile& file
   std::vector<MacroNode> macros;
   for (const jinja::Block& block : scan_macros(file.read())) {
     if (file.role == FileRole::kGenericTests && !block.tag.ends_with("test")) continue;
-    const MacroNode& macro =
-        macros.emplace_back(make_macro(block, file.project->name, file.original_file_path));
+    MacroNode& macro = macros.emplace_back(make_macro(block, file.project->name, file.original_file_path));
+    if (file.role == FileRole::kGenericTests) macro.parameters.clear();  // dbt lists none for these.
     if (file.project != &loading.configuration.root()) continue;
     loading.attempt([&] { jinja::Macro(macro.name, macro.code, 0).parameter_names(); },
                     [&] { return macro.code.location(); });

@@ -1,8 +1,11 @@
 #include "load/project/file_list.h"
 
+#include <algorithm>
+
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "load/nodes/whitespace.h"
 #include "load/project/ignore_rules.h"
 
 namespace plait {
@@ -95,7 +98,18 @@ std::string ProjectFile::absolute() const { return join_path(project->root, orig
 
 std::string ProjectFile::shown() const { return join_path(project->shown_prefix, original_file_path); }
 
-SourceRef ProjectFile::read() const { return read_source(absolute(), shown()); }
+// dbt strips each file, which decides whether a last block scalar ends its line and forgives an indented
+// first line of YAML. Leading line breaks stay, so that lines keep their numbers.
+SourceRef ProjectFile::read() const {
+  std::string text = read_text(absolute(), shown());
+  const std::string_view kept = strip_python_space(text);
+  const auto begin = static_cast<size_t>(kept.data() - text.data());
+  text.resize(begin + kept.size());
+  if (role == FileRole::kProperties) {
+    text.replace(0, begin, std::count(text.data(), text.data() + begin, '\n'), '\n');
+  }
+  return make_source(shown(), std::move(text));
+}
 
 std::vector<ProjectFile> list_project_files(const Configuration& configuration) {
   const bool jinja_extensions = configuration.behavior("allow_jinja_file_extensions");
