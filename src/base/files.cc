@@ -91,7 +91,8 @@ std::string read_text(const std::string& path, std::string_view shown_path, bool
   const size_t invalid = find_invalid_utf8(text);
   if (invalid == std::string_view::npos) return text;
   throw Error(ErrorKind::kParsing, "This file is not UTF-8 text. Save it with the UTF-8 encoding.",
-              {make_source(std::string(shown_path), std::move(text), holds_secrets), static_cast<uint32_t>(invalid), 1});
+              {make_source(std::string(shown_path), std::move(text), holds_secrets),
+               static_cast<uint32_t>(invalid), 1});
 }
 
 SourceRef read_source(const std::string& path, std::string shown_path, bool holds_secrets) {

@@ -115,10 +115,6 @@ void render_test_for_parse(Services& services, Node& node, const MacroNode* test
                            const std::function<void(const Value&)>& on_config) {
   ParsedTestContext context(parsed_subject(kInParsedTest, services, node, on_config), test_macro);
   if (test_macro != nullptr) add_macro(node, test_macro->id);
-  // dbt renders neither of these two while it parses.
-  const bool is_known = test_macro != nullptr && test_macro->built_in &&
-                        (test_macro->name == "test_not_null" || test_macro->name == "test_unique");
-  if (is_known && refer_to_tested_node(context)) return;
   const std::vector<Keyword> arguments = as_keywords(render_test_arguments(context));
   if (test_macro != nullptr) context.call(services.shared().macros.value(test_macro->id), {{}, arguments});
   record_macros(context, node);

@@ -133,14 +133,6 @@ Value render_test_arguments(RenderContext& context) {
   return rendered;
 }
 
-bool refer_to_tested_node(RenderContext& context) {
-  const Value& model = written_arguments(context)["model"];
-  const std::optional<PlainReference> reference =
-      model.is_string() ? read_model_argument(model.as_string()) : std::nullopt;
-  if (reference) reference->call(context);
-  return reference.has_value();
-}
-
 std::vector<Keyword> as_keywords(const Value& dict) {
   std::vector<Keyword> keywords;
   keywords.reserve(dict.entries().size());

@@ -1,9 +1,7 @@
 #include "load/configuration.h"
 
-#include "base/clock.h"
 #include "base/environment.h"
 #include "base/files.h"
-#include "base/hash.h"
 #include "base/path.h"
 #include "load/project/project_file.h"
 #include "load/yaml/render.h"
@@ -17,8 +15,7 @@ constexpr std::string_view kProfilesFile = "profiles.yml";
 
 Value render_with_secrets(const Value& written, const YamlPlace& place, const LoadOptions& options,
                           Messages& messages) {
-  Configuration configuration;
-  configuration.options = options;
+  const Configuration configuration(options);
   return render_yaml({YamlScope::File::kProfile, &configuration, &messages}, written, place);
 }
 
@@ -181,11 +178,8 @@ Profile read_profile(const LoadOptions& options, Messages& messages) {
 }
 
 Configured read_configuration(const LoadOptions& options, Messages& messages) {
-  Configured configured;
+  Configured configured{Configuration(options)};
   Configuration& configuration = configured.configuration;
-  configuration.options = options;
-  configuration.invocation_id = options.invocation_id.empty() ? random_uuid() : options.invocation_id;
-  configuration.started_at = now();
 
   const Project bare = read_project_alone(options, messages);
   SourceRef profiles_file;

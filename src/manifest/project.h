@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "value/value.h"
@@ -51,7 +52,8 @@ struct LoadOptions {
   std::string target;
   std::string target_path;
   std::string log_path;
-  std::string invocation_id;  // Empty: a new one.
+  std::string invocation_id;
+  Instant started_at = now();
   std::optional<int> threads;
   bool version_check = true;
   Value vars;  // A dict.
@@ -62,11 +64,15 @@ struct LoadOptions {
 
 // All that is known before a model is read.
 struct Configuration {
+  Configuration() = default;
+  explicit Configuration(const LoadOptions& given)
+      : options(given), invocation_id(given.invocation_id), started_at(given.started_at) {}
+
   LoadOptions options;
   Profile profile;
   std::vector<Project> projects;  // The root first, then the packages in dbt's order.
   std::string invocation_id;
-  int64_t started_at = 0;  // An Instant.
+  Instant started_at = 0;
 
   const Project& root() const { return projects.front(); }
   const Project* find_project(std::string_view name) const;

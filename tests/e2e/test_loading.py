@@ -1,5 +1,6 @@
 """Mistakes in a project: each is reported with its file, line and cause, and all in one run."""
 
+import jinja2
 import pytest
 
 MODEL = {"models/a.sql": "select 1 as id"}
@@ -155,3 +156,31 @@ def test_one_core_gives_the_manifest_that_many_do(project):
     alone = nodes("1")
     assert len(alone) == 600
     assert nodes("8") == alone
+
+
+def test_project_settings_see_the_invocation(project):
+    stamp = "{{ run_started_at.strftime('%Y') }} {{ invocation_id }}"
+    project.configure(models={"+meta": {"stamp": stamp}}).write(MODEL).run("parse")
+    metadata, nodes = project.manifest["metadata"], project.manifest["nodes"]
+    expected = f"{metadata['run_started_at'][:4]} {metadata['invocation_id']}"
+    assert nodes["model.shop.a"]["config"]["meta"]["stamp"] == expected
+
+
+def test_property_files_are_stripped_as_in_dbt(project):
+    text = b"\n  version: 2\nmodels:\n- name: a\n  description: |\n    Last words\n\n"
+    project.write(MODEL | {"models/a.yml": text}).run("parse")
+    assert project.manifest["nodes"]["model.shop.a"]["description"] == "Last words"
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "'a' + var('x', 'b')",
+        "['b', 'c'][:1] | join(d='_')",
+        "'a' if target.name not in ('x', 'y') and {'k': -1}['k'] is number else 'b' ~ 1",
+    ],
+)
+def test_unrendered_config_is_spelt_as_jinja_prints_it(project, expression):
+    project.write({"models/a.sql": "{{ config(alias=" + expression + ") }} select 1"}).run("parse")
+    tree = jinja2.Environment().parse("{{ " + expression + " }}").body[0].nodes[0]
+    assert project.manifest["nodes"]["model.shop.a"]["unrendered_config"]["alias"] == str(tree)

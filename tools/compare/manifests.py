@@ -42,6 +42,10 @@ def _comparable(resource: dict[str, Any]) -> dict[str, Any]:
     for key in ("refs", "sources"):
         if isinstance(fields.get(key), list):
             fields[key] = _as_set(fields[key])
+    # dbt puts a column's tags through a set, whose order changes from run to run.
+    for column in (fields.get("columns") or {}).values():
+        for owner in (column, column.get("config") or {}):
+            owner.get("tags", []).sort()
     if depends_on := fields.get("depends_on"):
         fields["depends_on"] = {
             key: sorted({unique_id for unique_id in ids if not _is_built_in(unique_id)})

@@ -22,7 +22,9 @@ class TreePrinter {
     static constexpr std::array<std::string_view, 8> kTests = {"eq", "ne",   "lt", "lteq",
                                                                "gt", "gteq", "in", "notin"};
     const auto part = [&](int index) { return print(tree_.child(node, index)); };
-    const auto binary = [&](std::string_view name) { return cat(name, "(left=", part(0), ", right=", part(1), ")"); };
+    const auto binary = [&](std::string_view name) {
+      return cat(name, "(left=", part(0), ", right=", part(1), ")");
+    };
     Children parts = tree_.children(node);
     // clang-format off
     switch (node.kind) {
@@ -87,8 +89,9 @@ class TreePrinter {
         (argument.kind == NodeKind::kKeyword ? keywords : positional).push_back(print(argument));
       }
     }
-    return cat(kind, "(node=", subject, node.kind == NodeKind::kCall ? "" : cat(", name='", node.name->text, "'"),
-               ", args=[", join(positional, ", "), "], kwargs=[", join(keywords, ", "), "], dyn_args=", spread[0],
+    return cat(kind, "(node=", subject,
+               node.kind == NodeKind::kCall ? "" : cat(", name='", node.name->text, "'"), ", args=[",
+               join(positional, ", "), "], kwargs=[", join(keywords, ", "), "], dyn_args=", spread[0],
                ", dyn_kwargs=", spread[1], ")");
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/embedded.h"
+#include "context/node_context.h"
 #include "jinja/blocks.h"
 #include "load/nodes/whitespace.h"
 
@@ -82,6 +83,9 @@ MacroNode make_macro(const jinja::Block& block, std::string_view package, std::s
   macro.package_name = package;
   macro.original_file_path = path;
   macro.code = block.whole;
+  const std::string_view file = block.whole.file->text;
+  macro.code.begin =
+      std::max(macro.code.begin, static_cast<uint32_t>(strip_python_space(file).data() - file.data()));
   return macro;
 }
 
@@ -108,7 +112,7 @@ DocBlock make_doc(const jinja::Block& block, std::string_view package, std::stri
 }
 
 void add_call(MacroNode& caller, const MacroNode* callee) {
-  if (callee != nullptr && callee != &caller && std::ranges::find(caller.calls, callee->id) == caller.calls.end())
+  if (callee != nullptr && std::ranges::find(caller.calls, callee->id) == caller.calls.end())
     caller.calls.push_back(callee->id);
 }
 
@@ -116,7 +120,9 @@ void add_call_by_name(const Services& services, MacroNode& caller, std::string_v
   static const StringSet kNeverMacros{"config", "env_var", "log", "print", "ref", "return", "source", "var"};
   const size_t dot = name.find('.');
   if (dot != std::string_view::npos) {
-    add_call(caller, services.manifest().macros.find(name.substr(0, dot), name.substr(dot + 1)));
+    if (name.starts_with("adapter.") || name.rfind('.') != dot) return;
+    const MacroNode* in_package = services.manifest().macros.find(name.substr(0, dot), name.substr(dot + 1));
+    add_call(caller, in_package != nullptr ? in_package : find_macro(services, name.substr(dot + 1)));
   } else if (name != caller.name && !kNeverMacros.contains(name)) {
     add_call(caller, resolve_macro(services, name, caller.package_name));
   }
@@ -129,7 +135,8 @@ void add_dispatch(const Services& services, MacroNode& caller, Words& words) {
   }
   if (literals.empty()) return;
   add_call_by_name(services, caller, literals[0]);
-  add_call(caller, resolve_dispatch(services, literals[0], literals.size() > 1 ? literals[1] : "", caller.package_name));
+  add_call(caller, resolve_dispatch(services, literals[0], literals.size() > 1 ? literals[1] : "",
+                                    caller.package_name));
 }
 
 // Returns the text after the tag that `text` is inside.

@@ -44,8 +44,7 @@ Value with_current_spellings(const Value& written, const YamlPlace& place) {
 
 Value render_settings(const ProjectRequest& request, const Value& written, const Value& vars,
                       const YamlPlace& place) {
-  Configuration configuration;
-  configuration.options = request.options;
+  Configuration configuration(request.options);
   configuration.options.vars = vars;
   const YamlScope scope{YamlScope::File::kProject, &configuration, &request.messages, request.target};
   if (!request.target.is_none()) return render_yaml(scope, written, place, is_rendered_later);

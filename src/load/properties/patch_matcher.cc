@@ -160,6 +160,11 @@ void PatchMatcher::match(Patch& patch) {
                            "'. Enable the one you mean in its own config() or in dbt_project.yml."));
   }
   for (Draft* draft : found) claim(patch, {draft});
+  if (!found.empty() && found.front()->node.package_name != entry.project().name) {
+    for (const Draft* draft : by_name_.find(name)->second) {
+      if (patch.displaced == nullptr && !draft->node.enabled()) patch.displaced = &draft->node;
+    }
+  }
   if (entry.section == "functions" && !patch.targets.empty()) absorb_overloads(patch);
 }
 

@@ -127,7 +127,7 @@ void add_tests(Loading& loading, const Patch& patch, const NodeProperties& own, 
     subject.expression = cat("ref('", name, "', version='", label, "')");
     subject.ref.version = own.version["v"];
   }
-  if (node != nullptr && node->package_name == entry.project().name) subject.attached = node;
+  subject.attached = node != nullptr && node->package_name == entry.project().name ? node : patch.displaced;
   subject.quote_columns = patch.properties["quote_columns"].truthy();
   add_column_tests(loading, subject, own.columns, made);
   const bool version_has_tests = !own.version["data_tests"].is_none() || !own.version["tests"].is_none();

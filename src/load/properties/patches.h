@@ -16,6 +16,8 @@ struct Patch {
   const Entry* entry = nullptr;
   Value properties;  // In the shape node_properties.
   std::vector<Target> targets;
+  // Where the target is another package's, its tests still belong to this disabled namesake of its own.
+  const Node* displaced = nullptr;
 };
 
 bool is_patch(const Entry& entry);
