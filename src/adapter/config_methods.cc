@@ -102,7 +102,8 @@ Value get_incremental_strategy_macro(Call call) {
   const std::optional<Value> macro = get_item(call.args.required(0, "model_context"), name);
   if (macro && !macro->is_missing()) return *macro;
   throw Error(ErrorKind::kRuntime,
-              cat("Could not find an incremental strategy macro with the name \"", name, "\"."));
+              cat("plait in place of dbt could not find an incremental strategy macro with the name \"", name,
+                  "\"."));
 }
 
 // `config` is a dict, or the object whose get() reads the node's.

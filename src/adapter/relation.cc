@@ -216,6 +216,12 @@ Value function_config(Relation& /*self*/, const Args& args) {
   const Value& model = args.required(0, "model");
   if (field_of(model, "resource_type") != Value("function")) return {};
   const Value config = field_of(model, "config");
+  if (field_of(model, "language") == Value("python")) {
+    if (field_of(config, "runtime_version").is_none())
+      throw Error(ErrorKind::kRuntime, "A `runtime_version` is required for python functions.");
+    if (field_of(config, "entry_point").is_none())
+      throw Error(ErrorKind::kRuntime, "An `entry_point` is required for python functions.");
+  }
   return make_record("FunctionConfig", Value::dict({{"language", field_of(model, "language")},
                                                     {"type", field_of(config, "type")},
                                                     {"runtime_version", field_of(config, "runtime_version")},

@@ -84,7 +84,14 @@ Value convert_type(Call call) {
                       call.warehouse.traits().loading);
 }
 
+[[noreturn]] Value refuse_method(std::string_view name) {
+  throw Error(cat("plait does not support adapter.", name, "()."));
+}
+
 constexpr AdapterMethod kMethods[] = {
+    {"get_partitions_metadata", [](Call) { return refuse_method("get_partitions_metadata"); },
+     StandIn::kEmptyResult},
+    {"run_sql_for_tests", [](Call) { return refuse_method("run_sql_for_tests"); }},
     {"type", [](Call call) { return Value(call.warehouse.type()); }},
     {"execute", execute, StandIn::kEmptyResult},
     {"add_query", add_query, StandIn::kPairOfNones},

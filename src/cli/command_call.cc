@@ -162,10 +162,9 @@ SavedState* CommandCall::saved_state(std::string_view flag) {
   const std::string folder = normal_path(join_path(project().root, flags_.text(flag)));
   const auto [entry, is_new] = states_.try_emplace(folder, folder);
   if (is_new && folder == normal_path(project().target_path)) {
-    reporter_->warn(make_warning(
-        "WarnStateTargetEqual",
-        cat("The state and target folders are the same, so this command replaces the artifacts in '",
-            flags_.text(flag), "' that it compares with.")));
+    reporter_->warn(make_warning("WarnStateTargetEqual",
+                                 cat("The state and target directories are the same: '", flags_.text(flag),
+                                     "'. This command replaces the artifacts that it compares with.")));
   }
   return &entry->second;
 }

@@ -62,8 +62,9 @@ Profile read_profile_of(const Project& project, const LoadOptions& options, Mess
   const Value profiles = read_yaml_mapping(profile.folder, kProfilesFile, shown, file, true);
   if (!file) {
     throw Error(ErrorKind::kRuntime,
-                cat("There is no profiles.yml in ", profile.folder,
-                    ". Put one there or beside dbt_project.yml, or pass --profiles-dir."));
+                cat("plait in place of dbt looked for a profiles.yml file in ",
+                    options.profiles_dir.empty() ? profile.folder : options.profiles_dir,
+                    ", and found none. Put one there or beside dbt_project.yml, or pass --profiles-dir."));
   }
   const Value& entry = profiles[profile.name];
   const YamlPlace place = YamlPlace(file) / profile.name;

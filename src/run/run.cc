@@ -151,12 +151,13 @@ void mask_compiled_code(Invocation& run) {
 
 void write_artifacts(Invocation& run, const RunOutcome& outcome) {
   const Command command = run.request.command;
+  if (command == Command::kDocsGenerate && !run.request.docs_compile) return;
   mask_compiled_code(run);
   // A command that never started leaves its journal, in which every node is still to run.
   const bool started = outcome.errors.empty() || only_reads(command);
   if (command == Command::kFreshness) {
     if (started) write_source_results(run, outcome);
-  } else if (started && (command != Command::kDocsGenerate || run.request.docs_compile)) {
+  } else if (started) {
     write_run_results(run, outcome);
     Journal::discard(run.target);
   }

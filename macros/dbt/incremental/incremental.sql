@@ -11,7 +11,7 @@
 {% macro plait_build_incremental(code, language) %}
   {% set table = this.incorporate(type='table') %}
   {% set existing = load_cached_relation(table) %}
-  {% set strategy = plait_incremental_strategy(config.get('incremental_strategy') or 'default') %}
+  {% set strategy = adapter.get_incremental_strategy_macro(context, config.get('incremental_strategy') or 'default') %}
   {% do plait_start() %}
   {% if not existing or not existing.is_table or should_full_refresh() %}
     {{ return(plait_finish(table, plait_replace(table, code, language), index=true)) }}
@@ -27,16 +27,6 @@
   {% call statement('main') %}{{ strategy(arguments) }}{% endcall %}
   {% do plait_execute(plait_drop_sql(batch)) %}
   {{ return(plait_finish(table, should_revoke(existing, false))) }}
-{% endmacro %}
-
-{% macro plait_incremental_strategy(name) %}
-  {% set macro_name = 'get_incremental_' ~ name | replace('+', '_') ~ '_sql' %}
-  {% if name == 'insert_overwrite' %}
-    {% do plait_refuse("The incremental strategy '" ~ name ~ "' is not valid for " ~ adapter.type()) %}
-  {% elif macro_name not in context %}
-    {% do plait_refuse("There is no incremental strategy '" ~ name ~ "': it needs a macro named " ~ macro_name) %}
-  {% endif %}
-  {{ return(context[macro_name]) }}
 {% endmacro %}
 
 {# Computes the new rows into a table of their own, which it returns. #}

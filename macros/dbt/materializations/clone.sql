@@ -3,9 +3,9 @@
   {% set obstacle =
       'the state manifest has no relation for it' if not defer_relation
       else 'it already exists' if existing and not flags.FULL_REFRESH
-      else 'it would be a copy of itself' if this.render() == defer_relation.render() else none %}
+      else 'it would be a copy of itself' if existing and this.render() == defer_relation.render() else none %}
   {% if obstacle %}
-    {% do log('Not cloning ' ~ this ~ ': ' ~ obstacle, info=true) %}
+    {% do log('As ' ~ obstacle ~ ', skipping clone for relation: ' ~ this, info=true) %}
     {{ return({'relations': []}) }}
   {% endif %}
 

@@ -1,6 +1,6 @@
 {% materialization function, default, supported_languages=['sql', 'python', 'javascript'] %}
   {% set routine = this.incorporate(type='function') %}
-  {% set writer = model.config.get('type') ~ '_function_' ~ model.language %}
+  {% set writer = this.get_function_macro_name(this.get_function_config(model)) %}
   {% do plait_start() %}
   {% do function_execute_build_sql(adapter.dispatch(writer, 'dbt')(routine), load_cached_relation(routine), routine) %}
   {% do run_hooks(post_hooks, inside_transaction=true) %}

@@ -14,7 +14,7 @@
   {% set regrant = plait_regrant_sql(existing) if rebuild and not refresh else none %}
   {% set dependents = plait_detach(existing) if rebuild else [] %}
   {% set preparation = reset_csv_table(model, rebuild, existing, file) if existing else create_csv_table(model, file) %}
-  {% set count = file | length %}
+  {% set count = 0 if flags.EMPTY else file | length %}
   {% set loading = load_csv_rows(model, file) if count else '' %}
   {% if regrant %}{% do plait_execute(regrant) %}{% endif %}
   {% do plait_reattach(table, dependents) %}
@@ -78,6 +78,7 @@
 {% endmacro %}
 
 {% macro default__load_csv_rows(model, agate_table) %}
+  {% if flags.EMPTY %}{{ return('') }}{% endif %}
   {% do adapter.load_seed_rows(this, agate_table) %}
   {{ return('/* ' ~ agate_table | length ~ ' rows were loaded in bulk */') }}
 {% endmacro %}

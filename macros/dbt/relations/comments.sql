@@ -24,7 +24,8 @@
   {% endfor %}
   {% set absent = column_dict | reject('in', present) | join(', ') %}
   {% if absent %}
-    {% do exceptions.warn(relation.render() ~ ' has documented columns that are not present in the database: ' ~ absent) %}
+    {% do exceptions.warn('In relation ' ~ relation.render()
+        ~ ': The following columns are specified in the schema but are not present in the database: ' ~ absent) %}
   {% endif %}
   {{ return(present) }}
 {% endmacro %}

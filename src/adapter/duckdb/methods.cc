@@ -3,6 +3,7 @@
 #include "adapter/duckdb/external.h"
 #include "adapter/record.h"
 #include "adapter/table/views.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "engine/sql_text.h"
 #include "value/operations.h"
@@ -111,7 +112,32 @@ Value batch_id_for_model(Call call) {
   return replace_all(id, " ", "_");
 }
 
+Value catalog_supports_foreign_keys(Call call) {
+  const std::string database = to_lower(call.args.required(0, "database").str());
+  const Value& configured = profile(call).capabilities[database]["supports_foreign_keys"];
+  if (!configured.is_none()) return configured.truthy();
+  const std::string sql =
+      cat("select 1 from duckdb_databases() where type = 'duckdb' and lower(database_name) = ",
+          quote_string(database));
+  return !call.session->query({.sql = sql, .fetch = true}).rows.empty();
+}
+
+Value get_temp_relation_path(Call call) {
+  const Value& model = call.args.required(0, "model");
+  const std::string batch = call.args.optional(1, "batch_id").string_or();
+  const std::string name = field_of(model, "identifier").str();
+  static const std::string kOfThisProcess = random_uuid().substr(24);
+  return make_record(
+      "Path",
+      Value::dict({{"database", field_of(model, "database")},
+                   {"schema", "dbt_temp"},
+                   {"identifier", cat(name, "__", kOfThisProcess, batch.empty() ? "" : "__", batch)}}));
+}
+
 constexpr AdapterMethod kMethods[] = {
+    {"catalog_supports_foreign_keys", catalog_supports_foreign_keys, StandIn::kFalse},
+    {"uses_remote_temp_schema", [](Call call) { return capability(call, "uses_remote_temp_schema", false); }},
+    {"get_temp_relation_path", get_temp_relation_path},
     {"get_columns_in_relation", get_columns_in_relation, StandIn::kEmptyList},
     {"get_column_schema_from_query", get_column_schema_from_query, StandIn::kEmptyList},
     {"expand_target_column_types", [](Call) { return Value(); }},  // Text has no length here.

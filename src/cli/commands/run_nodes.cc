@@ -23,8 +23,9 @@ bool only_compiles(Command command) {
 std::vector<DeferredRelation> find_deferred(CommandCall& call) {
   SavedState* state = call.saved_state(call.flags().on("defer_state") ? "defer_state" : "state");
   if (state == nullptr) {
-    refuse_usage(
-        "--defer and clone need --state or --defer-state: the folder of the manifest.json to read from.");
+    throw Error(ErrorKind::kRuntime,
+                "--state or --defer-state are required for deferral, but neither was provided. Name the "
+                "folder of the manifest.json to read from.");
   }
   std::vector<DeferredRelation> deferred;
   for (const Node& node : call.snapshot().manifest.nodes) {

@@ -3,6 +3,9 @@
 namespace plait {
 namespace {
 
+thread_local const Node* running_node = nullptr;
+thread_local Instant running_since = 0;
+
 // Without a zone, as dbt has it in node_info.
 std::string bare_time(Instant instant) {
   if (instant == 0) return {};
@@ -69,6 +72,17 @@ Value finished_node_info(const NodeResult& result) {
   const Instant finished = result.finished_at == 0 ? now() : result.finished_at;
   return node_info(*result.node, status_name(result.status),
                    result.started_at == 0 ? finished : result.started_at, finished);
+}
+
+void set_running_node(const Node* node) {
+  running_node = node;
+  running_since = now();
+}
+
+Value with_running_node(Value data) {
+  if (running_node != nullptr)
+    data.as_dict().set("node_info", node_info(*running_node, "executing", running_since, 0));
+  return data;
 }
 
 Value run_result_data(const NodeResult& result) {

@@ -14,6 +14,10 @@ std::string describe_node_for_log(const Node& node, std::string_view usual_datab
 Value started_node_info(const Node& node);
 Value finished_node_info(const NodeResult& result);
 
+// For the events that a node causes while this thread runs it. Null ends that.
+void set_running_node(const Node* node);
+Value with_running_node(Value data);
+
 // The `run_result` of NodeFinished.
 Value run_result_data(const NodeResult& result);
 

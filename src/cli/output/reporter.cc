@@ -1,6 +1,7 @@
 #include "cli/output/reporter.h"
 
 #include "cli/options/flags.h"
+#include "cli/output/node_events.h"
 
 namespace plait {
 namespace {
@@ -17,7 +18,7 @@ Reporter::Reporter(EventLog& log, const Flags& flags)
 
 void Reporter::log(std::string_view text, bool info) {
   log_.emit(info ? EventKind{"JinjaLogInfo", "I062"} : EventKind{"JinjaLogDebug", "I063", Level::kDebug},
-            std::string(text));
+            std::string(text), [&] { return with_running_node(Value::dict({{"msg", text}})); });
 }
 
 void Reporter::print(std::string_view text) {
@@ -57,13 +58,15 @@ void Reporter::warn(Diagnostic warning) {
 
 void Reporter::statement_ended(const StatementReport& report) {
   if (!log_.wants(Level::kDebug)) return;
-  log_.emit({"SQLQuery", "E016", Level::kDebug}, cat("On ", report.session, ": ", report.sql),
-            [&] { return Value::dict({{"conn_name", report.session}, {"sql", report.sql}}); });
+  log_.emit({"SQLQuery", "E016", Level::kDebug}, cat("On ", report.session, ": ", report.sql), [&] {
+    return with_running_node(Value::dict({{"conn_name", report.session}, {"sql", report.sql}}));
+  });
   log_.emit({"SQLQueryStatus", "E017", Level::kDebug},
             cat(report.failed ? "SQL failed: " : "SQL status: ", report.outcome, " in ",
                 format_fixed(report.seconds, 3), " seconds"),
             [&] {
-              return Value::dict({{"status", report.outcome}, {"elapsed", report.seconds}, {"query_id", ""}});
+              return with_running_node(
+                  Value::dict({{"status", report.outcome}, {"elapsed", report.seconds}, {"query_id", ""}}));
             });
 }
 

@@ -160,6 +160,7 @@ void RunReporter::run_started(size_t node_count, int threads) {
 
 void RunReporter::node_started(const Node& node, Progress progress, std::string_view thread_id) {
   EventLog::name_thread(thread_id);
+  set_running_node(&node);
   track(node, nullptr, progress);
   log_.emit({"NodeStart", "Q024", Level::kDebug}, "Began running node " + node.unique_id,
             [&] { return Value::dict({{"node_info", started_node_info(node)}}); });
@@ -184,6 +185,7 @@ void RunReporter::report_result(const NodeResult& result, Progress progress) {
 
 void RunReporter::node_finished(const NodeResult& result, const CompiledNode& /*compiled*/,
                                 Progress progress) {
+  set_running_node(nullptr);
   track(*result.node, &result, progress);
   if (builds_) report_result(result, progress);
   log_.emit({"NodeFinished", "Q025", Level::kDebug}, "Finished running node " + result.unique_id, [&] {

@@ -79,9 +79,17 @@ void report_verdict(EventLog& log, const Totals& totals, bool interrupted) {
   });
 }
 
+// "Database Error in model orders (models/orders.sql)" heads it, since scripts search logs for that.
+std::string node_error_text(const Node& node, const Diagnostic& error) {
+  const std::string_view kind = kind_name(error.kind);
+  return cat(kind, " in ", resource_type_name(node.type), " ", node.name, " (", node.original_file_path,
+             ")\n ", format_diagnostic(error).substr(kind.size() + 1));
+}
+
 std::string cause_of(const NodeResult& result) {
   if (result.age) return cat("The newest row is from ", format_instant(result.age->max_loaded_at), ".");
-  std::string cause = result.error ? format_diagnostic(*result.error) : result.message.value_or("");
+  std::string cause =
+      result.error ? node_error_text(*result.node, *result.error) : result.message.value_or("");
   if (result.rows && !result.rows->values.empty()) {
     append(cause, "\n", format_rows(*result.rows));
     const int64_t more = result.failures.value_or(0) - static_cast<int64_t>(result.rows->values.size());

@@ -4,6 +4,7 @@
 
 #include "adapter/relation.h"
 #include "base/files.h"
+#include "base/path.h"
 #include "base/secrets.h"
 #include "jinja/python/members.h"
 #include "run/nodes/job.h"
@@ -72,7 +73,7 @@ Value describe_stats(const Dict& row) {
                          {"label", "Has Stats?"},
                          {"value", !stats.empty()},
                          {"include", false},
-                         {"description", "Whether the warehouse has statistics for this table"}}));
+                         {"description", "Indicates whether there are statistics for this table"}}));
   return stats;
 }
 
@@ -115,9 +116,23 @@ void add_database(Invocation& run, const Nodes& nodes, const Value& catalog) {
   }
 }
 
+// Descriptions link to these files, from a page that is served out of the target folder.
+void copy_assets(const Invocation& run) {
+  const Project& project = run.configuration.root();
+  for (const std::string& written : project.settings["asset-paths"].strings()) {
+    const std::string folder = relative_path(normal_path(join_path(project.root, written)), project.root);
+    if (folder == "." || folder.starts_with("..")) continue;  // Its copy would be no subfolder of target/.
+    for (const std::string& name : list_files_below(join_path(project.root, folder))) {
+      const std::string path = join_path(folder, name);
+      write_file(run.target.path_of(path), read_file(join_path(project.root, path)));
+    }
+  }
+}
+
 }  // namespace
 
 Value write_catalog(Invocation& run) {
+  copy_assets(run);
   ValueBuilder metadata;
   metadata.begin_dict();
   describe_artifact_metadata(run.configuration, "catalog/v1", metadata);
