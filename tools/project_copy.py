@@ -39,7 +39,13 @@ class ProjectCopy:
     server: PostgresServer | None
 
     def environment(self) -> dict[str, str]:
-        return {**os.environ, **OFFLINE_ENVIRONMENT, "DBT_PROFILES_DIR": str(self.folder)}
+        own = {"DBT_PROFILES_DIR": str(self.folder)}
+        settings = read_yaml(self.folder / "dbt_project.yml")
+        # The project may have sent these anywhere, even out of the copy.
+        for name, usual in {"target": "target", "log": "logs"}.items():
+            if settings.get(f"{name}-path", usual) != usual:
+                own[f"DBT_{name.upper()}_PATH"] = usual
+        return {**os.environ, **OFFLINE_ENVIRONMENT, **own}
 
 
 def _own_target(project: Path, profile_name: str, engine: str) -> tuple[str, dict[str, Any]]:
