@@ -18,7 +18,10 @@ class Record final : public WithMethods<Record> {
            return self.item(args.required(0, "key")).value_or(args.optional(1, "default"));
          }},
         {"to_dict",
-         [](Record& self, const Args& args) { return self.data(args.optional(0, "omit_none").truthy()); }},
+         [](Record& self, const Args& args) {
+           if (const std::optional<Value> own = self.attribute("to_dict")) return plait::call(*own, args);
+           return self.data(args.optional(0, "omit_none").truthy());
+         }},
     };
     return kMethods;
   }

@@ -19,6 +19,8 @@ struct CompiledNode {
   std::string compiled_path;
   std::string build_path;
   std::vector<Cte> extra_ctes;
+  std::vector<MacroId> macros;  // Those called only once `execute` is true.
+  size_t hook_position = 0;     // From 1, among the hooks of its kind that ran.
 };
 
 enum class NodeShape : uint8_t {

@@ -69,12 +69,16 @@ void describe_calls(std::string_view name, const std::vector<RefCall>& calls, Da
   sink.end_list();
 }
 
-void describe_dependencies(const Manifest& manifest, const Node& node, DataSink& sink) {
+void describe_dependencies(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
+                           DataSink& sink) {
   sink.key("depends_on");
   sink.begin_dict();
   sink.key("macros");
   sink.begin_list();
   for (const MacroId macro : node.macros) sink.text(manifest.macros.all[macro].unique_id);
+  if (compiled != nullptr) {
+    for (const MacroId macro : compiled->macros) sink.text(manifest.macros.all[macro].unique_id);
+  }
   sink.end_list();
   if (node.type != kSeed) {
     sink.key("nodes");
@@ -134,7 +138,7 @@ void describe_built_node(const Manifest& manifest, const Node& node, const Compi
   text_or_none(sink, "build_path", compiled != nullptr ? std::string_view(compiled->build_path) : "");
   sink.text_field("raw_code", node.code.text());
   describe_absent_details(node, sink);
-  describe_dependencies(manifest, node, sink);
+  describe_dependencies(manifest, node, compiled, sink);
   if (node.type == kSeed) return;
   sink.text_field("language", node.is_python ? "python" : "sql");
   describe_refs(node, sink);
@@ -149,7 +153,7 @@ void describe_declared_node(const Manifest& manifest, const Node& node, DataSink
     sink.text_field("identifier", node.alias);
     return;
   }
-  describe_dependencies(manifest, node, sink);
+  describe_dependencies(manifest, node, nullptr, sink);
   if (node.type == kUnitTest) {
     text_or_none(sink, "checksum", node.checksum);
     text_or_none(sink, "schema", node.schema);
@@ -282,7 +286,11 @@ void describe_node(const Manifest& manifest, const Node& node, const CompiledNod
     }
   }
   for (const auto& [key, value] : node.details.entries()) {
-    if (key.as_string() != "seed_digest") sink.field(key.as_string(), value);
+    if (compiled != nullptr && compiled->hook_position > 0 && key.as_string() == "index") {
+      sink.field("index", compiled->hook_position);
+    } else if (key.as_string() != "seed_digest") {
+      sink.field(key.as_string(), value);
+    }
   }
   sink.end_dict();
 }

@@ -56,6 +56,7 @@ bool run_hooks(Invocation& run, const std::vector<const Node*>& hooks, std::stri
       result.message = name + " skipped";
     } else {
       run.observer.hook_started(hook, progress);
+      run.compiled[hook.id].hook_position = progress.index;
       attempt(result, [&] { run_hook({run, hook, session, run.compiled[hook.id], result}, names); });
       failed = result.error.has_value();
       result.message = result.error ? mask_secrets(cat(name, " failed, error:\n ", result.error->message))

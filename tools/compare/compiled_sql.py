@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from tools.compare.difference import Difference, differing, key_differences
 from tools.compare.recorded_step import RecordedStep
@@ -45,6 +46,32 @@ def own_text_mismatch(
     return last, plait[max(position, plait.find(last[:12], position)) :]
 
 
+def _without_ctes(node: dict[str, Any]) -> str:
+    """The node's SQL as it was before its ephemeral parents were put in."""
+    sql: str = node["compiled_code"]
+    ctes = ", ".join(cte["sql"] for cte in node.get("extra_ctes", []))
+    injected = f"with{ctes} " if f"with{ctes} " in sql else f"{ctes}, "
+    return sql.replace(injected, "", 1) if ctes else sql
+
+
+def node_mismatch(
+    dbt: dict[str, Any], plait: dict[str, Any], written: dict[str, list[str]]
+) -> tuple[str, str] | None:
+    """`written` has the texts that built-in macros gave each node."""
+    own = written.get(dbt["unique_id"], [])
+    ctes = dbt.get("extra_ctes", [])
+    bare = _without_ctes(dbt)
+    # A built-in macro that begins the query decides where the ephemeral models go.
+    if ctes and any(bare.lstrip().startswith(text.strip()) for text in own if text.strip()):
+        pairs = [(bare, _without_ctes(plait), own)] + [
+            (expected["sql"], actual["sql"], written.get(expected["id"], []))
+            for expected, actual in zip(ctes, plait.get("extra_ctes", []), strict=False)
+        ]
+        return next(filter(None, (own_text_mismatch(*pair) for pair in pairs)), None)
+    texts = {*own, *(text for cte in ctes for text in written.get(cte["id"], []))}
+    return own_text_mismatch(dbt["compiled_code"], plait["compiled_code"], texts)
+
+
 def compiled_sql_differences(dbt: RecordedStep, plait: RecordedStep) -> Iterator[Difference]:
     for folder in ("compiled", "run"):
         yield from key_differences(f"{folder} file", dbt.files(folder), plait.files(folder))
@@ -52,12 +79,9 @@ def compiled_sql_differences(dbt: RecordedStep, plait: RecordedStep) -> Iterator
         return
     written = dbt.json("built_in_text.json") or {}
     for unique_id, node in dbt.manifest["nodes"].items():
-        expected = node.get("compiled_code")
-        actual = plait.manifest["nodes"].get(unique_id, {}).get("compiled_code")
+        other = plait.manifest["nodes"].get(unique_id, {})
         # Where only one side compiled a node, the manifests differ in `compiled`.
-        if expected is None or actual is None:
+        if node.get("compiled_code") is None or other.get("compiled_code") is None:
             continue
-        parts = [unique_id, *(cte["id"] for cte in node.get("extra_ctes", []))]
-        texts = {text for part in parts for text in written.get(part, [])}
-        if mismatch := own_text_mismatch(expected, actual, texts):
+        if mismatch := node_mismatch(node, other, written):
             yield differing(f"compiled SQL of a {node['resource_type']}", unique_id, *mismatch)

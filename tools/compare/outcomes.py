@@ -62,8 +62,8 @@ def _process_differences(dbt: RecordedStep, plait: RecordedStep) -> Iterator[Dif
 def step_differences(
     dbt: RecordedStep, plait: RecordedStep, settings: Settings
 ) -> Iterator[Difference]:
-    def both(name: str) -> tuple[Any, Any] | None:
-        expected, actual = dbt.json(name), plait.json(name)
+    def both(name: str, mask_times: bool = True) -> tuple[Any, Any] | None:
+        expected, actual = dbt.json(name, mask_times), plait.json(name, mask_times)
         return None if expected is None or actual is None else (expected, actual)
 
     yield from _process_differences(dbt, plait)
@@ -78,5 +78,6 @@ def step_differences(
     if sides := both("catalog.json"):
         yield from _catalog_differences(*sides)
     yield from compiled_sql_differences(dbt, plait)
-    if sides := both("tables.json"):
-        yield from table_differences(*sides, settings.volatile_columns)
+    if sides := both("tables.json", mask_times=False):
+        masks = dbt.run.mask_times, plait.run.mask_times
+        yield from table_differences(*sides, settings.volatile_columns, masks)

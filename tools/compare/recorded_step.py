@@ -36,15 +36,18 @@ class RecordedRun:
         is_now_in_some_zone = abs(elapsed) < DAY and elapsed % ZONE_STEP <= self._duration
         return "<now>" if is_now_in_some_zone and match[2] != "00:00:00" else match[0]
 
-    def mask(self, text: str) -> str:
+    def mask_names(self, text: str) -> str:
         for old, new in self._replacements.items():
             text = text.replace(old, new)
+        return text
+
+    def mask_times(self, text: str) -> str:
         return TIMESTAMP.sub(self._mask_time, text)
 
 
 class RecordedStep:
     def __init__(self, run: RecordedRun, folder: Path) -> None:
-        self._run = run
+        self.run = run
         self.folder = folder
         self.facts: dict[str, Any] = json.loads((folder / "step.json").read_text())
 
@@ -55,12 +58,14 @@ class RecordedStep:
                 return found[1].decode() if found else None
         return None
 
-    def text(self, name: str) -> str | None:
-        path = self.folder / name
-        return self._run.mask(path.read_bytes().decode(errors="replace")) if path.exists() else None
+    def text(self, name: str, mask_times: bool = True) -> str | None:
+        if not (path := self.folder / name).exists():
+            return None
+        text = self.run.mask_names(path.read_bytes().decode(errors="replace"))
+        return self.run.mask_times(text) if mask_times else text
 
-    def json(self, name: str) -> Any:
-        text = self.text(name)
+    def json(self, name: str, mask_times: bool = True) -> Any:
+        text = self.text(name, mask_times)
         return None if text is None else json.loads(text)
 
     @cached_property

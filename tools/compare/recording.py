@@ -52,7 +52,6 @@ def _record_step(
         "step": step,
         "exit_code": process.returncode,
         "started": started,
-        "ended": time.time(),
         "root": str(copy.root),
         "scratch_database": copy.output.get("dbname"),
         "port": copy.output.get("port"),
@@ -69,6 +68,7 @@ def _record_step(
         shutil.move(log, kept)
     if arguments[0] not in READ_ONLY_COMMANDS:
         (kept / "tables.json").write_text(json.dumps(dump_tables(copy)))
+    facts["ended"] = time.time()  # After the dump, in which views read the clock.
     (kept / "step.json").write_text(json.dumps(facts))
 
 

@@ -1,7 +1,7 @@
 """Compares the relations of two databases: kinds, columns, types and rows in any order."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -10,6 +10,9 @@ from tools.compare.difference import Difference, differing, key_differences, val
 FLOAT_TYPES = ("double", "float", "real", "double precision")
 # A parallel sum of floats depends on the order of its terms.
 FLOAT_DIGITS = 11
+
+# For each side, hides the times in a value at which that program was running.
+Masks = tuple[Callable[[str], str], Callable[[str], str]]
 
 
 def _column(table: dict[str, Any], name: str) -> list[str | None]:
@@ -20,17 +23,29 @@ def _column(table: dict[str, Any], name: str) -> list[str | None]:
     return [value and f"{float(value):.{FLOAT_DIGITS}g}" for value in values]
 
 
+def _comparable(sides: list[list[str | None]], masks: Masks) -> list[list[str | None]]:
+    """Only a column that differs is masked, as a fixed time can fall in one run and not the other."""
+    if Counter(sides[0]) == Counter(sides[1]):
+        return sides
+    return [
+        [value and mask(value) for value in side] for side, mask in zip(sides, masks, strict=True)
+    ]
+
+
 def _surplus(these: Counter[Any], those: Counter[Any]) -> list[Any]:
     return sorted(these - those, key=repr)[:3]
 
 
 def _row_differences(
-    name: str, dbt: dict[str, Any], plait: dict[str, Any], columns: list[str]
+    name: str, dbt: dict[str, Any], plait: dict[str, Any], columns: list[str], masks: Masks
 ) -> Iterator[Difference]:
     if len(dbt["rows"]) != len(plait["rows"]):
         yield differing("table row count", name, len(dbt["rows"]), len(plait["rows"]))
         return
-    sides = [[_column(table, column) for column in columns] for table in (dbt, plait)]
+    pairs = [
+        _comparable([_column(dbt, column), _column(plait, column)], masks) for column in columns
+    ]
+    sides = [[pair[side] for pair in pairs] for side in (0, 1)]
     by_column = [
         (f"{name}.{column}", Counter(expected), Counter(actual))
         for column, expected, actual in zip(columns, *sides, strict=True)
@@ -44,7 +59,10 @@ def _row_differences(
 
 
 def table_differences(
-    dbt: dict[str, Any], plait: dict[str, Any], volatile_columns: list[str]
+    dbt: dict[str, Any],
+    plait: dict[str, Any],
+    volatile_columns: list[str],
+    masks: Masks = (str, str),
 ) -> Iterator[Difference]:
     yield from key_differences("table", dbt, plait)
     for name in sorted(dbt.keys() & plait.keys()):
@@ -60,4 +78,4 @@ def table_differences(
             if column in actual["columns"]
             and not any(fnmatchcase(f"{name}.{column}", pattern) for pattern in volatile_columns)
         ]
-        yield from _row_differences(name, expected, actual, columns)
+        yield from _row_differences(name, expected, actual, columns, masks)

@@ -1,5 +1,7 @@
 // The names that describe the command, its target and the project.
 
+#include <algorithm>
+
 #include "base/environment.h"
 #include "base/path.h"
 #include "base/version.h"
@@ -46,6 +48,16 @@ constexpr std::string_view kFlags[] = {
     "write_json",
 };
 
+// The recorded flags lack these unless they are on.
+constexpr std::string_view kOffWhenAbsent[] = {
+    "debug", "fail_fast", "full_refresh", "log_cache_events", "store_failures", "use_experimental_parser",
+};
+
+Value flag_value(const Configuration& configuration, std::string_view flag) {
+  const Value& value = configuration.options.flags[flag];
+  return value.is_none() && std::ranges::count(kOffWhenAbsent, flag) > 0 ? Value(false) : value.deep_copy();
+}
+
 class Flags final : public Object {
  public:
   explicit Flags(const Configuration& configuration) : configuration_(configuration) {}
@@ -53,7 +65,7 @@ class Flags final : public Object {
   std::string_view type_name() const override { return "Namespace"; }
   std::string repr() const override {
     Dict all;
-    for (const std::string_view flag : kFlags) all.set(to_upper(flag), configuration_.options.flags[flag]);
+    for (const std::string_view flag : kFlags) all.set(to_upper(flag), flag_value(configuration_, flag));
     return make_record(type_name(), std::move(all)).repr();
   }
   std::optional<Value> attribute(std::string_view name) override {
@@ -63,7 +75,7 @@ class Flags final : public Object {
       return !configuration_.projects.empty() && configuration_.behavior(flag);
     }
     for (const std::string_view known : kFlags) {
-      if (known == flag) return configuration_.options.flags[flag].deep_copy();
+      if (known == flag) return flag_value(configuration_, flag);
     }
     return std::nullopt;
   }

@@ -48,7 +48,7 @@ Draft make_group(Loading& loading, const Entry& entry) {
   const Value group = read_owned(entry, "group");
   Draft draft = entry.declare(loading, ResourceType::kGroup, group["name"].as_string());
   Node& node = draft.node;
-  node.config = config_shape(node.type).conform(group["config"], entry.place() / "config");
+  node.config = loading.configs.resolve(node, group["config"], {}, entry.place() / "config");
   node.description = group["description"].string_or();
   node.details.as_dict().set("owner", group["owner"]);
   return draft;

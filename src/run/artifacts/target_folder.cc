@@ -12,6 +12,7 @@ namespace {
 
 std::string place_in_package(const Node& node, std::string_view batch) {
   // A file that holds several nodes becomes a folder.
+  if (node.type == ResourceType::kSnapshot) return join_path(node.original_file_path, node.name + ".sql");
   const bool has_own_file = file_name(node.path) == file_name(node.original_file_path);
   std::string path = has_own_file ? node.original_file_path : join_path(node.original_file_path, node.path);
   if (batch.empty()) return path;

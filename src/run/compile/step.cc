@@ -90,6 +90,9 @@ void Step::finish_compiling(std::string sql, std::vector<CompiledNode::Cte> ctes
   compiled_.compiled = true;
   compiled_.code = std::move(sql);
   compiled_.extra_ctes = std::move(ctes);
+  compiled_.macros = context_.macros_called();
+  std::erase_if(compiled_.macros,
+                [this](MacroId macro) { return std::ranges::count(node_.macros, macro) > 0; });
   if (compiled_.code.empty()) return;
   compiled_.compiled_path = run_.target.write_sql("compiled", node_, compiled_.code, options_.batch_label);
 }

@@ -236,6 +236,7 @@ void run_batches(const Job& job) {
     const Value start_anew = is_incremental ? Value() : Value::dict({{"caught_up_until", Value()}});
     job.run.history.note(job.node, is_incremental && batches.failed.empty() ? planner.facts() : start_anew);
   }
+  if (batches.failed.empty()) job.compiled = {};  // Each batch has its SQL; the model has none.
   summarize(job.result, std::move(batches));
   if (resumes) {
     std::vector<Window>& successful = job.result.batches->successful;
