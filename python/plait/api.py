@@ -10,6 +10,7 @@ import json
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,7 @@ __all__ = ["PlaitError", "PlaitRunner", "Record", "RunResults", "RunnerResult"]
 
 _Receiver = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_char_p)
 _one_command_at_a_time = threading.Lock()
+_in_callback: ContextVar[bool] = ContextVar("in_callback", default=False)
 
 
 class PlaitError(Exception):
@@ -66,6 +68,7 @@ class RunResults(Sequence[Record]):
 
     results: list[Record]
     elapsed_time: float
+    args: Record
 
     def __getitem__(self, index: Any) -> Any:
         return self.results[index]
@@ -78,8 +81,8 @@ class RunResults(Sequence[Record]):
 class RunnerResult:
     success: bool
     # The results of a command that runs nodes, the lines of `ls`, the manifest of `parse`, the
-    # catalog of `docs generate`, or None.
-    result: RunResults | list[str] | Record | None = None
+    # catalog of `docs generate`, the verdict of `debug`, or None.
+    result: RunResults | list[str] | Record | bool | None = None
     exception: BaseException | None = None
 
 
@@ -87,7 +90,7 @@ class _Listener:
     """Gathers what one command hands over: see src/cli/embedding.h."""
 
     def __init__(self, callbacks: Sequence[Callable[[Record], object]]) -> None:
-        self.result: RunResults | list[str] | Record | None = None
+        self.result: RunResults | list[str] | Record | bool | None = None
         self.errors: list[str] = []
         self.callback_error: BaseException | None = None
         self._callbacks = callbacks
@@ -99,30 +102,41 @@ class _Listener:
             self._tell(Record(content))
         elif kind == b"error":
             self.errors.append(content)
-        elif kind == b"lines":
+        elif kind in (b"lines", b"verdict"):
             self.result = content
         elif kind == b"results":
-            self.result = RunResults(_wrapped(content["results"]), content["elapsed_time"])
+            self.result = RunResults(**Record(content))
         else:
             self.result = Record(content)
 
     def _tell(self, event: Record) -> None:
         with self._one_event_at_a_time:
+            outside = _in_callback.set(True)
             for callback in self._callbacks:
                 try:
                     callback(event)
                 except BaseException as error:  # Nothing can be raised through the engine.
                     self.callback_error = self.callback_error or error
+            _in_callback.reset(outside)
 
 
 class PlaitRunner:
     """Runs commands in this process. Each callback gets every event that a JSON log would hold."""
 
-    def __init__(self, *, callbacks: Sequence[Callable[[Record], object]] = ()) -> None:
-        self.callbacks = list(callbacks)
+    def __init__(
+        self,
+        manifest: Record | None = None,
+        callbacks: Sequence[Callable[[Record], object]] | None = None,
+    ) -> None:
+        """dbt takes a `manifest` to save a parse. Here each command reads the project anew."""
+        if not isinstance(manifest, Record | None):
+            raise TypeError("manifest must be the result of PlaitRunner's own `parse`.")
+        self.callbacks = list(callbacks or ())
 
     def invoke(self, args: Sequence[str], **options: object) -> RunnerResult:
         """Runs one command line, given without `plait`. Options may be keywords: `fail_fast=True`."""
+        if _in_callback.get():
+            raise PlaitError("A command cannot be run from within another.")
         words = [*args, *(word for item in options.items() for word in _option_words(*item))]
         listener = _Listener(self.callbacks)
         receiver = _Receiver(listener.receive)
@@ -133,6 +147,8 @@ class PlaitRunner:
             engine.library.plait_set_embedder(receiver, bool(self.callbacks))
             try:
                 code = engine.run(words, process_ends=False)
+            except OSError as error:
+                return RunnerResult(False, exception=error)
             finally:
                 engine.library.plait_set_embedder(None, False)
         if code > 1:

@@ -19,6 +19,21 @@ def locate_duckdb() -> None:
             return
 
 
+def load_env_file() -> None:
+    """Adds the variables of the nearest `.env`, here or above, that are not set already."""
+    folder = os.getcwd()
+    while not os.path.exists(path := os.path.join(folder, ".env")) or os.path.isdir(path):
+        if folder == os.path.dirname(folder):
+            return
+        folder = os.path.dirname(folder)
+    import dotenv
+
+    try:
+        dotenv.load_dotenv(path)
+    except (OSError, ValueError) as error:
+        raise OSError(f"Cannot read {path}: {error}") from None
+
+
 Reply = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_char_p)
 PythonHost = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_void_p)
 
@@ -29,6 +44,7 @@ class Engine:
         self.library = ctypes.CDLL(engine_path())
 
     def run(self, arguments: list[str], *, process_ends: bool) -> int:
+        load_env_file()
         words = b"".join(os.fsencode(argument) + b"\0" for argument in arguments)
         host = PythonHost(answer)
         self.library.plait_set_python_host(host)

@@ -3,6 +3,7 @@
 The engine sends requests as JSON, from any of its threads: see src/engine/python_host.h.
 """
 
+import asyncio
 import ctypes
 import gc
 import json
@@ -11,11 +12,13 @@ import sys
 import threading
 import traceback
 import types
+from contextlib import closing
 from typing import Any
 
 import duckdb
 
 from plait.library import engine_path
+from plait.printing import printing_to_engine
 
 Answer = dict[str, Any]
 
@@ -78,13 +81,14 @@ class Host:
             with self._lock:
                 self._running[threading.get_ident()] = connection
             try:
-                self._build(name, compile(code, path, "exec"), connection, set_up)
+                with printing_to_engine(), closing(asyncio.new_event_loop()) as loop:
+                    asyncio.set_event_loop(loop)
+                    self._build(name, compile(code, path, "exec"), connection, set_up)
             except (Exception, SystemExit) as error:
                 return describe_failure(error, path)
             finally:
                 with self._lock:
                     self._running.pop(threading.get_ident(), None)
-                sys.stdout.flush()
         return {}
 
     def _connect(self, set_up: list[str]) -> duckdb.DuckDBPyConnection:

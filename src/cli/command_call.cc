@@ -52,9 +52,11 @@ CommandCall::CommandCall(Arguments arguments, bool process_ends)
       reporter_(std::in_place, log_, flags_) {
   set_table_printer(
       [this](std::string_view text) { reporter_->print(text.substr(0, text.find_last_not_of('\n') + 1)); });
+  set_python_printer([this](std::string_view line) { reporter_->print(line); });
 }
 
 CommandCall::~CommandCall() {
+  set_python_printer(nullptr);
   set_table_printer(nullptr);
   if (!process_ends_) return;
   if (snapshot_) snapshot_->adapter.reset();  // Closes the database.

@@ -6,6 +6,7 @@ namespace plait {
 namespace {
 
 Embedder embedder;
+std::function<void(std::string_view)> python_printer;
 
 void hand_over(const char* kind, const std::function<void(DataSink&)>& describe) {
   if (embedder.receive == nullptr) return;
@@ -29,11 +30,19 @@ void describe_node_result(const Manifest& manifest, const RunOutcome& outcome, c
                   sink);
   }
   if (result.rows) {
-    sink.texts_field("columns", result.rows->columns);
+    sink.key("agate_table");
+    sink.begin_dict();
+    sink.texts_field("column_names", result.rows->columns);
     sink.key("rows");
     sink.begin_list();
     for (const List& row : result.rows->values) sink.value(Value::list(row));
     sink.end_list();
+    sink.end_dict();
+  }
+  if (result.age) {
+    sink.field("age", result.age->seconds);
+    sink.text_field("max_loaded_at", format_instant(result.age->max_loaded_at));
+    sink.text_field("snapshotted_at", format_instant(result.age->snapshotted_at));
   }
   sink.end_dict();
 }
@@ -48,6 +57,10 @@ void hand_over_event(const std::string& json) { embedder.receive("event", json.c
 
 void hand_over_error(const Diagnostic& error) {
   hand_over("error", [&](DataSink& sink) { sink.text(format_diagnostic(error)); });
+}
+
+void hand_over_verdict(bool passed) {
+  hand_over("verdict", [&](DataSink& sink) { sink.value(passed); });
 }
 
 void hand_over_lines(const Strings& listed) {
@@ -71,7 +84,7 @@ void hand_over_manifest(const Manifest& manifest) {
   });
 }
 
-void hand_over_outcome(const Manifest& manifest, const RunOutcome& outcome) {
+void hand_over_outcome(const Snapshot& snapshot, const RunOutcome& outcome) {
   if (outcome.catalog.is_dict()) {
     hand_over("catalog", [&](DataSink& sink) { sink.value(outcome.catalog); });
     return;
@@ -79,12 +92,19 @@ void hand_over_outcome(const Manifest& manifest, const RunOutcome& outcome) {
   hand_over("results", [&](DataSink& sink) {
     sink.begin_dict();
     sink.field("elapsed_time", outcome.elapsed_time);
+    sink.field("args", snapshot.configuration.options.flags);
     sink.key("results");
     sink.begin_list();
-    for (const NodeResult& result : outcome.results) describe_node_result(manifest, outcome, result, sink);
+    for (const NodeResult& result : outcome.results) describe_node_result(snapshot.manifest, outcome, result, sink);
     sink.end_list();
     sink.end_dict();
   });
+}
+
+void set_python_printer(std::function<void(std::string_view)> printer) { python_printer = std::move(printer); }
+
+void print_for_python(std::string_view line) {
+  if (python_printer) python_printer(line);
 }
 
 }  // namespace plait

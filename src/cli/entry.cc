@@ -16,6 +16,8 @@ int plait_main(const char* words, int size, int process_ends) {
 
 void plait_set_python_host(plait::PythonHost host) { plait::set_python_host(host); }
 
+void plait_print(const char* line) { plait::print_for_python(line); }
+
 void plait_set_embedder(void (*receive)(const char* kind, const char* json), int wants_events) {
   plait::set_embedder({receive, wants_events != 0});
 }

@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <memory>
 
 #include "base/diagnostic.h"
@@ -20,6 +21,14 @@ constexpr long kPatienceSeconds = 30;
 constexpr long kMostRedirects = 10;
 constexpr unsigned kAttempts = 4;
 constexpr unsigned kFirstPauseMicroseconds = 200'000;
+
+long patience_seconds() {
+  const std::string text = environment_variable("DBT_HTTP_TIMEOUT").value_or("");
+  if (text.empty()) return kPatienceSeconds;
+  const double seconds = std::strtod(text.c_str(), nullptr);
+  if (seconds > 0) return std::lround(std::ceil(std::min(seconds, 86'400.0)));
+  throw Error(ErrorKind::kUsage, cat("Invalid value for DBT_HTTP_TIMEOUT: '", text, "' is not a number of seconds."));
+}
 
 struct Curl {
   SharedLibrary library{"libcurl.so.4", "Downloading packages needs libcurl (Debian and Ubuntu: libcurl4)."};
@@ -74,9 +83,9 @@ Response get(const std::string& url) {
   set(CURLOPT_MAXREDIRS, kMostRedirects);
   set(CURLOPT_NETRC, long{CURL_NETRC_OPTIONAL});
   set(CURLOPT_NOSIGNAL, 1L);
-  set(CURLOPT_CONNECTTIMEOUT, kPatienceSeconds);
+  set(CURLOPT_CONNECTTIMEOUT, patience_seconds());
   set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-  set(CURLOPT_LOW_SPEED_TIME, kPatienceSeconds);
+  set(CURLOPT_LOW_SPEED_TIME, patience_seconds());
   set(CURLOPT_WRITEFUNCTION, collect);
   set(CURLOPT_WRITEDATA, &response.body);
   set(CURLOPT_XFERINFOFUNCTION, should_stop);

@@ -122,10 +122,51 @@ def test_clean_keeps_sources_and_whatever_is_outside(project, tmp_path, target):
     project.configure({"clean-targets": ["target", target], "macro-paths": ["sql/macros"]})
     project.write(dict.fromkeys(kept, ""))
     (project.path / "link").symlink_to(tmp_path)
-    assert (
-        "Nothing was cleaned" in project.run("clean --no-clean-project-files-only", code=2).output
-    )
+    line = "clean" if target == "link" else "clean --no-clean-project-files-only"
+    assert "Nothing was cleaned" in project.run(line, code=2).output
     assert all((project.path / name).exists() for name in [*kept, "link/."])
+
+
+def test_clean_goes_outside_the_project_when_asked(project, tmp_path):
+    project.run("parse", "--target-path", tmp_path / "out")
+    project.run("clean", "--target-path", tmp_path / "out", "--no-clean-project-files-only")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_nearest_env_file_adds_to_the_environment(project):
+    lines = "export SIZE=3 # A note\r\nLABEL='size ${SIZE}'\r\nTAKEN=file\r\nDBT_QUIET=true\r\n"
+    project.write({".env": lines, "models/a.sql": "select 1"})
+    inline = "{{ env_var('LABEL') }}, {{ env_var('TAKEN') }}, {{ env_var('DBT_ENV_PRIVATE_A', 0) }}"
+    shell = {"TAKEN": "shell", "DBT_ENV_PRIVATE_A": "hidden"}
+    outcome = project.run("compile", "--inline", inline, env=shell, cwd=project.path / "models")
+    assert outcome.stdout == "size 3, shell, 0\n"
+
+
+def test_the_users_settings_yield_to_the_project(project):
+    project.write({"home/.dbt/user_settings.yml": "flags: {warn_error: true}"})
+    project.env = {"HOME": str(project.path / "home")}
+    project.run("run -s nobody", code=2)
+    project.configure(flags={"warn_error": False}).run("run -s nobody")
+
+
+def test_every_flag_of_dbt_is_known(project):
+    from dbt.cli.main import cli
+
+    commands = {(name,): command for name, command in cli.commands.items()}
+    for group in ["docs", "source"]:
+        commands |= {(group, name): each for name, each in commands.pop((group,)).commands.items()}
+    del commands["docs", "serve"]
+    for words, command in commands.items():
+        line = []
+        for option in command.params:
+            if option.param_type_name != "option" or option.name.startswith("deprecated"):
+                continue
+            kind = option.type
+            samples = {"integer": "1", "datetime": "2024-01-01"}
+            value = kind.choices[0] if hasattr(kind, "choices") else samples.get(kind.name, "{}")
+            for spelling in option.opts + option.secondary_opts:
+                line += [spelling] if option.is_flag else [spelling, value]
+        project.run(*words, *line, "--help")
 
 
 def test_init_makes_a_project_that_builds(project, tmp_path):

@@ -83,9 +83,9 @@ FILES = {
         semantic_models:
           - name: sales
             model: ref('orders')
-            defaults: {agg_time_dimension: day}
+            defaults: {agg_time_dimension: sold_on}
             entities: [{name: sale, type: primary, expr: id}]
-            dimensions: [{name: day, type: time, type_params: {time_granularity: day}}]
+            dimensions: [{name: sold_on, type: time, type_params: {time_granularity: day}}]
             measures: [{name: sold, agg: sum, expr: "1"}]
         metrics: [{name: sold, label: Sold, type: simple, type_params: {measure: sold}}]
         saved_queries: [{name: daily, query_params: {metrics: [sold]}}]

@@ -17,10 +17,11 @@ std::string real_folder(const std::string& root, std::string_view path) {
 }
 
 // Empty when it may be deleted.
-std::string reason_to_keep(const Project& project, const std::string& folder) {
+std::string reason_to_keep(const Project& project, const std::string& folder, bool inside_only) {
   const std::string root = real_folder(project.root, ".");
-  if (folder == root) return "is the project itself";
-  if (!folder.starts_with(root)) return "is outside the project";
+  if (root.starts_with(folder)) return "holds the project itself";
+  if (inside_only && !folder.starts_with(root))
+    return "is outside the project; --no-clean-project-files-only allows that";
   for (const Strings* paths :
        {&project.model_paths, &project.seed_paths, &project.snapshot_paths, &project.test_paths,
         &project.analysis_paths, &project.macro_paths, &project.function_paths, &project.docs_paths}) {
@@ -42,7 +43,7 @@ bool clean_project(CommandCall& call) {
   const Strings targets = listed.is_none() ? Strings{project.target_path} : listed.strings();
   std::vector<Diagnostic> refusals;
   for (const std::string& target : targets) {
-    const std::string reason = reason_to_keep(project, real_folder(project.root, target));
+    const std::string reason = reason_to_keep(project, real_folder(project.root, target), call.flags().on("clean_project_files_only"));
     if (reason.empty()) continue;
     refusals.push_back(make_error(ErrorKind::kRuntime,
                                   cat("Nothing was cleaned, because '", target, "' ", reason, "."),

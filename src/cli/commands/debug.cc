@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "cli/command_call.h"
 #include "cli/commands/commands.h"
+#include "cli/embedding.h"
 #include "load/configuration.h"
 
 namespace plait {
@@ -73,6 +74,7 @@ bool debug_setup(CommandCall& call) {
   log.emit({"DebugCmdResult", "Z048"}, failures == 0
                                            ? log.paint(Color::kGreen, "All checks passed!")
                                            : log.paint(Color::kRed, plural(failures, "check") + " failed."));
+  hand_over_verdict(failures == 0);
   return failures == 0;
 }
 

@@ -175,7 +175,7 @@ bool execute_request(CommandCall& call, RunRequest request) {
     log.emit({"CatalogWritten", "E041"}, "Catalog written to " + path,
              [&] { return Value::dict({{"path", path}}); });
   }
-  hand_over_outcome(snapshot.manifest, outcome);
+  hand_over_outcome(snapshot, outcome);
   return outcome.succeeded();
 }
 

@@ -111,6 +111,7 @@ class Parser {
     for (const FlagSpec* flag : flags_) {
       const Strings spellings = flag->spellings();
       if (includes(spellings, spelling)) return *flag;
+      if (flag->type == FlagType::kSwitch && spelling == "--no" + flag->spelling().substr(1)) return *flag;
       known.insert(known.end(), spellings.begin(), spellings.end());
     }
     Strings owners;

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/environment.h"
+#include "base/files.h"
 #include "value/json.h"
+#include "value/yaml.h"
 #include "value/temporal.h"
 
 namespace plait {
@@ -48,11 +50,17 @@ Value from_environment(const FlagSpec& flag) {
   return former->negated && !value.is_none() ? Value(!value.truthy()) : value;
 }
 
-Value from_project(const FlagSpec& flag, const Value& project_flags) {
-  const Value& written = project_flags[flag.name()];
-  if (!flag.has(kProject) || written.is_none()) return {};
+Value from_file(const FlagSpec& flag, const Value& flags, std::string_view file) {
+  const Value& written = flags[flag.name()];
+  if (written.is_none()) return {};
   return convert_flag(flag, written.is_dict() ? to_json(written) : written.str(),
-                      cat("flags.", flag.name(), " in dbt_project.yml"));
+                      cat("flags.", flag.name(), " in ", file));
+}
+
+Value read_user_flags() {
+  const std::string path = environment_variable("HOME").value_or("") + "/.dbt/user_settings.yml";
+  if (!is_file(path)) return {};
+  return parse_yaml(read_source(path, path))["flags"];
 }
 
 Value default_of(const FlagSpec& flag) {
@@ -65,11 +73,13 @@ Value default_of(const FlagSpec& flag) {
 Flags::Flags(const Arguments& arguments, const Value& project_flags) {
   // The behaviour flags, which only the project sets.
   values_.update(project_flags.entries());
+  const Value user_flags = read_user_flags();
   StringSet chosen;
   for (const FlagSpec* flag : arguments.command->all_flags()) {
     Value value = arguments.given[flag->name()];
     if (value.is_none()) value = from_environment(*flag);
-    if (value.is_none()) value = from_project(*flag, project_flags);
+    if (value.is_none() && flag->has(kProject)) value = from_file(*flag, project_flags, "dbt_project.yml");
+    if (value.is_none()) value = from_file(*flag, user_flags, "user_settings.yml");
     if (flag->has(kRefused) && value.truthy())
       refuse_usage(cat(flag->spelling(), " is not supported. ", flag->help));
     if (!value.is_none()) chosen.emplace(flag->name());
@@ -84,6 +94,8 @@ Flags::Flags(const Arguments& arguments, const Value& project_flags) {
 }
 
 void Flags::check_combinations() const {
+  if (!environment_variable("DBT_RECORDER_MODE").value_or("").empty())
+    refuse_usage("DBT_RECORDER_MODE is not supported. It records and replays calls of dbt's Python.");
   constexpr std::pair<std::string_view, std::string_view> kExclusive[] = {
       {"warn_error", "warn_error_options"},
       {"select", "inline"},

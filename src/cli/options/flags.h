@@ -7,7 +7,7 @@
 namespace plait {
 
 // Every flag of one command: from the command line, or else the environment, or else dbt_project.yml, or
-// else its default. A mistake throws a usage Error.
+// else ~/.dbt/user_settings.yml, or else its default. A mistake throws a usage Error.
 class Flags {
  public:
   // `project_flags` is `flags:` of dbt_project.yml, or None.

@@ -112,7 +112,8 @@ Value env_var(RenderContext& context, const Args& args) {
                 cat("Secret env vars are allowed only in profiles.yml or packages.yml. Found '", name,
                     "' referenced elsewhere."));
   }
-  if (const std::optional<std::string> value = environment_variable(name)) {
+  if (const std::optional<std::string> value = environment_variable(name);
+      value && !name.starts_with("DBT_ENV_PRIVATE")) {
     return is_secret ? cat(kSecretStart, name, kSecretEnd) : *value;
   }
   Value fallback = args.optional(1, "default");
