@@ -60,5 +60,5 @@ include(cmake/program.cmake)
 
 if(PLAIT_TESTS)
   add_executable(render_batch tests/differential/render_batch.cc)
-  target_link_libraries(render_batch plait_jinja)
+  target_link_libraries(render_batch plait_context)
 endif()

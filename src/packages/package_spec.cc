@@ -87,6 +87,14 @@ PackageSpec parse_spec(PackageSpec spec) {
   return spec;
 }
 
+// As dbt reads a version or revision such as 7.
+Value integers_as_text(const Value& field) {
+  if (!field.is_list()) return field.is_int() && !field.is_bool() ? Value(field.str()) : field;
+  List items;
+  for (const Value& item : field.items()) items.push_back(integers_as_text(item));
+  return Value::list(std::move(items));
+}
+
 }  // namespace
 
 std::string_view key_of(PackageKind kind) { return kKinds[static_cast<size_t>(kind)].key; }
@@ -124,7 +132,7 @@ std::string fingerprint_of(const std::vector<PackageSpec>& specs) {
   Strings entries;
   for (const PackageSpec& spec : specs) {
     Dict entry;
-    for (const std::string& key : keys_of(spec.kind)) entry.set(key, spec.fields[key]);
+    for (const std::string& key : keys_of(spec.kind)) entry.set(key, integers_as_text(spec.fields[key]));
     if (entry["name"].is_none()) entry.take("name");
     if (spec.kind == PackageKind::kHub && !spec.fields.entries().contains("install_prerelease")) {
       entry.set("install_prerelease", false);

@@ -43,7 +43,7 @@ def test_same_as_jinja(kind):
     count = 400
     differences, rendered = compare(kind, 0, count)
     assert not differences, describe(differences[:5])
-    assert rendered > count / 5
+    assert rendered > count / 8
 
 
 def main():

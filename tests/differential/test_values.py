@@ -15,11 +15,11 @@ import time
 
 import pytest
 import pytz
-import yaml
+from dbt.context.base import BaseContext
 from jinja2.sandbox import SandboxedEnvironment
 
+from tests.differential.renderers import DRIVER
 from tests.differential.value_cases import GENERATORS
-from tools.project_copy import REPOSITORY
 
 CASES = int(os.environ.get("PLAIT_CASES", "600"))
 SEED = os.environ.get("PLAIT_SEED", "1")
@@ -27,11 +27,11 @@ FAILS = "(an error)"
 PYTHON_GLOBALS = {
     "modules": {"datetime": datetime, "re": re, "pytz": pytz, "itertools": itertools},
     "decimal": decimal.Decimal,
-    "set": set,
-    "fromjson": json.loads,
-    "tojson": lambda value, sort_keys: json.dumps(value, sort_keys=sort_keys),
-    "fromyaml": lambda text: yaml.load(text, yaml.CSafeLoader),
-    "toyaml": lambda value, sort_keys: yaml.safe_dump(value, sort_keys=sort_keys),
+    "set": BaseContext._set,
+    "fromjson": BaseContext.fromjson,
+    "tojson": BaseContext.tojson,
+    "fromyaml": BaseContext.fromyaml,
+    "toyaml": BaseContext.toyaml,
 }
 # Unoptimized, since folding constants changes what some of these expressions mean.
 ENVIRONMENT = SandboxedEnvironment(optimized=False)
@@ -55,8 +55,8 @@ def in_python(case):
 
 def in_plait(cases):
     lines = subprocess.run(
-        [REPOSITORY / "build/dev/render_batch"],
-        input="".join(json.dumps(case) + "\n" for case in cases),
+        [DRIVER],
+        input="".join(json.dumps(case | {"with_functions": True}) + "\n" for case in cases),
         stdout=subprocess.PIPE,
         encoding="utf-8",
         check=True,

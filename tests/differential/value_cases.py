@@ -376,14 +376,14 @@ def data_text(rng):
 def json_text(rng):
     value = data(rng)
     if rng.random() < 0.5:
-        return f"tojson(v, {rng.choice([True, False])})", {"v": value}
+        return f"tojson(v, sort_keys={rng.choice([True, False])})", {"v": value}
     written = json.dumps(value, indent=rng.choice([None, 2]), ensure_ascii=rng.random() < 0.5)
     return "fromjson(s)", {"s": written[: rng.choice([None, None, None, -1])]}
 
 
 def yaml_writing(rng):
     shape = rng.choice(["v", "v", "[v, {'k': v}]", "{'a': [[v]], 1: (v,)}"])
-    return f"toyaml({shape}, {rng.choice([True, False])})", {"v": data(rng)}
+    return f"toyaml({shape}, sort_keys={rng.choice([True, False])})", {"v": data(rng)}
 
 
 def yaml_reading(rng):

@@ -50,12 +50,13 @@ class Formatter {
   }
 
  private:
-  Value argument(std::string_view name) {
+  Value argument(std::string_view name, bool has_parts) {
     if (!name.empty() && !is_index(name)) {
       if (const std::optional<Value> found = get_item(named_, name)) return *found;
       throw Error(cat("the format key '", name, "' is missing"));
     }
-    (name.empty() ? counts_fields_ : numbers_fields_) = true;
+    // In Jinja's sandbox, {1[0]} goes with either kind.
+    if (name.empty() || !has_parts) (name.empty() ? counts_fields_ : numbers_fields_) = true;
     if (counts_fields_ && numbers_fields_) throw Error("a format string cannot mix {} with numbered fields");
     const size_t index = name.empty() ? next_++ : static_cast<size_t>(to_int(name).as_int());
     if (index >= positional_.size()) throw Error(cat("the format string needs an argument at index ", index));
@@ -73,7 +74,8 @@ class Formatter {
 
   std::string expand_field(Scanner& text, int depth) {
     constexpr std::string_view kNameEnds = ".[!:{}";
-    Value value = argument(text.take_until(kNameEnds));
+    const std::string_view first = text.take_until(kNameEnds);
+    Value value = argument(first, !text.done() && (text.peek() == '.' || text.peek() == '['));
     while (const char step = text.take_one_of(".[")) {
       const std::string_view name = text.take_until(step == '[' ? "]" : kNameEnds);
       if (name.empty() || (step == '[' && !text.take("]")))
