@@ -34,6 +34,28 @@ void append_call_chain(std::string& out, const std::vector<CallFrame>& chain) {
   }
 }
 
+bool is_users(const Location& location) { return location && !location.file->path.starts_with("<built-in>"); }
+
+// Users cannot open the built-in macros, so an error is shown from the innermost place that is theirs.
+Diagnostic without_built_in_steps(const Diagnostic& whole) {
+  const auto is_theirs = [](const CallFrame& frame) { return is_users(frame.called_at); };
+  const bool reaches_them = is_users(whole.location) || std::ranges::any_of(whole.call_chain, is_theirs);
+  const bool is_refusal = !whole.call_chain.empty() && whole.call_chain.front().macro == "plait_refuse";
+  // Any other may be a mistake in the built-in macro itself.
+  if (!reaches_them && !is_refusal && whole.kind == ErrorKind::kCompilation) return whole;
+  Diagnostic shown = whole;
+  shown.call_chain.clear();
+  bool in_their_macro = is_users(whole.location) || !whole.location;
+  if (!in_their_macro) shown.location = {};
+  for (const CallFrame& frame : whole.call_chain) {
+    if (in_their_macro || is_theirs(frame))
+      shown.call_chain.push_back({frame.macro, is_theirs(frame) ? frame.called_at : Location()});
+    in_their_macro = is_theirs(frame);
+    if (in_their_macro && !shown.location) shown.location = frame.called_at;
+  }
+  return shown;
+}
+
 auto order_of(const Diagnostic& d) {
   const std::string_view path = d.location.file ? std::string_view(d.location.file->path) : "";
   return std::make_tuple(d.severity, path, d.location.offset, std::string_view(d.message));
@@ -69,13 +91,14 @@ std::string_view kind_name(ErrorKind kind) {
 }
 
 std::string format_diagnostic(const Diagnostic& diagnostic) {
+  const Diagnostic shown = without_built_in_steps(diagnostic);
   std::string out(diagnostic.severity == Severity::kWarning ? "Warning" : kind_name(diagnostic.kind));
   append(out, ": ", diagnostic.message);
-  if (diagnostic.location) {
-    append(out, "\n  at ", diagnostic.location.describe());
-    append_excerpt(out, diagnostic.location);
+  if (shown.location) {
+    append(out, "\n  at ", shown.location.describe());
+    append_excerpt(out, shown.location);
   }
-  append_call_chain(out, diagnostic.call_chain);
+  append_call_chain(out, shown.call_chain);
   return mask_secrets(std::move(out));
 }
 

@@ -116,12 +116,12 @@ void describe_macro(const MacroIndex& macros, const MacroNode& macro, double cre
   sink.text_field("description", macro.properties["description"].string_or());
   sink.field("meta", config["meta"]);
   sink.field("docs", config["docs"]);
-  sink.field("config", config);
   sink.field("patch_path", macro.patch_path.empty() ? Value() : Value(macro.patch_path));
   describe_macro_arguments(macro, sink);
   sink.field("created_at", created_at);
-  sink.field("supported_languages",
-             macro.supported_languages.empty() ? Value() : Value(macro.supported_languages));
+  Strings languages = macro.supported_languages;
+  if (macro.package_name == "dbt") std::erase(languages, "javascript");  // The schema lacks it.
+  sink.field("supported_languages", languages.empty() ? Value() : Value(languages));
   sink.end_dict();
 }
 
@@ -135,6 +135,27 @@ void describe_doc(const DocBlock& doc, DataSink& sink) {
   sink.text_field("unique_id", doc.unique_id);
   sink.text_field("block_contents", doc.contents);
   sink.end_dict();
+}
+
+void drop_unless_set(const Value& record, std::string_view name) {
+  const Value& field = record[name];
+  if (record.is_dict() && (field.is_none() || ((field.is_bool() || field.is_list()) && !field.truthy())))
+    record.as_dict().take(name);
+}
+
+// Some of dbt's fields are newer than its published schema, so they are written only where they are set.
+void describe_for_schema(const Manifest& manifest, const Node& node, const CompiledNode* compiled, DataSink& sink) {
+  using enum ResourceType;
+  if (node.type != kMetric && node.type != kSemanticModel && node.type != kFunction)
+    return describe_node(manifest, node, compiled, sink);
+  ValueBuilder builder;
+  describe_node(manifest, node, compiled, builder);
+  const Value fields = builder.finish().deep_copy();
+  drop_unless_set(fields, "overloads");
+  for (const std::string_view name : {"fill_nulls_with", "join_to_timespine", "is_private"})
+    drop_unless_set(fields["type_params"], name);
+  for (const Value& dimension : fields["dimensions"].items()) drop_unless_set(dimension, "datatype");
+  sink.value(fields);
 }
 
 using NodeList = std::vector<const Node*>;
@@ -157,7 +178,7 @@ void add_nodes(Document& document, const Manifest& manifest, std::span<const Com
         section, count, [&manifest, compiled, nodes = std::move(nodes)](size_t i, DataSink& sink) {
           const Node& node = *nodes[i];
           sink.key(node.unique_id);
-          describe_node(manifest, node, compiled.empty() ? nullptr : &compiled[node.id], sink);
+          describe_for_schema(manifest, node, compiled.empty() ? nullptr : &compiled[node.id], sink);
         });
   }
 }
@@ -173,7 +194,7 @@ void add_disabled(Document& document, const Manifest& manifest) {
   document.add_section("disabled", namesakes.size(), [&manifest, namesakes](size_t i, DataSink& sink) {
     sink.key(namesakes[i].front()->unique_id);
     sink.begin_list();
-    for (const Node* node : namesakes[i]) describe_node(manifest, *node, nullptr, sink);
+    for (const Node* node : namesakes[i]) describe_for_schema(manifest, *node, nullptr, sink);
     sink.end_list();
   });
 }

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from dagster import AssetSelection, DagsterInstance, materialize
 from dagster_dbt import DbtCliResource, dbt_assets
 
-from tools.project_copy import OFFLINE_ENVIRONMENT, REPOSITORY, default_plait
+REPOSITORY = Path(__file__).resolve().parents[2]
 
 
 def load_assets(plait):
@@ -37,7 +37,7 @@ def run(plait, assets, selection=None):
 
 
 def check_example(project):
-    plait = DbtCliResource(project_dir=str(project), dbt_executable=str(default_plait()))
+    plait = DbtCliResource(project_dir=str(project), dbt_executable=os.path.abspath(os.environ["PLAIT"]))
     assets = load_assets(plait)
     success, made, checks = run(plait, assets)
     assert success
@@ -58,7 +58,7 @@ def check_example(project):
 
 
 def main():
-    os.environ.update(OFFLINE_ENVIRONMENT)
+    os.environ["DO_NOT_TRACK"] = "1"
     with TemporaryDirectory() as folder:
         project = Path(folder) / "example"
         leftovers = shutil.ignore_patterns("target", "logs", "*.duckdb", ".plait")

@@ -32,6 +32,27 @@ def test_the_summary_shows_causes_and_a_failed_tests_rows(project):
     assert "\033" not in summary
 
 
+def test_an_error_has_its_place_its_line_and_the_users_part_of_the_call_chain(project):
+    macros = """
+        {% macro outer() %}{{ inner() }}{% endmacro %}
+        {% macro inner() %}
+        é {{ run_query('select nothing') }}
+        {% endmacro %}
+    """
+    project.write(MIXED | {"macros/m.sql": macros, "models/a.sql": "select\n  {{ outer() }}"})
+    output = project.run("run -s a broken", code=1).output
+    lines = [line.strip() for line in output.splitlines()]
+    start = lines.index("at macros/m.sql:3:6")
+    assert lines[start + 1 : start + 6] == [
+        "3 | é {{ run_query('select nothing') }}",
+        "|      ^",
+        "in macro run_query, called at macros/m.sql:3:6",
+        "in macro inner, called at macros/m.sql:1:23",
+        "in macro outer, called at models/a.sql:2:6",
+    ]
+    assert "<built-in>" not in output
+
+
 def test_quiet_prints_only_errors(project):
     project.write(MIXED)
     assert project.run("build -q -s people fine --exclude not_in_lima").output == ""
