@@ -154,6 +154,10 @@ Snapshot& CommandCall::snapshot() {
   snapshot_->adapter->set_listener(&*reporter_);
   Configuration& configuration = snapshot_->configuration;
   configuration.options.flags.as_dict().set("profiles_dir", configuration.profile.folder);
+  const std::string& adapter = configuration.profile.adapter_type;
+  log_.emit({"AdapterRegistered", "E034", Level::kDebug}, "Registered adapter: " + adapter, [&] {
+    return Value::dict({{"adapter_name", adapter}, {"adapter_version", cat("=", kDbtVersion)}});
+  });
   const std::string counts = count_resources(snapshot_->manifest);
   log_.emit({"FoundStats", "W006"}, "Found " + counts, [&] { return Value::dict({{"stat_line", counts}}); });
   return *snapshot_;

@@ -120,6 +120,9 @@ def events_by_node(lines):
 
 
 WATCHED = {
+    "CatchableExceptionOnRun",
+    "JinjaLogInfo",
+    "NodeStart",
     "NodeFinished",
     "LogStartLine",
     "LogModelResult",

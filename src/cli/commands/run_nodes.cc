@@ -172,7 +172,7 @@ bool execute_request(CommandCall& call, RunRequest request) {
   if (!outcome.errors.empty()) call.fail(outcome.errors);
   if (request.command == Command::kDocsGenerate) {
     const std::string path = snapshot.configuration.root().target_path + "/catalog.json";
-    log.emit({"CatalogWritten", "E041"}, "Catalog written to " + path,
+    log.emit({"CatalogWritten", "E042"}, "Catalog written to " + path,
              [&] { return Value::dict({{"path", path}}); });
   }
   hand_over_outcome(snapshot, outcome);

@@ -19,13 +19,16 @@ constexpr std::string_view kClearLine = "\r\033[K";
 
 // A line that wrapped could not be erased. Counting bytes leaves room for wide characters.
 std::string fit_to_terminal(std::string text, int descriptor) {
-  winsize size{};
-  const bool known = ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-  text.resize(std::min<size_t>(text.size(), (known ? size.ws_col : 80) - 1));
+  text.resize(std::min<size_t>(text.size(), terminal_width(descriptor) - 1));
   return text.substr(0, find_invalid_utf8(text));
 }
 
 }  // namespace
+
+size_t terminal_width(int descriptor) {
+  winsize size{};
+  return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
 
 void write_to_stream(int descriptor, std::string_view text) {
   while (!text.empty()) {

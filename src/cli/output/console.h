@@ -8,6 +8,8 @@ namespace plait {
 // Unbuffered. Output that nobody reads any more, as after `| head`, is dropped.
 void write_to_stream(int descriptor, std::string_view text);
 
+size_t terminal_width(int descriptor);
+
 // Buffered output above an optional status line. Not for several threads at once.
 class Console {
  public:

@@ -3,7 +3,7 @@
 namespace plait {
 namespace {
 
-thread_local const Node* running_node = nullptr;
+thread_local const Node* running = nullptr;
 thread_local Instant running_since = 0;
 
 // Without a zone, as dbt has it in node_info.
@@ -52,8 +52,10 @@ std::string describe_node_for_log(const Node& node, std::string_view usual_datab
     return cat(usual ? "" : node.database.value_or("") + ".", node.schema, ".", node.alias);
   };
   switch (node.type) {
-    case ResourceType::kModel:
-      return cat(node.is_python ? "python " : "sql ", node.materialized(), " model ", relation());
+    case ResourceType::kModel: {
+      const bool has_batches = node.materialized() == "incremental" && node.config["incremental_strategy"] == Value("microbatch");
+      return cat(node.is_python ? "python " : "sql ", has_batches ? "microbatch" : node.materialized(), " model ", relation());
+    }
     case ResourceType::kSeed:
       return "seed file " + relation();
     case ResourceType::kSnapshot:
@@ -75,13 +77,14 @@ Value finished_node_info(const NodeResult& result) {
 }
 
 void set_running_node(const Node* node) {
-  running_node = node;
+  running = node;
   running_since = now();
 }
 
+const Node* running_node() { return running; }
+
 Value with_running_node(Value data) {
-  if (running_node != nullptr)
-    data.as_dict().set("node_info", node_info(*running_node, "executing", running_since, 0));
+  if (running != nullptr) data.as_dict().set("node_info", node_info(*running, "executing", running_since, 0));
   return data;
 }
 

@@ -14,8 +14,9 @@ std::string describe_node_for_log(const Node& node, std::string_view usual_datab
 Value started_node_info(const Node& node);
 Value finished_node_info(const NodeResult& result);
 
-// For the events that a node causes while this thread runs it. Null ends that.
+// The node that this thread is running, or null. Its statements and log() calls are credited to it.
 void set_running_node(const Node* node);
+const Node* running_node();
 Value with_running_node(Value data);
 
 // The `run_result` of NodeFinished.

@@ -14,7 +14,9 @@ Reporter::Reporter(EventLog& log, const Flags& flags)
     : log_(log),
       policy_(flags.on("warn_error"), flags["warn_error_options"]),
       prints_(flags.on("print")),
-      shows_all_deprecations_(flags.on("show_all_deprecations")) {}
+      shows_all_deprecations_(flags.on("show_all_deprecations")) {
+  set_running_node(nullptr);
+}
 
 void Reporter::log(std::string_view text, bool info) {
   log_.emit(info ? EventKind{"JinjaLogInfo", "I062"} : EventKind{"JinjaLogDebug", "I063", Level::kDebug},

@@ -1,9 +1,12 @@
 #include "cli/output/run_reporter.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "base/path.h"
 #include "cli/options/flags.h"
+#include "cli/output/console.h"
 #include "cli/output/node_events.h"
 
 namespace plait {
@@ -97,6 +100,18 @@ Value result_data(const NodeResult& result, Progress progress, std::string_view 
   return data;
 }
 
+void report_start(EventLog& log, const Node& node) {
+  log.emit({"NodeStart", "Q024", Level::kDebug}, "Began running node " + node.unique_id,
+           [&] { return Value::dict({{"node_info", started_node_info(node)}}); });
+}
+
+// On a terminal, the time before the dots and the status after them must fit too.
+size_t dotted_width(const EventLog& log, const Flags& flags) {
+  constexpr int64_t kRoomAround = 36;
+  const int64_t most = log.is_live() ? static_cast<int64_t>(terminal_width(STDOUT_FILENO)) - kRoomAround : kWidestLine;
+  return static_cast<size_t>(std::max<int64_t>(0, std::min(flags["printer_width"].as_int(), most)));
+}
+
 // "shop.on-run-start.0"
 std::string hook_label(const Node& hook) {
   const size_t dash = hook.name.rfind('-');
@@ -110,7 +125,7 @@ std::string hook_label(const Node& hook) {
 RunReporter::RunReporter(EventLog& log, const Flags& flags, std::string usual_database,
                          std::string target_name, bool builds)
     : log_(log),
-      width_(static_cast<size_t>(std::clamp<int64_t>(flags["printer_width"].as_int(), 0, kWidestLine))),
+      width_(dotted_width(log, flags)),
       usual_database_(std::move(usual_database)),
       target_name_(std::move(target_name)),
       builds_(builds) {}
@@ -160,10 +175,9 @@ void RunReporter::run_started(size_t node_count, int threads) {
 
 void RunReporter::node_started(const Node& node, Progress progress, std::string_view thread_id) {
   EventLog::name_thread(thread_id);
-  set_running_node(&node);
   track(node, nullptr, progress);
-  log_.emit({"NodeStart", "Q024", Level::kDebug}, "Began running node " + node.unique_id,
-            [&] { return Value::dict({{"node_info", started_node_info(node)}}); });
+  set_running_node(&node);
+  report_start(log_, node);
   if (!builds_ || node.is_ephemeral()) return;
   const std::string description = describe_node_for_log(node, usual_database_);
   log_.emit({"LogStartLine", "Q011", Level::kInfo, kProgress},
@@ -185,8 +199,16 @@ void RunReporter::report_result(const NodeResult& result, Progress progress) {
 
 void RunReporter::node_finished(const NodeResult& result, const CompiledNode& /*compiled*/,
                                 Progress progress) {
-  set_running_node(nullptr);
   track(*result.node, &result, progress);
+  // Readers of events pair each end with a start, that of a skipped node too.
+  if (running_node() != result.node) report_start(log_, *result.node);
+  set_running_node(nullptr);
+  if (result.error) {
+    const std::string cause = format_diagnostic(*result.error);
+    log_.emit({"CatchableExceptionOnRun", "W002", Level::kDebug}, cause, [&] {
+      return Value::dict({{"node_info", finished_node_info(result)}, {"exc", cause}, {"exc_info", ""}});
+    });
+  }
   if (builds_) report_result(result, progress);
   log_.emit({"NodeFinished", "Q025", Level::kDebug}, "Finished running node " + result.unique_id, [&] {
     return Value::dict({{"node_info", finished_node_info(result)}, {"run_result", run_result_data(result)}});
@@ -195,6 +217,7 @@ void RunReporter::node_finished(const NodeResult& result, const CompiledNode& /*
 
 void RunReporter::hook_started(const Node& hook, Progress progress) {
   const std::string label = hook_label(hook);
+  set_running_node(&hook);
   log_.set_status("Running hook " + label);
   log_.emit({"LogHookStartLine", "Q032", Level::kInfo, kProgress},
             status_line(progress, "START hook: " + label, "RUN"), [&] {
@@ -207,6 +230,7 @@ void RunReporter::hook_started(const Node& hook, Progress progress) {
 
 void RunReporter::hook_finished(const NodeResult& result, Progress progress) {
   const std::string label = hook_label(*result.node);
+  set_running_node(nullptr);
   log_.emit({"LogHookEndLine", "Q033"}, result_line(result, progress, "hook: " + label), [&] {
     Value data = result_data(result, progress, label);
     data.as_dict().set("statement", label);
