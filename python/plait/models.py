@@ -134,7 +134,8 @@ def describe_failure(error: BaseException, path: str) -> Answer:
     report.stack[:] = [
         frame
         for frame in report.stack
-        if frame.filename != __file__ and (frame.filename != path or (frame.lineno or 0) <= own_lines)
+        if frame.filename != __file__
+        and (frame.filename != path or (frame.lineno or 0) <= own_lines)
     ]
     lines = [frame.lineno for frame in report.stack if frame.filename == path]
     if isinstance(error, SyntaxError) and error.filename == path:

@@ -67,21 +67,9 @@ void hand_over_lines(const Strings& listed) {
   hand_over("lines", [&](DataSink& sink) { sink.value(listed); });
 }
 
-void hand_over_manifest(const Manifest& manifest) {
-  hand_over("manifest", [&](DataSink& sink) {
-    sink.begin_dict();
-    for (const std::string_view section : kManifestSections) {
-      sink.key(section);
-      sink.begin_dict();
-      for (const Node& node : manifest.nodes) {
-        if (manifest_section(node.type) != section) continue;
-        sink.key(node.unique_id);
-        describe_node(manifest, node, nullptr, sink);
-      }
-      sink.end_dict();
-    }
-    sink.end_dict();
-  });
+void hand_over_manifest(const Snapshot& snapshot) {
+  if (embedder.receive != nullptr)
+    embedder.receive("manifest", manifest_text(snapshot.configuration, snapshot.manifest).c_str());
 }
 
 void hand_over_outcome(const Snapshot& snapshot, const RunOutcome& outcome) {
@@ -95,13 +83,16 @@ void hand_over_outcome(const Snapshot& snapshot, const RunOutcome& outcome) {
     sink.field("args", snapshot.configuration.options.flags);
     sink.key("results");
     sink.begin_list();
-    for (const NodeResult& result : outcome.results) describe_node_result(snapshot.manifest, outcome, result, sink);
+    for (const NodeResult& result : outcome.results)
+      describe_node_result(snapshot.manifest, outcome, result, sink);
     sink.end_list();
     sink.end_dict();
   });
 }
 
-void set_python_printer(std::function<void(std::string_view)> printer) { python_printer = std::move(printer); }
+void set_python_printer(std::function<void(std::string_view)> printer) {
+  python_printer = std::move(printer);
+}
 
 void print_for_python(std::string_view line) {
   if (python_printer) python_printer(line);

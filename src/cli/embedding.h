@@ -7,7 +7,8 @@
 namespace plait {
 
 struct Embedder {
-  // `kind` is "event", "error", "verdict", "lines", "manifest", "results" or "catalog". Called from any thread.
+  // `kind` is "event", "error", "verdict", "lines", "manifest", "results" or "catalog". Called from any
+  // thread.
   void (*receive)(const char* kind, const char* json) = nullptr;
   bool wants_events = false;
 };
@@ -20,7 +21,7 @@ void hand_over_event(const std::string& json);
 void hand_over_error(const Diagnostic& error);
 void hand_over_verdict(bool passed);
 void hand_over_lines(const Strings& listed);
-void hand_over_manifest(const Manifest& manifest);
+void hand_over_manifest(const Snapshot& snapshot);
 void hand_over_outcome(const Snapshot& snapshot, const RunOutcome& outcome);
 
 // Where the lines go that a Python model prints.

@@ -32,17 +32,15 @@ class Document {
     } while (first < count);
   }
 
-  void write(const std::string& path) const {
-    OutputFile file(path, OutputFile::Mode::kReplace);
+  void write(const std::function<void(const std::string&)>& take) const {
     const auto produce = [&](size_t index, std::string& out) {
       const Piece& piece = pieces_[index];
       out += piece.opening;
       JsonWriter writer(out);
       for (size_t i = piece.first; i < piece.last; ++i) members_[piece.member](i, writer);
     };
-    parallel_pipeline(pieces_.size(), produce, [&](const std::string& text) { file.write(text); });
-    file.write("}}");
-    file.finish();
+    parallel_pipeline(pieces_.size(), produce, take);
+    take("}}");
   }
 
  private:
@@ -144,7 +142,8 @@ void drop_unless_set(const Value& record, std::string_view name) {
 }
 
 // Some of dbt's fields are newer than its published schema, so they are written only where they are set.
-void describe_for_schema(const Manifest& manifest, const Node& node, const CompiledNode* compiled, DataSink& sink) {
+void describe_for_schema(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
+                         DataSink& sink) {
   using enum ResourceType;
   if (node.type != kMetric && node.type != kSemanticModel && node.type != kFunction)
     return describe_node(manifest, node, compiled, sink);
@@ -233,10 +232,9 @@ void add_dict(Document& document, std::string_view name, const Value& dict) {
   });
 }
 
-}  // namespace
-
-void write_manifest(const Configuration& configuration, const Manifest& manifest,
-                    std::span<const CompiledNode> compiled) {
+void write_document(const Configuration& configuration, const Manifest& manifest,
+                    std::span<const CompiledNode> compiled,
+                    const std::function<void(const std::string&)>& take) {
   Document document;
   document.add_section("metadata", 1,
                        [&](size_t, DataSink& sink) { describe_metadata(configuration, manifest, sink); });
@@ -255,9 +253,23 @@ void write_manifest(const Configuration& configuration, const Manifest& manifest
   add_edges(document, manifest, "parent_map", &Node::parents);
   add_edges(document, manifest, "child_map", &Node::children);
   add_dict(document, "group_map", group_members(manifest));
+  document.write(take);
+}
 
+}  // namespace
+
+std::string manifest_text(const Configuration& configuration, const Manifest& manifest) {
+  std::string text;
+  write_document(configuration, manifest, {}, [&](const std::string& piece) { text += piece; });
+  return text;
+}
+
+void write_manifest(const Configuration& configuration, const Manifest& manifest,
+                    std::span<const CompiledNode> compiled) {
   const std::string& folder = configuration.root().target_path;
-  document.write(join_path(folder, "manifest.json"));
+  OutputFile file(join_path(folder, "manifest.json"), OutputFile::Mode::kReplace);
+  write_document(configuration, manifest, compiled, [&](const std::string& piece) { file.write(piece); });
+  file.finish();
   std::string semantic;
   JsonWriter(semantic).value(semantic_manifest(manifest));
   write_file(join_path(folder, "semantic_manifest.json"), semantic);

@@ -51,6 +51,8 @@ void describe_artifact_metadata(const Configuration& configuration, std::string_
 Value semantic_manifest(const Manifest& manifest);
 Value node_relation(const Node& model);
 
+std::string manifest_text(const Configuration& configuration, const Manifest& manifest);
+
 // Writes manifest.json and semantic_manifest.json. `compiled` is empty, or indexed by NodeId.
 void write_manifest(const Configuration& configuration, const Manifest& manifest,
                     std::span<const CompiledNode> compiled);

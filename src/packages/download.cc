@@ -27,7 +27,8 @@ long patience_seconds() {
   if (text.empty()) return kPatienceSeconds;
   const double seconds = std::strtod(text.c_str(), nullptr);
   if (seconds > 0) return std::lround(std::ceil(std::min(seconds, 86'400.0)));
-  throw Error(ErrorKind::kUsage, cat("Invalid value for DBT_HTTP_TIMEOUT: '", text, "' is not a number of seconds."));
+  throw Error(ErrorKind::kUsage,
+              cat("Invalid value for DBT_HTTP_TIMEOUT: '", text, "' is not a number of seconds."));
 }
 
 struct Curl {

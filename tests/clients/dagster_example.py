@@ -37,7 +37,9 @@ def run(plait, assets, selection=None):
 
 
 def check_example(project):
-    plait = DbtCliResource(project_dir=str(project), dbt_executable=os.path.abspath(os.environ["PLAIT"]))
+    plait = DbtCliResource(
+        project_dir=str(project), dbt_executable=os.path.abspath(os.environ["PLAIT"])
+    )
     assets = load_assets(plait)
     success, made, checks = run(plait, assets)
     assert success

@@ -93,7 +93,7 @@ def test_each_command_sees_the_files_and_frees_the_database(project):
             assert Runner().invoke(["run", "-s", "a" if n else "a fine"]).success
             assert Runner().invoke(["run", "-s", "fine"]).success
             with duckdb.connect("warehouse.duckdb") as database:
-                seen.append(database.sql("from analytics.a").fetchone()[0])
+                seen.append(database.sql("from analytics.a").fetchall()[0][0])
     """
     assert answers(project.write(FILES), PLAIT, script) == [0, 1, 2]
 

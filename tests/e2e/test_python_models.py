@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from tools.compare.manifests import manifest_differences
 from tools.dbt_session import run_dbt_commands
 
 NUMBERS = {"models/numbers.sql": "select * from (values (1, 'a'), (2, 'b')) as t(id, letter)"}
@@ -47,16 +48,14 @@ def returning(expression, before=""):
 
 def test_python_models_give_the_tables_that_dbt_gives(make_project):
     theirs, ours = make_project(CHAIN), make_project(CHAIN)
-    commands = [["seed"], ["build"], ["run", "-s", "growing"]]
+    commands = [["seed"], ["build"], ["run", "-s", "growing"], ["parse"]]
     assert all(answer["success"] for answer in run_dbt_commands(theirs.path, commands))
     for command in commands:
         ours.run(*command)
     assert ours.relations() == theirs.relations()
     for name in theirs.relations():
         assert (ours.columns(name), ours.rows(name)) == (theirs.columns(name), theirs.rows(name))
-    for key in ["depends_on", "config", "refs", "language"]:
-        nodes = [each.manifest["nodes"]["model.shop.doubled"][key] for each in (ours, theirs)]
-        assert nodes[0] == nodes[1]
+    assert list(manifest_differences(theirs.manifest, ours.manifest)) == []
 
 
 @pytest.mark.parametrize(

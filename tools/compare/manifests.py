@@ -36,8 +36,25 @@ def _as_set(items: list[Any]) -> list[Any]:
     return [distinct[key] for key in sorted(distinct)]
 
 
+def _drop_unset(record: dict[str, Any], *names: str) -> None:
+    for name in names:
+        if record.get(name) in (None, []) or record[name] is False:
+            record.pop(name, None)
+
+
+def _fit_published_schema(fields: dict[str, Any]) -> None:
+    """Drops the fields that dbt writes against its own schema, where they say nothing."""
+    if fields.get("resource_type") == "macro":
+        fields.pop("config", None)  # Repeats `meta` and `docs`.
+    _drop_unset(fields, "overloads")
+    _drop_unset(fields.get("type_params", {}), "fill_nulls_with", "join_to_timespine", "is_private")
+    for dimension in fields.get("dimensions", []):
+        _drop_unset(dimension, "datatype")
+
+
 def _comparable(resource: dict[str, Any]) -> dict[str, Any]:
     fields = {key: value for key, value in resource.items() if key not in UNCOMPARED_FIELDS}
+    _fit_published_schema(fields)
     # dbt's own order and repetition here depend on which of its two parsers read the file.
     for key in ("refs", "sources"):
         if isinstance(fields.get(key), list):

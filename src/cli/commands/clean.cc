@@ -43,7 +43,8 @@ bool clean_project(CommandCall& call) {
   const Strings targets = listed.is_none() ? Strings{project.target_path} : listed.strings();
   std::vector<Diagnostic> refusals;
   for (const std::string& target : targets) {
-    const std::string reason = reason_to_keep(project, real_folder(project.root, target), call.flags().on("clean_project_files_only"));
+    const std::string reason = reason_to_keep(project, real_folder(project.root, target),
+                                              call.flags().on("clean_project_files_only"));
     if (reason.empty()) continue;
     refusals.push_back(make_error(ErrorKind::kRuntime,
                                   cat("Nothing was cleaned, because '", target, "' ", reason, "."),

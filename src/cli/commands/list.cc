@@ -47,7 +47,7 @@ std::string json_of(const Manifest& manifest, const Node& node, const Strings& k
 }  // namespace
 
 bool parse_project(CommandCall& call) {
-  hand_over_manifest(call.snapshot().manifest);
+  hand_over_manifest(call.snapshot());
   call.write_manifest_if_wanted();
   return true;
 }

@@ -5,8 +5,8 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "value/json.h"
-#include "value/yaml.h"
 #include "value/temporal.h"
+#include "value/yaml.h"
 
 namespace plait {
 namespace {

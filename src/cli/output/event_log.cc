@@ -56,7 +56,8 @@ std::string without_colors(std::string text) {
 
 // A node's names stay whole, as in the manifest: a password such as "shop" must not break their readers.
 void write_masked(const Value& value, JsonWriter& json) {
-  static const Strings kNames{"unique_id", "attached_node", "node_name", "node_path", "node_relation", "node_status", "resource_type", "materialized"};
+  static const Strings kNames{"unique_id",     "attached_node", "node_name",     "node_path",
+                              "node_relation", "node_status",   "resource_type", "materialized"};
   if (value.is_string()) return json.text(mask_secrets(value.str()));
   if (!value.is_dict()) return json.value(value);
   json.begin_dict();

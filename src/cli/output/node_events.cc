@@ -53,8 +53,10 @@ std::string describe_node_for_log(const Node& node, std::string_view usual_datab
   };
   switch (node.type) {
     case ResourceType::kModel: {
-      const bool has_batches = node.materialized() == "incremental" && node.config["incremental_strategy"] == Value("microbatch");
-      return cat(node.is_python ? "python " : "sql ", has_batches ? "microbatch" : node.materialized(), " model ", relation());
+      const bool has_batches =
+          node.materialized() == "incremental" && node.config["incremental_strategy"] == Value("microbatch");
+      return cat(node.is_python ? "python " : "sql ", has_batches ? "microbatch" : node.materialized(),
+                 " model ", relation());
     }
     case ResourceType::kSeed:
       return "seed file " + relation();

@@ -108,7 +108,8 @@ void report_start(EventLog& log, const Node& node) {
 // On a terminal, the time before the dots and the status after them must fit too.
 size_t dotted_width(const EventLog& log, const Flags& flags) {
   constexpr int64_t kRoomAround = 36;
-  const int64_t most = log.is_live() ? static_cast<int64_t>(terminal_width(STDOUT_FILENO)) - kRoomAround : kWidestLine;
+  const int64_t most =
+      log.is_live() ? static_cast<int64_t>(terminal_width(STDOUT_FILENO)) - kRoomAround : kWidestLine;
   return static_cast<size_t>(std::max<int64_t>(0, std::min(flags["printer_width"].as_int(), most)));
 }
 

@@ -79,7 +79,8 @@ std::vector<bool> ChangedInputs::find_changed_macros(const Value& saved_manifest
   const Value& saved = saved_manifest["macros"];
   std::vector<bool> changed(macros.all.size());
   for (const MacroNode& macro : macros.all) {
-    changed[macro.id] = !macro.built_in && trim(saved[macro.unique_id]["macro_sql"].string_or()) != trim(macro.code.text());
+    changed[macro.id] =
+        !macro.built_in && trim(saved[macro.unique_id]["macro_sql"].string_or()) != trim(macro.code.text());
   }
   for (const auto& entry : saved.entries()) {
     const std::string package = entry.value["package_name"].str();
