@@ -1,6 +1,6 @@
 {% macro duckdb__current_timestamp() %}now(){% endmacro %}
 
-{% macro duckdb__current_timestamp_in_utc_backcompat() %}timezone('utc', {{ current_timestamp() }})::{{ type_timestamp() }}{% endmacro %}
+{% macro duckdb__current_timestamp_in_utc_backcompat() %}({{ current_timestamp() }} at time zone 'utc')::{{ type_timestamp() }}{% endmacro %}
 
 {% macro duckdb__snapshot_get_time() %}{{ current_timestamp() }}::timestamp{% endmacro %}
 

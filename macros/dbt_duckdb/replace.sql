@@ -3,7 +3,7 @@
   {% if language == 'python' %}
     {% set staged = plait_run_python(relation, code, result_name, plait_layout(relation)) %}
     {% do plait_duckdb_swap(staged, existing, relation) %}
-  {% elif not plait_has_contract() and (not existing or existing.type == relation.type) %}
+  {% elif not plait_has_contract() and (existing.type == relation.type if existing else not relation.is_view) %}
     {% do plait_create_or_replace(relation, existing, code, result_name) %}
   {% else %}
     {% do plait_rebuild(relation, existing, code, result_name) %}
@@ -32,7 +32,7 @@
 {# A table with a foreign key, or in a DuckLake, is tied to the name it was created under. #}
 {% macro plait_rebuild(relation, existing, code, result_name) %}
   {% set layout = plait_layout(relation) %}
-  {% set in_place = not existing or adapter.is_ducklake(relation)
+  {% set in_place = not existing and not relation.is_view or adapter.is_ducklake(relation)
       or relation.is_table and 'foreign_key' in enforced_constraint_types() %}
   {% set staged = relation if in_place else plait_spare_relation(relation) %}
   {% set script = plait_duckdb_create_sql(staged, code, layout) %}

@@ -2,7 +2,7 @@
 
 {% macro postgres__current_timestamp_backcompat() %} current_timestamp::{{ type_timestamp() }} {% endmacro %}
 
-{% macro postgres__current_timestamp_in_utc_backcompat() %} timezone('utc', current_timestamp)::{{ type_timestamp() }} {% endmacro %}
+{% macro postgres__current_timestamp_in_utc_backcompat() %} (current_timestamp at time zone 'utc')::{{ type_timestamp() }} {% endmacro %}
 
 {% macro postgres__snapshot_get_time() %}{{ current_timestamp() }}::timestamp{% endmacro %}
 

@@ -18,6 +18,7 @@ def pytest_addoption(parser):
     parser.addoption("--program", choices=["dbt-core", "plait"], required=True)
     parser.addoption("--engine", choices=["duckdb", "postgres"], required=True)
     parser.addoption("--outcomes", type=Path, required=True, help="the folder for outcome files")
+    parser.addoption("--missed-only", action="store_true", help="skip what plait has passed")
 
 
 def outcome_file(config, program):
@@ -34,13 +35,18 @@ def case_name(item):
 
 
 def pytest_collection_modifyitems(config, items):
-    """dbt-core runs the classes that it has not yet run; plait, all but those that dbt fails."""
+    """Whole classes are chosen, since their cases build on each other."""
+    ours = read_outcomes(outcome_file(config, "plait"))
     baseline = read_outcomes(outcome_file(config, "dbt-core"))
-    if config.option.program == "plait":
-        failed = {case for case, entry in baseline.items() if not entry["passed"]}
-        chosen = {item.cls for item in items if case_name(item) not in failed}
-    else:
-        chosen = {item.cls for item in items if case_name(item) not in baseline}
+
+    def is_wanted(case):
+        if config.option.missed_only and ours.get(case, {}).get("passed"):
+            return False
+        if config.option.program == "dbt-core":
+            return case not in baseline
+        return baseline.get(case, {}).get("passed", True)
+
+    chosen = {item.cls for item in items if is_wanted(case_name(item))}
     items[:] = [item for item in items if item.cls in chosen]
 
 
@@ -58,18 +64,16 @@ def pytest_runtest_makereport(item, call):
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    if config.option.program != "plait":
-        return
     baseline = read_outcomes(outcome_file(config, "dbt-core"))
-    outcomes = read_outcomes(outcome_file(config, "plait"))
-    counted = [case for case, entry in baseline.items() if entry["passed"]]
-    missed = [case for case in counted if not outcomes.get(case, {}).get("passed")]
+    ours = read_outcomes(outcome_file(config, "plait"))
+    # Where dbt-core has not run a case, it is taken to pass.
+    counted = [case for case in ours if baseline.get(case, {}).get("passed", True)]
+    missed = [case for case in counted if not ours[case]["passed"]]
     for case in missed:
-        reason = outcomes.get(case, {}).get("reason", "not run")
-        terminalreporter.write_line(f"{case}: {' '.join(reason.split())[:160]}")
+        terminalreporter.write_line(f"{case}: {' '.join(ours[case]['reason'].split())[:160]}")
     terminalreporter.write_line(
         f"{config.option.engine}: plait passes {len(counted) - len(missed)} of the {len(counted)} "
-        f"cases that dbt-core passes, out of {len(baseline)}"
+        f"cases that dbt-core does not fail. Of all {len(ours)}, dbt-core has run {len(baseline)}."
     )
 
 
@@ -81,12 +85,17 @@ def program(pytestconfig):
 
 @pytest.fixture(scope="session")
 def postgres_target():
-    with postgres_server() as server, server.scratch_database() as database:
-        for role in ROLES:
-            os.environ[role.upper()] = role
-            if not server.query(database, f"select from pg_roles where rolname = '{role}'"):
-                server.query(database, f"create role {role}")
-        yield server.profile(database)
+    """The cases expect these names. Each class has a schema of its own."""
+    with postgres_server() as server:
+        roles = {name for (name,) in server.query("postgres", "select rolname from pg_roles")}
+        for role in set(ROLES) - roles:
+            server.query("postgres", f"create role {role}")
+        if "root" not in roles:
+            server.query("postgres", "create role root login")
+        if not server.query("postgres", "select from pg_database where datname = 'dbt'"):
+            server.query("postgres", "create database dbt owner root")
+        os.environ.update({role.upper(): role for role in ROLES})
+        yield server.profile("dbt") | {"user": "root"}
 
 
 @pytest.fixture(scope="class")
@@ -102,9 +111,21 @@ def dbt_profile_target(request, tmp_path_factory):
     }
 
 
+# The suite derives the next three from the file of the running class, which here is one for all.
 @pytest.fixture(scope="class")
 def test_data_dir(request):
-    return str(request.cls.suite_folder / "data")
+    return str(request.cls.suite_file.parent / "data")
+
+
+@pytest.fixture(scope="class")
+def unique_schema(request, prefix):
+    return f"{prefix}_{request.cls.suite_file.stem[:24]}"
+
+
+@pytest.fixture(scope="class")
+def project_setup(request, project_setup):
+    project_setup.test_dir = str(request.cls.suite_file.parent)
+    return project_setup
 
 
 @pytest.fixture(scope="class")

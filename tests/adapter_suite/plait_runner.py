@@ -81,7 +81,8 @@ def read_run_results(target, tables):
     nodes = {}
     if (target / "manifest.json").exists():
         manifest = read_manifest(target)
-        nodes = manifest.nodes | manifest.unit_tests | manifest.macros | manifest.exposures
+        nodes = manifest.nodes | manifest.unit_tests | manifest.functions | manifest.exposures
+        nodes |= manifest.macros
     fields = ("status", "timing", "thread_id", "execution_time", "adapter_response", "message")
     results = [
         RunResult(
@@ -148,8 +149,9 @@ class PlaitRunner:
                 callback(event)
 
         if process.returncode not in (0, 1):
-            kind = next((kind for text, kind in EXCEPTIONS.items() if text in output), None)
-            return dbtRunnerResult(False, exception=(kind or DbtRuntimeError)(output))
+            heading = next((heading for heading in EXCEPTIONS if heading in output), None)
+            message = output.split("Encountered an error:\n")[-1].removeprefix(f"{heading}: ")
+            return dbtRunnerResult(False, exception=EXCEPTIONS.get(heading, DbtRuntimeError)(message))
         result = None
         if is_listing:
             result = process.stdout.splitlines()

@@ -34,6 +34,6 @@ for module in suite_modules():
     for name, candidate in vars(module).items():
         if is_runnable(candidate, module):
             label = f"Test_{topic}_{name}"
-            members = {"__test__": True, "suite_folder": Path(module.__file__).parent}
+            members = {"__test__": True, "suite_file": Path(module.__file__)}
             globals()[label] = type(label, (candidate,), members)
 del candidate

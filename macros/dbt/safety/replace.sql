@@ -1,6 +1,7 @@
 {#
   Puts the result of `code` under the name of `relation`, in one transaction, which is left open
   unless the build is a single statement. Returns whether the old grants may still be there.
+  Even a new view has a working name at first, as in dbt, whose adapter suite reads it in target/run.
 #}
 {% macro plait_replace(relation, code, language='sql', result_name='main') %}
   {{ return(adapter.dispatch('plait_replace', 'dbt')(relation, code, language, result_name)) }}
@@ -8,10 +9,11 @@
 
 {% macro default__plait_replace(relation, code, language, result_name) %}
   {% set existing = load_cached_relation(relation) %}
-  {% set staged = plait_spare_relation(relation) if existing else relation %}
-  {% call statement(result_name, auto_begin=existing is not none or plait_has_later_steps()) -%}
+  {% set staged = plait_spare_relation(relation) if existing or relation.is_view else relation %}
+  {% call statement(result_name, auto_begin=staged != relation or plait_has_later_steps()) -%}
     {{ default__get_create_sql(staged, code) }}
   {%- endcall %}
+  {% if relation.is_view and not existing %}{% do plait_execute(plait_rename_sql('view', staged, relation)) %}{% endif %}
   {% set kept = existing and plait_swap(staged, existing, relation) %}
   {% do adapter.cache_added(relation) %}
   {{ return(kept or should_revoke(existing, true)) }}

@@ -31,8 +31,9 @@ class NodeLinker {
     for (const RefCall& call : node_.functions)
       add(manifest_.find_named(kFunction, call, from), kFunction, call);
     if (node_.type == kSeed && !node_.parents.empty()) {
-      linker_.fail(node_,
-                   "A seed cannot depend on other nodes. Take the ref() or source() out of its hooks.");
+      linker_.loading.errors.add(make_error(
+          ErrorKind::kParsing, "Seeds cannot depend on other nodes. Take the ref() or source() out of this one's hooks.",
+          linker_.locate(node_)));
     }
     return is_complete_;
   }
