@@ -64,6 +64,8 @@ bool run_hooks(Invocation& run, const std::vector<const Node*>& hooks, std::stri
     }
     result.failures = failed ? 1 : 0;
     run.observer.hook_finished(result, progress);
+    // As in dbt, a command does not start if one of its first hooks cannot even be rendered.
+    if (result.error && kind == "on-run-start" && !run.compiled[hook.id].compiled) throw Error(*result.error);
     results.push_back(std::move(result));
   }
   return !failed;

@@ -151,7 +151,9 @@ class PlaitRunner:
         if process.returncode not in (0, 1):
             heading = next((heading for heading in EXCEPTIONS if heading in output), None)
             message = output.split("Encountered an error:\n")[-1].removeprefix(f"{heading}: ")
-            return dbtRunnerResult(False, exception=EXCEPTIONS.get(heading, DbtRuntimeError)(message))
+            return dbtRunnerResult(
+                False, exception=EXCEPTIONS.get(heading, DbtRuntimeError)(message)
+            )
         result = None
         if is_listing:
             result = process.stdout.splitlines()

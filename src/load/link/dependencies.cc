@@ -32,7 +32,8 @@ class NodeLinker {
       add(manifest_.find_named(kFunction, call, from), kFunction, call);
     if (node_.type == kSeed && !node_.parents.empty()) {
       linker_.loading.errors.add(make_error(
-          ErrorKind::kParsing, "Seeds cannot depend on other nodes. Take the ref() or source() out of this one's hooks.",
+          ErrorKind::kParsing,
+          "Seeds cannot depend on other nodes. Take the ref() or source() out of this one's hooks.",
           linker_.locate(node_)));
     }
     return is_complete_;
