@@ -30,7 +30,8 @@ Value CachedSchema::find(std::string_view name) const {
 Value CachedSchema::find_in_another_case(std::string_view name) const {
   const std::lock_guard lock(mutex_);
   const auto spellings = spellings_.find(to_lower(name));
-  if (spellings == spellings_.end()) return {};
+  // A name that this command builds or has dropped is meant as it is spelt.
+  if (spellings == spellings_.end() || changed_.contains(name)) return {};
   for (const std::string& spelling : spellings->second) {
     if (Value relation = find_locked(spelling); spelling != name && !relation.is_none()) return relation;
   }

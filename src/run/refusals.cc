@@ -7,18 +7,29 @@
 namespace plait {
 namespace {
 
-bool has_ancestor(const Manifest& manifest, const Node& node, NodeId ancestor, bool directly) {
+// The ancestors that have no parents; if `directly`, only those that the node's own query names.
+std::vector<NodeId> find_origins(const Manifest& manifest, const Node& node, bool directly) {
   std::vector<bool> seen(manifest.nodes.size());
+  std::vector<NodeId> origins;
   std::vector<NodeId> pending = node.parents;
   while (!pending.empty()) {
     const Node& parent = manifest.nodes[pending.back()];
     pending.pop_back();
-    if (parent.id == ancestor) return true;
-    if (seen[parent.id] || (directly && !parent.is_ephemeral())) continue;
+    if (seen[parent.id]) continue;
     seen[parent.id] = true;
-    pending.insert(pending.end(), parent.parents.begin(), parent.parents.end());
+    if (parent.parents.empty()) origins.push_back(parent.id);
+    if (!directly || parent.is_ephemeral())
+      pending.insert(pending.end(), parent.parents.begin(), parent.parents.end());
   }
-  return false;
+  return origins;
+}
+
+bool overwrites_input(const Manifest& manifest, const Node& node, NodeId source) {
+  const std::vector<NodeId> origins = find_origins(manifest, node, false);
+  // Declaring an incremental model as a source is the usual way for its ancestors to see what it holds.
+  // Its rows then come from somewhere else.
+  const bool may_look_back = node.materialized() == "incremental" && origins.size() > 1;
+  return std::ranges::count(may_look_back ? find_origins(manifest, node, true) : origins, source) > 0;
 }
 
 std::string describe(const Node& node) { return cat(resource_type_name(node.type), " '", node.name, "'"); }
@@ -35,8 +46,7 @@ std::optional<Diagnostic> find_clash(const Invocation& run, const Node& node, co
             "schema."),
         node.location);
   }
-  // Declaring an incremental model as a source is the usual way for its ancestors to see what it holds.
-  if (!has_ancestor(run.manifest, node, other.id, node.materialized() == "incremental")) return std::nullopt;
+  if (!overwrites_input(run.manifest, node, other.id)) return std::nullopt;
   return make_error(ErrorKind::kCompilation,
                     cat("The ", describe(node), " would overwrite ", node.relation_name, ", the source '",
                         other.details["source_name"].str(), '.', other.name,

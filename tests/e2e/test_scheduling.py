@@ -8,7 +8,7 @@ import pytest
 both_engines = pytest.mark.engines("duckdb", "postgres")
 
 ENDLESS = {
-    "duckdb": "select count(*) as n from range(1000000000000) t(i) where i % 7 = 9",
+    "duckdb": "select count(*) as n from range(1000000000000) t(i) where hash(i) = 9",
     "postgres": "select 1 as n from pg_sleep(600)",
 }
 TABLE = "{{ config(materialized='table') }} "
@@ -152,7 +152,7 @@ def test_one_model_costs_the_same_statements_in_a_larger_project(make_project):
         project.run("build -s m1")
         return project.log.count("SQL status")
 
-    assert 0 < count_statements(100) <= count_statements(3)
+    assert 0 < count_statements(1000) <= count_statements(10)
 
 
 @both_engines

@@ -29,14 +29,14 @@ def test_each_fixture_format(project, fixture):
     project.write({"tests/fixtures/two_orders.csv": "id,amount\n1,2\n1,3\n"})
     model = "select id, sum(amount) as total from {{ ref('orders') }} group by id"
     define(project, model, [{"input": "ref('orders')", **fixture}], {"rows": [{"total": 5}]})
-    assert project.run("build").statuses["check"] == "pass"
+    assert project.run("build").statuses["totals.check"] == "pass"
 
 
 def test_a_failure_shows_the_difference_and_skips_the_model(project):
     given = [{"input": "ref('orders')", "rows": [{"id": 1, "amount": 2}]}]
     define(project, "select * from {{ ref('orders') }}", given, {"rows": [{"id": 1, "amount": 7}]})
     outcome = project.run("build", code=1)
-    assert outcome.statuses == {"orders": "success", "check": "fail", "totals": "skipped"}
+    assert outcome.statuses == {"orders": "success", "totals.check": "fail", "totals": "skipped"}
     assert "7→2" in outcome.output
 
 
@@ -44,7 +44,7 @@ def test_a_failure_shows_the_difference_and_skips_the_model(project):
 def test_an_expected_value_is_not_narrowed_to_the_models_type(project, row):
     given = [{"input": "ref('orders')", "rows": [{"id": 1, "day": "2024-01-01"}]}]
     define(project, "select * from {{ ref('orders') }}", given, {"rows": [row]})
-    assert project.run("build", code=1).statuses["check"] in ("fail", "error")
+    assert project.run("build", code=1).statuses["totals.check"] in ("fail", "error")
 
 
 def test_overrides_this_and_sources(project):
@@ -71,11 +71,11 @@ def test_overrides_this_and_sources(project):
         },
     )
     project.run("run")
-    assert project.run("test").statuses == {"check": "pass"}
+    assert project.run("test").statuses == {"totals.check": "pass"}
 
 
 def test_an_input_that_is_not_given_is_named(project):
     define(project, "select * from {{ ref('orders') }}", [], {"rows": []})
-    result = project.run("build", code=1).results["check"]
+    result = project.run("build", code=1).results["totals.check"]
     assert result["status"] == "error"
     assert "'orders' which was not found" in result["message"]

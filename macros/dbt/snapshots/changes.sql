@@ -39,9 +39,10 @@ from (
 {%- set same_key = plait_keys_match(comparisons, plait_prefixed('snapshotted_data.', keys), source_keys) -%}
 {%- set marks = strategy.hard_deletes == 'new_record' -%}
 {%- set deletes = (marks or strategy.hard_deletes == 'invalidate') and not plait_inputs_are_partial() -%}
-{%- set now = snapshot_get_time() -%}
 {#- Versions may also be numbered, and a number cannot be replaced by the clock. -#}
-{%- set dated = plait_type_facts(stored[plait_find_column(meta.dbt_valid_from.strip('"'), stored)]).kind == 'moment' -%}
+{%- set stamp_kind = plait_type_facts(stored[plait_find_column(meta.dbt_valid_from.strip('"'), stored)]).kind -%}
+{%- set dated = stamp_kind in ['moment', 'text'] -%}
+{%- set now = 'cast(' ~ snapshot_get_time() ~ ' as text)' if stamp_kind == 'text' else snapshot_get_time() -%}
 
 with snapshot_query as (
 {{ source_sql }}

@@ -84,11 +84,21 @@ set {{ columns.dbt_valid_to }} = DBT_INTERNAL_SOURCE.{{ columns.dbt_valid_to }}
 from {{ source }} as DBT_INTERNAL_SOURCE
 where DBT_INTERNAL_SOURCE.dbt_change_type in ('update', 'delete')
   and cast(DBT_INTERNAL_SOURCE.{{ columns.dbt_scd_id }} as text) = cast(DBT_INTERNAL_DEST.{{ columns.dbt_scd_id }} as text)
-  and {{ plait_is_current('DBT_INTERNAL_DEST.' ~ columns.dbt_valid_to) }};
+  and {{ plait_is_current('DBT_INTERNAL_DEST.' ~ columns.dbt_valid_to) }}{{ plait_same_snapshot_key() }};
 
 insert into {{ target.render() }} ({{ insert_cols | join(', ') }})
 select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 'insert';
 {% endmacro %}
+
+{# The keys (1, NULL) and (1, ''), or ('a|b', 'c') and ('a', 'b|c'), have one dbt_scd_id. #}
+{% macro plait_same_snapshot_key() -%}
+  {%- set key = config.get('unique_key') if config.get('strategy') in ['timestamp', 'check'] else none -%}
+  {%- for part in (key if plait_is_list(key) and key | length > 1 else []) -%}
+    {%- if modules.re.fullmatch('\\w+|"[^"]+"', part) %}
+  and DBT_INTERNAL_DEST.{{ part }} is not distinct from DBT_INTERNAL_SOURCE.dbt_unique_key_{{ loop.index }}
+    {%- endif -%}
+  {%- endfor -%}
+{%- endmacro %}
 
 {% macro get_updated_at_column_data_type(snapshot_sql) %}
   {% for column in get_column_schema_from_query(snapshot_sql) if column.name | lower == 'dbt_updated_at' %}

@@ -101,11 +101,17 @@ select * from dbt_internal_unit_test_actual union all select * from dbt_internal
 {% macro plait_expected_value(value, type) %}
   {% set facts = plait_type_facts(type) %}
   {% set scale = 0 if facts.family == 'integer' else facts.sizes[1] if facts.family == 'decimal' and facts.sizes | length == 2 else none %}
-  {% set fraction = modules.re.fullmatch('\\s*[-+]?\\d*+\\.?(\\d*?)0*(?:[eE]([-+]?\\d+))?\\s*', value | string) %}
-  {% set rounded = scale is not none and not facts.array and fraction
-      and fraction.group(1) | length - (fraction.group(2) or 0) | int > scale and value | float != 0 %}
-  {% set cut = facts.family == 'date' and not facts.array and modules.re.search('\\d[ T]\\d\\d?:', value | string) %}
-  {{ return(dbt.cast(plait_fixture_literal(value), 'double precision' if rounded else 'timestamp' if cut else plait_unbounded(type))) }}
+  {% set rounded = [] %}
+  {% for whole, fraction, exponent in modules.re.findall('(\\d*)\\.?(\\d*)(?:[eE]([-+]?\\d+))?', value | string) if scale is not none %}
+    {% set digits = (whole ~ fraction).rstrip('0') %}
+    {% if digits.strip('0') and digits | length - whole | length - exponent | int > scale %}{% do rounded.append(digits) %}{% endif %}
+  {% endfor %}
+  {% set cut = facts.family == 'date' and modules.re.search('\\d[ T]\\d\\d?:', value | string) %}
+  {% set wider = 'double precision' if rounded else 'timestamp' if cut else none %}
+  {% if type | lower == 'boolean' and value is number and value not in [0, 1] %}
+    {% do plait_refuse('The expected value ' ~ value ~ ' is for a boolean column') %}
+  {% endif %}
+  {{ return(dbt.cast(plait_fixture_literal(value), wider ~ ('[]' if facts.array else '') if wider else plait_unbounded(type))) }}
 {% endmacro %}
 
 {% macro plait_fixture_literal(value) %}

@@ -149,12 +149,12 @@ class CheckedRows final : public TextRows {
 
   std::string_view moment(size_t row, size_t column, std::string_view text) {
     const std::optional<MomentText> parsed = parse_moment(text);
-    if (!parsed) return text;
+    if (!parsed) return unusual_moment(row, column, text);
     const ResultColumn& target = targets_[column];
     const auto digits = std::ssize(parsed->fraction.value_or(""));
     if (target.family == TypeFamily::kDate) {
       if (parsed->seconds == 0 && digits == 0) return text;
-      cells_.refuse(row, column, "a date would lose the time of day. Declare a timestamp in `column_types`.");
+      cells_.refuse(row, column, kLosesTime);
     }
     if (digits > target.scale.value_or(6)) {
       cells_.refuse(
@@ -169,6 +169,30 @@ class CheckedRows final : public TextRows {
     if (readable && !in_utc) return text;
     return rewritten_ = cat(parsed->utc_text(), in_utc ? "+00" : "");
   }
+
+  // The engines read more spellings than ISO's, and drop the parts that the type has no room for.
+  std::string_view unusual_moment(size_t row, size_t column, std::string_view text) {
+    const size_t colon = text.find(':');
+    if (colon == std::string_view::npos) return text;
+    const size_t begin = text.find_last_not_of("0123456789:", colon) + 1;
+    const size_t end = std::min(text.find_first_not_of("0123456789:.", colon), text.size());
+    const TypeFamily family = targets_[column].family;
+    if (family == TypeFamily::kDate && text.substr(begin, end - begin).find_first_not_of("0:.") != std::string_view::npos &&
+        !equals_ignoring_case(text.substr(begin), "12:00:00 AM")) {
+      cells_.refuse(row, column, kLosesTime);
+    }
+    for (const std::string& word : words_of(to_lower(text.substr(end)))) {
+      const bool is_zone = word.find_first_not_of("0123456789") != std::string::npos &&
+                           !includes({"am", "pm", "ad", "bc", "z", "utc", "gmt"}, word);
+      if (is_zone && family == TypeFamily::kTimestamp) {
+        cells_.refuse(row, column, "its time zone would be dropped. Declare timestamptz in `column_types`.");
+      }
+    }
+    return text;
+  }
+
+  static constexpr std::string_view kLosesTime =
+      "a date would lose the time of day. Declare a timestamp in `column_types`.";
 
   const TableData& table_;
   CellTexts cells_;

@@ -21,6 +21,9 @@ constexpr std::string_view kReset =
     "close all; reset session authorization; reset all; deallocate all; unlisten *; "
     "select pg_advisory_unlock_all(); discard temp; discard sequences; ";
 
+// Otherwise a killed run's statement goes on to its end, and holds its locks against the next run.
+constexpr std::string_view kWatchClient = "set client_connection_check_interval to '1s'; ";
+
 constexpr size_t kCopyBufferSize = size_t{1} << 16;
 
 [[noreturn]] void fail(std::string_view message) {
@@ -149,6 +152,11 @@ class PostgresConnection final : public Connection {
     if (setting("standard_conforming_strings") == "off")
       set_up_.insert(0, "set standard_conforming_strings to on; ");
     if (!set_up_.empty()) execute({.sql = set_up_});
+    try {
+      execute({.sql = kWatchClient});
+      set_up_.insert(0, kWatchClient);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it needs version 14, and not Windows.
+    }
   }
 
   std::string_view setting(const char* name) const {

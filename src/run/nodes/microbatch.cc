@@ -50,12 +50,12 @@ class BatchPlanner {
   std::vector<Window> plan(bool is_incremental) {
     const std::optional<Instant> start = request_.sample ? request_.sample->start : request_.event_time_start;
     const std::optional<Instant> end = request_.sample ? request_.sample->end : request_.event_time_end;
-    const Instant until = ceil_to(grain_, end.value_or(job_.run.configuration.started_at));
-    if (start) return split_by(grain_, {*start, until});
-    if (!is_incremental) return split_by(grain_, {begin(), until});
+    until_ = ceil_to(grain_, end.value_or(job_.run.configuration.started_at));
+    if (start) return split_by(grain_, {*start, until_});
+    if (!is_incremental) return split_by(grain_, {begin(), until_});
 
-    const Instant usual = shift_by(grain_, -lookback() - 1, until);
-    return split_by(grain_, {request_.empty ? usual : first_missed(usual), until});
+    const Instant usual = shift_by(grain_, -lookback() - 1, until_);
+    return split_by(grain_, {request_.empty ? usual : first_missed(usual), until_});
   }
 
   // For the model's record, once every batch has succeeded.
@@ -75,8 +75,11 @@ class BatchPlanner {
 
   std::optional<Instant> extreme_event(std::string_view function, const Node& node,
                                        const Value& relation) const {
-    return read_instant(select_one(
-        job_.session, cat("select ", function, '(', event_time_column(node), ") from ", relation.str())));
+    // One stray row from the future must not hide a gap.
+    const std::string column = event_time_column(node);
+    return read_instant(
+        select_one(job_.session, cat("select ", function, '(', column, ") from ", relation.str(), " where ",
+                                     column, " < '", make_naive_datetime(until_).str(), '\'')));
   }
 
   // Where runs that never happened would have started, or `usual` if none was missed.
@@ -116,6 +119,7 @@ class BatchPlanner {
   const Job& job_;
   const RunRequest& request_;
   Grain grain_;
+  Instant until_ = 0;
   Value facts_;
 };
 
