@@ -37,6 +37,7 @@ from generate_series({{ var('first') }}, {{ var('first') + var('rows') - 1 }}) a
 """
 CASES = {
     "merge": "materialized='incremental', incremental_strategy='merge', unique_key='id'",
+    "text": "materialized='incremental', incremental_strategy='merge', unique_key=['name', 'part']",
     "composite": "materialized='incremental', unique_key=['id', 'part']",
     "retyped": "materialized='incremental'",
     "snapshot": "strategy='timestamp', updated_at='stamp', unique_key='id'",

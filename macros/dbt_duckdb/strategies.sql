@@ -45,3 +45,7 @@ delete from {{ arg_dict.target_relation }} where {{ window }}{{ plait_and_each(a
 {% endmacro %}
 
 {% macro duckdb__post_snapshot(temporary_relation) %}{{ drop_relation(temporary_relation) }}{% endmacro %}
+
+{% macro duckdb__plait_key_fingerprint(names, keyed) %}
+  {{ return(names[0] if names | length == 1 else 'hash(' ~ names | join(', ') ~ ')') }}
+{% endmacro %}

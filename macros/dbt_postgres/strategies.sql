@@ -27,3 +27,14 @@
   {% endfor %}
   {{ return(comparisons) }}
 {% endmacro %}
+
+{# Numbers sort far quicker than text or rows. Only types whose equal values print alike are hashed as text. #}
+{% macro postgres__plait_key_fingerprint(names, keyed) %}
+  {% set types = get_column_schema_from_query('select ' ~ names | join(', ') ~ ' from ' ~ keyed) | map(attribute='dtype') | list %}
+  {% set uuid = 'unknown type_code 2950' %}
+  {% if (types == ['TEXT'] or types | length > 1)
+      and not types | reject('in', ['TEXT', 'INTEGER', 'LONGINTEGER', 'BOOLEAN', 'DATE', 'DATETIME', 'DATETIMETZ', uuid]) | list %}
+    {{ return("hashtextextended(concat_ws('|', " ~ names | join(', ') ~ '), 0)') }}
+  {% endif %}
+  {{ return(default__plait_key_fingerprint(names, keyed)) }}
+{% endmacro %}

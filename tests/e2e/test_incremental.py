@@ -203,3 +203,22 @@ def test_rows_without_their_single_key_are_all_kept(project, strategy):
     for _ in range(2):
         load(project, batch, incremental_strategy=strategy, unique_key="id")
     assert len(project.rows("a")) == 4
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("'a'", "'a'"), ("1.0", "1.00"), ("interval '1 day'", "interval '24 hours'")],
+)
+@pytest.mark.parametrize("key", ['"Key"', ['"Key"', "part"]])
+def test_keys_are_equal_as_the_engine_compares_them(project, key, first, second):
+    config = {"incremental_strategy": "merge", "unique_key": key}
+    load(project, f'select {first} as "Key", 1 as part', **config)
+    batch = values('"Key", part', f"{first}, 1", f"{second}, 1")
+    assert "is a duplicate" in load(project, batch, 1, **config)
+
+
+def test_distinct_keys_that_print_alike_are_merged(project):
+    batch = values("j, k", "'a|b', 'c'", "'a', 'b|c'", "'x', null", "null, 'x'")
+    for _ in range(2):
+        load(project, batch, incremental_strategy="merge", unique_key=["j", "k"])
+    assert len(project.rows("a")) == 4

@@ -99,3 +99,12 @@ def test_retry_runs_only_failed_batches_and_keeps_the_rest(project):
     project.query("delete from raw.events where seen <> '2024-01-02'")
     assert project.run("retry").statuses == {"m": "success"}
     assert len(project.rows("m")) == 3
+
+
+def test_a_row_from_the_future_hides_no_gap(project):
+    define(project, begin=day(-5))
+    add_events(project, *(day(offset) for offset in range(-5, 1)))
+    project.run(f"run --event-time-start {day(-5)} --event-time-end {day(-4)}")
+    project.query("insert into analytics.m values ('2999-01-01')")
+    project.run("run")
+    assert len(project.rows("m")) == 7

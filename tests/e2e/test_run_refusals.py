@@ -19,12 +19,29 @@ FROM_SOURCE = "select id from {{ source('raw', 'orders') }} where id > 1"
         },
     ],
 )
-def test_a_model_does_not_overwrite_its_source(project, models):
+@pytest.mark.parametrize("kind", ["view", "incremental"])
+def test_a_model_does_not_overwrite_its_source(project, models, kind):
+    project.configure(models={"+materialized": kind})
     project.query("create schema analytics; create table analytics.orders as select 1 as id")
     project.write({"models/raw.yml": SOURCE, **models})
     assert "raw.orders" in project.run("run", code=2).output
     assert project.relations() == {"orders": "table"}
     assert project.rows("orders") == [(1,)]
+
+
+def test_an_incremental_model_may_be_a_source_of_its_parent(project):
+    project.query("create schema analytics; create table analytics.orders as select 1 as id")
+    project.write(
+        {
+            "models/raw.yml": SOURCE,
+            "seeds/arrivals.csv": "id\n1\n2\n",
+            "models/fresh.sql": "from {{ ref('arrivals') }} "
+            "except from {{ source('raw', 'orders') }}",
+            "models/orders.sql": "{{ config(materialized='incremental') }} from {{ ref('fresh') }}",
+        }
+    )
+    project.run("build")
+    assert project.rows("orders") == [(1,), (2,)]
 
 
 @both_engines
@@ -39,6 +56,7 @@ def test_names_that_differ_only_in_case(project):
         assert "letter case" in project.run("run", code=2).output
         assert project.relations() == {}
     else:
+        project.run("run")
         project.run("run")
         assert project.relations() == {"Orders": "view", "orders": "view"}
 

@@ -148,3 +148,25 @@ def test_partial_inputs_close_nothing(project, deletes, flags):
     before = project.rows("s")
     take(project, "1, 'a', 1", flags=flags)
     assert project.rows("s") == before
+
+
+def test_keys_with_one_digest_are_kept_apart(project):
+    define(project, **CHECK, updated_at="stamp", unique_key=["id", "v"], hard_deletes="invalidate")
+    take(project, "1, null::text, 1", "1, '', 1")
+    take(project, "1, '', 1")
+    assert project.query("select v from analytics.s where dbt_valid_to is null") == [("",)]
+
+
+@pytest.mark.parametrize("kind", ["date", "timestamptz", "text"])
+def test_a_row_comes_back_whatever_the_type_and_names(project, kind):
+    names = {"dbt_valid_from": "starts", "dbt_valid_to": "ends", "dbt_updated_at": "changed"}
+    forever = f"cast('9999-12-31' as {kind})"
+    options = {"snapshot_meta_column_names": names, "dbt_valid_to_current": forever}
+    define(project, **TIMESTAMP, **options, unique_key='"Id"', hard_deletes="invalidate")
+    for present in [True, False, True, True]:
+        sql = f"""select 1 as "Id", cast('2024-01-01' as {kind}) as stamp where {present}"""
+        project.write({"models/src.sql": sql}).run("build")
+    assert project.query(
+        f"select starts < ends, starts >= lag(ends) over (order by starts), ends = {forever} "
+        "from analytics.s order by starts"
+    ) == [(True, None, False), (True, True, True)]

@@ -79,3 +79,22 @@ def test_an_input_that_is_not_given_is_named(project):
     result = project.run("build", code=1).results["totals.check"]
     assert result["status"] == "error"
     assert "'orders' which was not found" in result["message"]
+
+
+@pytest.mark.parametrize(
+    ("given", "same", "other"),
+    [
+        ("1.26::numeric(5,2)", "1.260", 1.255),
+        ("100", "1e2", "1.004e2"),
+        ("0", 0.0, 0.00001),
+        ("array[1]", "{1}", "{1.4}"),
+        ("true", True, 2),
+        ("'ab'::varchar(2)", "ab", "abc"),
+    ],
+)
+def test_only_the_same_value_passes(project, given, same, other):
+    for value, code in [(same, 0), (other, 1)]:
+        if given.startswith("array") and project.engine == "duckdb":
+            value = f"[{value[1:-1]}]"
+        define(project, f"select {given} as v", [], {"rows": [{"v": value}]})
+        project.run("build -s totals", code=code)

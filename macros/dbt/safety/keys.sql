@@ -47,14 +47,26 @@
   {% set names = plait_prefixed('key_', range(parts | length)) %}
   {% set all_null = names | join(' is null and ') ~ ' is null' %}
   {% set nulls_match = required or parts | length > 1 or adapter.behavior.enable_truthy_nulls_equals_macro.no_warn %}
-  {% set query -%}
-    select {% for name in names %}cast({{ name }} as text), {% endfor %}count(*), {{ all_null }}
-    from (
+  {% set keyed -%}
+    (
       select {% for part in parts %}{{ ', ' if not loop.first }}{{ part }} as {{ names[loop.index0] }}{% endfor %}
       {{- ', ' ~ stamp ~ ' as stamp' if stamp }}
       from {{ source }}
     ) as keyed
     {{- ' where key_0 is not null' if not nulls_match }}
+  {%- endset %}
+
+  {# Counting costs a fraction of grouping, which is left for when something may be wrong. #}
+  {% set fingerprint = adapter.dispatch('plait_key_fingerprint', 'dbt')(names, keyed) %}
+  {% if fingerprint and run_query('select count(*) = count(distinct ' ~ fingerprint ~ ')'
+      ~ (' and count(case when ' ~ all_null ~ ' then 1 end) = 0' if required else '')
+      ~ (' and count(*) = count(stamp)' if stamp else '') ~ ' from ' ~ keyed)[0][0] %}
+    {{ return([]) }}
+  {% endif %}
+
+  {% set query -%}
+    select {% for name in names %}cast({{ name }} as text), {% endfor %}count(*), {{ all_null }}
+    from {{ keyed }}
     group by {{ names | join(', ') }}
     having count(*) > 1{{ ' or ' ~ all_null if required }}{{ ' or count(stamp) = 0' if stamp }}
     limit 5
@@ -69,6 +81,11 @@
         else 'is a duplicate, on ' ~ count ~ ' rows' if count > 1 else 'has a NULL updated_at')) %}
   {% endfor %}
   {{ return(faults) }}
+{% endmacro %}
+
+{# An expression that is quick to count and is equal for equal keys, though perhaps for others too; or none. #}
+{% macro default__plait_key_fingerprint(names, keyed) %}
+  {{ return(names[0] if names | length == 1 else none) }}
 {% endmacro %}
 
 {% macro plait_require_distinct_batch(target, source, parts) %}

@@ -93,7 +93,7 @@ select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 
 {# The keys (1, NULL) and (1, ''), or ('a|b', 'c') and ('a', 'b|c'), have one dbt_scd_id. #}
 {% macro plait_same_snapshot_key() -%}
   {%- set key = config.get('unique_key') if config.get('strategy') in ['timestamp', 'check'] else none -%}
-  {%- for part in (key if plait_is_list(key) and key | length > 1 else []) -%}
+  {%- for part in (key if key and key is not string and key | length > 1 else []) -%}
     {%- if modules.re.fullmatch('\\w+|"[^"]+"', part) %}
   and DBT_INTERNAL_DEST.{{ part }} is not distinct from DBT_INTERNAL_SOURCE.dbt_unique_key_{{ loop.index }}
     {%- endif -%}

@@ -177,11 +177,12 @@ class CheckedRows final : public TextRows {
     const size_t begin = text.find_last_not_of("0123456789:", colon) + 1;
     const size_t end = std::min(text.find_first_not_of("0123456789:.", colon), text.size());
     const TypeFamily family = targets_[column].family;
-    if (family == TypeFamily::kDate && text.substr(begin, end - begin).find_first_not_of("0:.") != std::string_view::npos &&
+    if (family == TypeFamily::kDate &&
+        text.substr(begin, end - begin).find_first_not_of("0:.") != std::string_view::npos &&
         !equals_ignoring_case(text.substr(begin), "12:00:00 AM")) {
       cells_.refuse(row, column, kLosesTime);
     }
-    for (const std::string& word : words_of(to_lower(text.substr(end)))) {
+    for (const std::string& word : split(to_lower(text.substr(end)), ' ')) {
       const bool is_zone = word.find_first_not_of("0123456789") != std::string::npos &&
                            !includes({"am", "pm", "ad", "bc", "z", "utc", "gmt"}, word);
       if (is_zone && family == TypeFamily::kTimestamp) {

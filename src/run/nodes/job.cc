@@ -9,7 +9,9 @@
 namespace plait {
 namespace {
 
-bool is_built_in(const Location& location) { return location && location.file->path.starts_with("<built-in>"); }
+bool is_built_in(const Location& location) {
+  return location && location.file->path.starts_with("<built-in>");
+}
 
 // Users can mend only their own files, so an error in a built-in macro is put where the project called it.
 void hide_built_in_steps(Diagnostic& error) {
