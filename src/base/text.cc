@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 
 namespace plait {
 namespace {
@@ -110,11 +111,13 @@ size_t count_code_points(std::string_view text) {
 
 size_t find_invalid_utf8(std::string_view text) {
   const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-  // Nearly every file is ASCII, and this loop vectorises.
-  utf8proc_uint8_t all_bits = 0;
-  for (size_t i = 0; i < text.size(); ++i) all_bits |= bytes[i];
-  if (all_bits < 0x80) return std::string_view::npos;
-  for (size_t i = 0; i < text.size();) {
+  // Nearly every file is ASCII, which eight bytes at a time can tell.
+  size_t i = 0;
+  for (uint64_t word = 0; i + sizeof word <= text.size(); i += sizeof word) {
+    std::memcpy(&word, bytes + i, sizeof word);
+    if ((word & 0x8080808080808080) != 0) break;
+  }
+  while (i < text.size()) {
     utf8proc_int32_t code_point = 0;
     const auto rest = static_cast<utf8proc_ssize_t>(text.size() - i);
     const utf8proc_ssize_t size = bytes[i] < 0x80 ? 1 : utf8proc_iterate(bytes + i, rest, &code_point);

@@ -304,6 +304,11 @@ Value node_to_value(const Manifest& manifest, const Node& node, const CompiledNo
 
 std::optional<Value> node_field(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
                                 NodeShape shape, std::string_view name) {
+  if (name == "config" && node.config.is_dict()) {  // By far the most often read.
+    const Value config = node.config.deep_copy();
+    if (shape == NodeShape::kContext) drop_empty_fields(config);
+    return config;
+  }
   ValueBuilder builder;
   FieldFilter filter(name, builder);
   describe_node(manifest, node, compiled, filter);

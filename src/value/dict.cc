@@ -9,8 +9,11 @@ namespace {
 constexpr size_t kLargestUnindexed = 12;
 constexpr size_t kFirstCapacity = 4;
 
-bool is_named(const Value& key, std::string_view name) {
-  return key.is_string() && CellAccess::string(key).text() == name;
+// Keys of one length mostly differ in their first byte, which spares the call to memcmp.
+[[gnu::always_inline]] inline bool is_named(const Value& key, std::string_view name) {
+  if (!key.is_string()) return false;
+  const std::string_view text = CellAccess::string(key).text();
+  return text.size() == name.size() && (name.empty() || (text[0] == name[0] && text == name));
 }
 
 }  // namespace

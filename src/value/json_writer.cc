@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -16,23 +17,23 @@ namespace {
 
 // The length of the start of `text` that has no quote, backslash or control character. Eight bytes a step.
 size_t count_plain(std::string_view text) {
+  static_assert(std::endian::native == std::endian::little);
   constexpr uint64_t kEachByte = 0x0101010101010101;
-  const auto has_byte_below = [](uint64_t word, uint64_t limit) {
-    return (word - (kEachByte * limit)) & ~word & (kEachByte * 0x80);
-  };
-  size_t count = 0;
-  for (uint64_t word = 0; count + sizeof word <= text.size(); count += sizeof word) {
-    std::memcpy(&word, text.data() + count, sizeof word);
-    if ((has_byte_below(word, ' ') | has_byte_below(word ^ (kEachByte * '"'), 1) |
-         has_byte_below(word ^ (kEachByte * '\\'), 1)) != 0) {
-      break;
-    }
+  constexpr size_t kStep = sizeof(uint64_t);
+  if (text.size() < kStep) {
+    const auto is_plain = [](unsigned char byte) { return byte >= ' ' && byte != '"' && byte != '\\'; };
+    return static_cast<size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
   }
-  for (; count < text.size(); ++count) {
-    const auto byte = static_cast<unsigned char>(text[count]);
-    if (byte < ' ' || byte == '"' || byte == '\\') break;
+  // The last step overlaps the one before it.
+  for (size_t at = 0;; at = std::min(at + kStep, text.size() - kStep)) {
+    uint64_t word = 0;
+    std::memcpy(&word, text.data() + at, kStep);
+    const uint64_t below = (word - (kEachByte * ' ')) | ((word ^ (kEachByte * '"')) - kEachByte) |
+                           ((word ^ (kEachByte * '\\')) - kEachByte);
+    const uint64_t special = below & ~word & (kEachByte * 0x80);
+    if (special != 0) return at + static_cast<size_t>(std::countr_zero(special) / 8);
+    if (at + kStep == text.size()) return text.size();
   }
-  return count;
 }
 
 void append_escape(std::string& out, char32_t code_point) {

@@ -152,9 +152,15 @@ Shape::Merge Shape::merge_of(std::string_view key) const {
 }
 
 std::string Shape::likely_spelling(std::string_view key) const {
-  Strings names;
-  for (const Field& field : fields_) names.emplace_back(field.name);
-  return closest_match(key, names);
+  // An adapter's own config keys are unknown here, and recur in every model.
+  thread_local std::unordered_map<const Shape*, StringMap<std::string>> answers;
+  const auto [answer, is_new] = answers[this].try_emplace(std::string(key));
+  if (is_new) {
+    Strings names;
+    for (const Field& field : fields_) names.emplace_back(field.name);
+    answer->second = closest_match(key, names);
+  }
+  return answer->second;
 }
 
 }  // namespace plait
