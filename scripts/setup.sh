@@ -6,8 +6,8 @@ export DO_NOT_TRACK=1
 
 build_packages=(
   g++ cmake ninja-build ccache mold python3 python3-venv git tzdata
-  libarchive-dev libcctz-dev libcli11-dev libcurl4-openssl-dev libfmt-dev libpcre2-dev libpq-dev
-  libssl-dev libutf8proc-dev libxxhash-dev libyaml-dev rapidjson-dev
+  libarchive-dev libboost-dev libcctz-dev libcurl4-openssl-dev libpcre2-dev libpq-dev libssl-dev
+  libutf8proc-dev libxxhash-dev libyaml-dev rapidjson-dev
 )
 
 need_packages() {
