@@ -21,18 +21,17 @@ Secrets& secrets() {
 
 }  // namespace
 
+std::vector<std::string> secret_spellings(std::string_view secret) {
+  const std::string escaped = replace_all(replace_all(secret, "\\", "\\\\"), "\n", "\\n");
+  return {replace_all(escaped, "\"", "\\\""), replace_all(escaped, "'", "\\'"), escaped,
+          replace_all(secret, "'", "''"), std::string(secret)};
+}
+
 void register_secret(std::string_view secret) {
   if (trim(secret).empty()) return;
   const std::lock_guard lock(secrets().mutex);
   Strings& known = secrets().longest_first;
-  add_once(known, secret);
-  // As it would stand in an SQL literal.
-  add_once(known, replace_all(secret, "'", "''"));
-  // And in JSON, or in a printed list or dict.
-  const std::string escaped = replace_all(replace_all(secret, "\\", "\\\\"), "\n", "\\n");
-  add_once(known, replace_all(escaped, "\"", "\\\""));
-  add_once(known, replace_all(escaped, "'", "\\'"));
-  add_once(known, escaped);
+  for (const std::string& spelling : secret_spellings(secret)) add_once(known, spelling);
   std::sort(known.begin(), known.end(), [](const auto& a, const auto& b) { return a.size() > b.size(); });
 }
 

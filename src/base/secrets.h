@@ -2,10 +2,14 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace plait {
 
 inline constexpr std::string_view kSecretPrefix = "DBT_ENV_SECRET";
+
+// As it would stand in JSON, in a printed list, in an SQL literal, and as it is.
+std::vector<std::string> secret_spellings(std::string_view secret);
 
 // Marks a password or token. The values of DBT_ENV_SECRET* variables are secret without this.
 void register_secret(std::string_view secret);

@@ -48,6 +48,7 @@ CommandCall::CommandCall(Arguments arguments, bool process_ends)
       id_(random_uuid()),
       project_file_(read_project_file(arguments_)),
       flags_(resolve_flags()),
+      secrets_(flags_["vars"]),
       log_(flags_, log_folder(), id_),
       reporter_(std::in_place, log_, flags_) {
   set_table_printer(

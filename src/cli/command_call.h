@@ -2,6 +2,7 @@
 
 #include "cli/options/flags.h"
 #include "cli/output/reporter.h"
+#include "manifest/artifact_secrets.h"
 #include "manifest/selection/saved_state.h"
 #include "manifest/selection/select.h"
 #include "workspace/workspace.h"
@@ -27,6 +28,7 @@ class CommandCall {
 
   const Arguments& arguments() const { return arguments_; }
   Flags& flags() { return flags_; }
+  const ArtifactSecrets& secrets() const { return secrets_; }
   EventLog& log() { return log_; }
   Reporter& reporter() { return *reporter_; }
   LoadOptions load_options() const;
@@ -62,6 +64,7 @@ class CommandCall {
   std::string id_;
   ProjectFile project_file_;
   Flags flags_;
+  ArtifactSecrets secrets_;  // Known before anything is logged.
   EventLog log_;
   std::optional<Reporter> reporter_;
   StringMap<SavedState> states_;

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "manifest/artifact_secrets.h"
 #include "manifest/selection/state_record.h"
 
 namespace plait {
@@ -142,14 +143,14 @@ void drop_unless_set(const Value& record, std::string_view name) {
 }
 
 // Some of dbt's fields are newer than its published schema, so they are written only where they are set.
-void describe_for_schema(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
-                         DataSink& sink) {
+void describe_for_file(const Manifest& manifest, const Node& node, const CompiledNode* compiled, const ArtifactSecrets& secrets, DataSink& sink) {
   using enum ResourceType;
-  if (node.type != kMetric && node.type != kSemanticModel && node.type != kFunction)
+  if (!secrets.any() && node.type != kMetric && node.type != kSemanticModel && node.type != kFunction)
     return describe_node(manifest, node, compiled, sink);
   ValueBuilder builder;
   describe_node(manifest, node, compiled, builder);
   const Value fields = builder.finish().deep_copy();
+  secrets.mask_node(fields);
   drop_unless_set(fields, "overloads");
   for (const std::string_view name : {"fill_nulls_with", "join_to_timespine", "is_private"})
     drop_unless_set(fields["type_params"], name);
@@ -167,22 +168,22 @@ NodeList nodes_where(const Manifest& manifest, const auto& wanted) {
   return found;
 }
 
-void add_nodes(Document& document, const Manifest& manifest, std::span<const CompiledNode> compiled) {
+void add_nodes(Document& document, const Manifest& manifest, std::span<const CompiledNode> compiled, const ArtifactSecrets& secrets) {
   for (const std::string_view section : {"nodes", "sources", "exposures", "metrics", "groups",
                                          "saved_queries", "semantic_models", "unit_tests", "functions"}) {
     NodeList nodes =
         nodes_where(manifest, [&](const Node& n) { return manifest_section(n.type) == section; });
     const size_t count = nodes.size();
     document.add_section(
-        section, count, [&manifest, compiled, nodes = std::move(nodes)](size_t i, DataSink& sink) {
+        section, count, [&manifest, &secrets, compiled, nodes = std::move(nodes)](size_t i, DataSink& sink) {
           const Node& node = *nodes[i];
           sink.key(node.unique_id);
-          describe_for_schema(manifest, node, compiled.empty() ? nullptr : &compiled[node.id], sink);
+          describe_for_file(manifest, node, compiled.empty() ? nullptr : &compiled[node.id], secrets, sink);
         });
   }
 }
 
-void add_disabled(Document& document, const Manifest& manifest) {
+void add_disabled(Document& document, const Manifest& manifest, const ArtifactSecrets& secrets) {
   std::vector<NodeList> namesakes;
   StringMap<size_t> positions;
   for (const Node& node : manifest.disabled) {
@@ -190,10 +191,10 @@ void add_disabled(Document& document, const Manifest& manifest) {
     if (is_new) namesakes.emplace_back();
     namesakes[position->second].push_back(&node);
   }
-  document.add_section("disabled", namesakes.size(), [&manifest, namesakes](size_t i, DataSink& sink) {
+  document.add_section("disabled", namesakes.size(), [&manifest, &secrets, namesakes](size_t i, DataSink& sink) {
     sink.key(namesakes[i].front()->unique_id);
     sink.begin_list();
-    for (const Node* node : namesakes[i]) describe_for_schema(manifest, *node, nullptr, sink);
+    for (const Node* node : namesakes[i]) describe_for_file(manifest, *node, nullptr, secrets, sink);
     sink.end_list();
   });
 }
@@ -235,10 +236,11 @@ void add_dict(Document& document, std::string_view name, const Value& dict) {
 void write_document(const Configuration& configuration, const Manifest& manifest,
                     std::span<const CompiledNode> compiled,
                     const std::function<void(const std::string&)>& take) {
+  const ArtifactSecrets secrets(configuration.options.vars);
   Document document;
   document.add_section("metadata", 1,
                        [&](size_t, DataSink& sink) { describe_metadata(configuration, manifest, sink); });
-  add_nodes(document, manifest, compiled);
+  add_nodes(document, manifest, compiled, secrets);
   const double created_at = static_cast<double>(configuration.started_at / 1'000'000);
   document.add_section("macros", manifest.macros.all.size(), [&](size_t i, DataSink& sink) {
     sink.key(manifest.macros.all[i].unique_id);
@@ -249,7 +251,7 @@ void write_document(const Configuration& configuration, const Manifest& manifest
     describe_doc(manifest.docs[i], sink);
   });
   add_dict(document, "selectors", manifest.selectors);
-  add_disabled(document, manifest);
+  add_disabled(document, manifest, secrets);
   add_edges(document, manifest, "parent_map", &Node::parents);
   add_edges(document, manifest, "child_map", &Node::children);
   add_dict(document, "group_map", group_members(manifest));

@@ -97,6 +97,18 @@ def test_a_secret_reaches_no_output_log_or_artifact(project, log_format):
     assert "ordfish" not in outcome.output + project.log + project.read("target/run_results.json")
 
 
+def test_a_secret_var_reaches_no_file(project):
+    model = """
+        {{ config(meta={'key': var('DBT_ENV_SECRET_K')}, pre_hook="-- " ~ var('DBT_ENV_SECRET_K')) }}
+        select 1 as id -- {{ var('DBT_ENV_SECRET_K') }}
+    """
+    project.set_profile(path=":memory:").write({"models/a.sql": model})
+    for command in ["ls --output json", "docs generate", "build --log-format json --debug"]:
+        output = project.run(f"{command} --vars '{{DBT_ENV_SECRET_K: swordfish}}'").output
+        files = [path.read_text() for path in project.path.rglob("*") if path.is_file()]
+        assert not any("swordfish" in text for text in [output, *files])
+
+
 def events_by_node(lines):
     """The fields that say the same on every run."""
     found = {}

@@ -23,12 +23,13 @@ std::string selector_of(const Node& node) {
              node.type == Type::kUnitTest ? name_with_version(node, "_") : name_of(node));
 }
 
-std::string json_of(const Manifest& manifest, const Node& node, const Strings& keys) {
+std::string json_of(const Manifest& manifest, const Node& node, const Strings& keys, const ArtifactSecrets& secrets) {
   static const Strings kUsualKeys{"alias",    "name",   "package_name",  "depends_on",  "direct_parents",
                                   "tags",     "config", "resource_type", "source_name", "original_file_path",
                                   "unique_id"};
   const Value all = node_to_value(manifest, node, nullptr, NodeShape::kManifest);
   if (node.type == Type::kModel) all.as_dict().set("direct_parents", Value::list());
+  secrets.mask_node(all);
   Dict shown;
   for (const auto& [key, value] : all.entries()) {
     if (keys.empty() && includes(kUsualKeys, key.as_string())) shown.put(key, value);
@@ -63,7 +64,7 @@ bool list_nodes(CommandCall& call) {
   const std::string form = flags.text("output");
   const Strings keys = flags.words("output_keys");
   const auto line_of = [&](const Node& node) {
-    if (form == "json") return json_of(manifest, node, keys);
+    if (form == "json") return json_of(manifest, node, keys, call.secrets());
     if (form == "path") return node.original_file_path;
     return form == "name" ? name_of(node) : selector_of(node);
   };

@@ -1,11 +1,7 @@
 #include "run/artifacts/target_folder.h"
 
-#include <algorithm>
-
-#include "base/environment.h"
 #include "base/files.h"
 #include "base/path.h"
-#include "base/secrets.h"
 
 namespace plait {
 namespace {
@@ -24,16 +20,9 @@ std::string place_in_package(const Node& node, std::string_view batch) {
 
 TargetFolder::TargetFolder(const Configuration& configuration)
     : folder_(configuration.root().target_path),
-      shown_folder_(relative_path(folder_, configuration.root().root)) {
+      shown_folder_(relative_path(folder_, configuration.root().root)),
+      secrets_(configuration.options.vars) {
   if (shown_folder_.starts_with("..")) shown_folder_ = folder_;
-  for (auto& variable : environment_with_prefix(kSecretPrefix))
-    secrets_.push_back(std::move(variable.second));
-  for (const auto& [name, value] : configuration.options.vars.entries()) {
-    if (name.str().starts_with(kSecretPrefix)) secrets_.push_back(value.str());
-  }
-  std::erase_if(secrets_, [](const std::string& secret) { return trim(secret).empty(); });
-  std::ranges::sort(secrets_, std::greater(), &std::string::size);
-  for (const std::string& secret : secrets_) register_secret(secret);
 }
 
 std::string TargetFolder::path_of(std::string_view file) const { return join_path(folder_, file); }
@@ -47,25 +36,6 @@ std::string TargetFolder::write_sql(std::string_view stage, const Node& node, st
     write_file(folder_ + below, sql);
   }
   return shown_folder_ + below;
-}
-
-std::string TargetFolder::masked(std::string text) const {
-  for (const std::string& secret : secrets_) text = replace_all(text, secret, "*****");
-  return text;
-}
-
-Value TargetFolder::masked(const Value& data) const {
-  if (!has_secrets()) return data;
-  if (data.is_string()) return masked(data.str());
-  if (data.is_sequence()) {
-    List items;
-    for (const Value& item : data.items()) items.push_back(masked(item));
-    return Value::list(std::move(items));
-  }
-  if (!data.is_dict()) return data;
-  Dict entries;
-  for (const auto& [key, value] : data.entries()) entries.put(key, masked(value));
-  return entries;
 }
 
 }  // namespace plait

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "manifest/artifact_secrets.h"
 #include "manifest/node.h"
 #include "manifest/project.h"
 
@@ -17,16 +18,14 @@ class TargetFolder {
   std::string write_sql(std::string_view stage, const Node& node, std::string_view sql,
                         std::string_view batch = {}) const;
 
-  // Hides the DBT_ENV_SECRET values that reached SQL or arguments by way of --vars. A profile's password
-  // cannot reach them, and is often a word, such as "postgres", that they hold for other reasons.
-  std::string masked(std::string text) const;
-  Value masked(const Value& data) const;
-  bool has_secrets() const { return !secrets_.empty(); }
+  std::string masked(std::string text) const { return secrets_.masked(std::move(text)); }
+  Value masked(const Value& data) const { return secrets_.masked(data); }
+  bool has_secrets() const { return secrets_.any(); }
 
  private:
   std::string folder_;
   std::string shown_folder_;
-  Strings secrets_;
+  ArtifactSecrets secrets_;
 };
 
 }  // namespace plait
