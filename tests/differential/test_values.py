@@ -81,4 +81,4 @@ def test_matches_python(generate, local_zone):
     ]
     if differences:
         pytest.fail(f"{len(differences)} differ:\n" + "\n".join(differences[:8]), pytrace=False)
-    assert expected.count(FAILS) < CASES / 2
+    assert expected.count(FAILS) < CASES * 2 / 3

@@ -10,6 +10,7 @@ import yaml
 
 LETTERS = [*"aAbBzZ019 _-.,:'\"\\\t\n", "\r\n", "  ", "ab", *"éÉßİǅΣσ²½٣中😀ﬁ\xa0\u2028\x1c\x85"]
 INTEGERS = [0, 1, -1, 2, 3, -7, 10, 255, 1000, 1234567, 2**53 + 1, 2**63 - 1, -(2**63), 10**25 + 7]
+ZERO = "decimal('0')"
 FLOATS = [
     0.0,
     -0.0,
@@ -98,7 +99,8 @@ def arithmetic(rng):
     return rng.choice(
         [
             *[f"{a} {rng.choice(['+', '-', '*', '/', '//', '%', '<', '==', '>='])} {b}"] * 6,
-            f"[{a}][0] ** {small(rng)}",
+            # plait has no infinite Decimal.
+            f"[{a}][0] ** {abs(small(rng)) if a == ZERO else small(rng)}",
             f"{a}|round({small(rng)})",
             f"{a}|abs",
             f"{a}|int",
@@ -393,13 +395,15 @@ def yaml_reading(rng):
         rng.choice(["", "T1:02:03", " 10:00:00.25", "t10:00"]),
         rng.choice(["", "", "Z", " -5", "+05:30"]),
     ]
-    merges = ["<<: *a", "<<: [*a, *b]", "<<: [*b, *a]", "x: 3", "z: *b", "w: !!str 1", "'<<': 1"]
+    # One merge key, since releases of PyYAML disagree about several.
+    merge = rng.choice(["<<: *a", "<<: [*a, *b]", "<<: [*b, *a]"])
+    entries = [merge, *rng.choices(["x: 3", "z: *b", "w: !!str 1", "'<<': 1"], k=2)]
     written = rng.choice(
         [
             *[f"k: {text(rng, pieces, 4)}"] * 3,
             f"k: {''.join(stamp)}",
             "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  "
-            + "\n  ".join(rng.choices(merges, k=3)),
+            + "\n  ".join(rng.sample(entries, 3)),
             yaml.safe_dump(
                 data(rng), default_flow_style=rng.random() < 0.3, allow_unicode=rng.random() < 0.5
             ),
