@@ -158,6 +158,11 @@ Value negate(const Value& operand) {
 
 Value absolute(const Value& number) {
   if (number.is_float()) return std::fabs(number.as_float());
+  if (const DecimalNumber* decimal = decimal_if(number)) {
+    DecimalNumber positive = decimal->is_finite() ? decimal->with_at_most(kDecimalPrecision) : *decimal;
+    positive.negative = false;
+    return make_decimal(std::move(positive));
+  }
   if (is_number(number)) {
     return apply(compare_numbers(number, 0) == Order::kGreater ? Operator::kAdd : Operator::kSubtract, 0,
                  number);

@@ -112,7 +112,11 @@ DecimalNumber power(const DecimalNumber& base, const DecimalNumber& exponent) {
     throw Error("a Decimal can be raised only to a whole power; convert it with the float filter");
   }
   const int64_t times = absolute(exponent.to_integer(Rounding::kDown)).as_int();
-  if (base.is_zero() && (times == 0 || exponent.negative)) throw Error("invalid power of a Decimal zero");
+  if (base.is_zero()) {
+    if (times == 0) throw Error("invalid power of a Decimal zero");
+    return {.negative = base.negative && times % 2 == 1,
+            .form = exponent.negative ? DecimalNumber::Form::kInfinite : DecimalNumber::Form::kFinite};
+  }
   check_item_count(static_cast<size_t>(std::abs(base.exponent)), static_cast<size_t>(times));
   const DecimalNumber raised{base.negative && times % 2 == 1,
                              apply(Operator::kPower, magnitude(base, base.exponent), times).str(),

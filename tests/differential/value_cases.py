@@ -10,7 +10,6 @@ import yaml
 
 LETTERS = [*"aAbBzZ019 _-.,:'\"\\\t\n", "\r\n", "  ", "ab", *"éÉßİǅΣσ²½٣中😀ﬁ\xa0\u2028\x1c\x85"]
 INTEGERS = [0, 1, -1, 2, 3, -7, 10, 255, 1000, 1234567, 2**53 + 1, 2**63 - 1, -(2**63), 10**25 + 7]
-ZERO = "decimal('0')"
 FLOATS = [
     0.0,
     -0.0,
@@ -99,8 +98,7 @@ def arithmetic(rng):
     return rng.choice(
         [
             *[f"{a} {rng.choice(['+', '-', '*', '/', '//', '%', '<', '==', '>='])} {b}"] * 6,
-            # plait has no infinite Decimal.
-            f"[{a}][0] ** {abs(small(rng)) if a == ZERO else small(rng)}",
+            f"[{a}][0] ** {small(rng)}",
             f"{a}|round({small(rng)})",
             f"{a}|abs",
             f"{a}|int",

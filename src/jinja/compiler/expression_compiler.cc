@@ -225,7 +225,29 @@ void ExpressionCompiler::emit_call(Instruction call, Children arguments, Place p
   emit(call, height - stack_height_);
 }
 
+std::optional<bool> ExpressionCompiler::literal_truth(const Node& node) const {
+  if (node.kind == NodeKind::kConstant) return program_.constants[node.value].truthy();
+  if (node.kind == NodeKind::kList || node.kind == NodeKind::kTuple || node.kind == NodeKind::kDict) {
+    for (const Node& item : tree_.children(node)) {
+      if (!literal_truth(item).has_value()) return std::nullopt;
+    }
+    return node.first != kNoNode;
+  }
+  if (node.kind != NodeKind::kAnd && node.kind != NodeKind::kOr) return std::nullopt;
+  const std::optional<bool> left = literal_truth(tree_.child(node));
+  return left == (node.kind == NodeKind::kAnd) ? literal_truth(tree_.child(node, 1)) : left;
+}
+
 bool ExpressionCompiler::is_constant(const Node& node) const {
+  // Jinja folds these without looking at the part that is skipped.
+  if (node.kind == NodeKind::kAnd || node.kind == NodeKind::kOr || node.kind == NodeKind::kConditional) {
+    if (const std::optional<bool> truth = literal_truth(tree_.child(node))) {
+      if (node.kind != NodeKind::kConditional)
+        return *truth == (node.kind == NodeKind::kOr) || is_constant(tree_.child(node, 1));
+      const Node& chosen = tree_.child(node, *truth ? 1 : 2);
+      return chosen.kind != NodeKind::kAbsent && is_constant(chosen);
+    }
+  }
   if (node.kind == NodeKind::kLoad || node.kind == NodeKind::kCall) return false;
   if (node.kind == NodeKind::kFilter && (node.name->filter == nullptr || node.name->filter->needs_render))
     return false;

@@ -38,6 +38,7 @@ class ExpressionCompiler {
   void call(const Node& node, Place place, std::optional<uint32_t> caller_function = {});
   // Whether Jinja would evaluate it as it compiles.
   bool is_constant(const Node& node) const;
+  std::optional<bool> literal_truth(const Node& node) const;
 
  private:
   uint32_t operands(const Node& node, Place place);
