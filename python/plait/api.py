@@ -134,7 +134,7 @@ class PlaitRunner:
         self.callbacks = list(callbacks or ())
 
     def invoke(self, args: Sequence[str], **options: object) -> RunnerResult:
-        """Runs one command line, given without `plait`. Options may be keywords: `fail_fast=True`."""
+        """Runs a command line, given without `plait`. Flags may be keywords: `fail_fast=True`."""
         if _in_callback.get():
             raise PlaitError("A command cannot be run from within another.")
         words = [*args, *(word for item in options.items() for word in _option_words(*item))]

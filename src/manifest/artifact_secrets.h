@@ -5,9 +5,9 @@
 
 namespace plait {
 
-// Hides in artifacts the secrets that reach templates by way of --vars: the value of a var named like a secret
-// variable, and that of a secret variable that a var holds. A profile's password cannot reach templates, and
-// is often a word, such as "postgres", that they hold for other reasons.
+// Hides in artifacts the secrets that reach templates by way of --vars: the value of a var named like a
+// secret variable, and that of a secret variable that a var holds. A profile's password cannot reach
+// templates, and is often a word, such as "postgres", that they hold for other reasons.
 class ArtifactSecrets {
  public:
   // Also registers them, for messages.

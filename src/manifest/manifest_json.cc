@@ -143,7 +143,8 @@ void drop_unless_set(const Value& record, std::string_view name) {
 }
 
 // Some of dbt's fields are newer than its published schema, so they are written only where they are set.
-void describe_for_file(const Manifest& manifest, const Node& node, const CompiledNode* compiled, const ArtifactSecrets& secrets, DataSink& sink) {
+void describe_for_file(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
+                       const ArtifactSecrets& secrets, DataSink& sink) {
   using enum ResourceType;
   if (!secrets.any() && node.type != kMetric && node.type != kSemanticModel && node.type != kFunction)
     return describe_node(manifest, node, compiled, sink);
@@ -168,7 +169,8 @@ NodeList nodes_where(const Manifest& manifest, const auto& wanted) {
   return found;
 }
 
-void add_nodes(Document& document, const Manifest& manifest, std::span<const CompiledNode> compiled, const ArtifactSecrets& secrets) {
+void add_nodes(Document& document, const Manifest& manifest, std::span<const CompiledNode> compiled,
+               const ArtifactSecrets& secrets) {
   for (const std::string_view section : {"nodes", "sources", "exposures", "metrics", "groups",
                                          "saved_queries", "semantic_models", "unit_tests", "functions"}) {
     NodeList nodes =
@@ -191,12 +193,14 @@ void add_disabled(Document& document, const Manifest& manifest, const ArtifactSe
     if (is_new) namesakes.emplace_back();
     namesakes[position->second].push_back(&node);
   }
-  document.add_section("disabled", namesakes.size(), [&manifest, &secrets, namesakes](size_t i, DataSink& sink) {
-    sink.key(namesakes[i].front()->unique_id);
-    sink.begin_list();
-    for (const Node* node : namesakes[i]) describe_for_file(manifest, *node, nullptr, secrets, sink);
-    sink.end_list();
-  });
+  document.add_section("disabled", namesakes.size(),
+                       [&manifest, &secrets, namesakes](size_t i, DataSink& sink) {
+                         sink.key(namesakes[i].front()->unique_id);
+                         sink.begin_list();
+                         for (const Node* node : namesakes[i])
+                           describe_for_file(manifest, *node, nullptr, secrets, sink);
+                         sink.end_list();
+                       });
 }
 
 void add_edges(Document& document, const Manifest& manifest, std::string_view name,

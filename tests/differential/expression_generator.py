@@ -30,7 +30,8 @@ VARIABLES = {
 # fmt: off
 GRAMMAR = {
     "int": (
-        ["0", "1", "2", "3", "10", "-1", "-2", "n", "z", "neg", "1_000", "0x1F", "0b11", "0o17", "00",
+        ["0", "1", "2", "3", "10", "-1", "-2", "n", "z", "neg", "1_000", "0x1F",
+         "0b11", "0o17", "00",
          "9223372036854775807", "123456789012345678901234567890", "d.a", "d['b']", "d._p", "ns.0",
          "ns[-1]", "rows.1.meta.k", "d['items']"],
         ["<int> + <int>", "<int> - <int>", "<int> * <int>", "<int> // <int>", "<int> % <int>",
@@ -38,7 +39,8 @@ GRAMMAR = {
          "<sized>|count", "<any>|int", "<str>|int(<int>)", "<str>|int(base=16)", "<float>|int",
          "<str>|int(default=<int>, base=<small>)", "<ints>|sum", "<ints>|sum(start=<int>)",
          "<rows>|sum(attribute='id')", "<ints>|min", "<ints>|max", "<ints>|first", "<intlist>|last",
-         "<intlist>[<small>]", "<str>|wordcount", "<int>|round(<small>)", "<dict>.get(<key>, <int>)",
+         "<intlist>[<small>]", "<str>|wordcount", "<int>|round(<small>)",
+         "<dict>.get(<key>, <int>)",
          "<range>[<small>]", "<range>.start", "<range>.count(<small>)", "<range>.index(<small>)",
          "[<int>]|random"],
     ),
@@ -56,7 +58,8 @@ GRAMMAR = {
     "field": (["'id'", "'name'", "'on'", "'tags'", "'tags.0'", "'meta.k'", "'nope'", "0"], []),
     "str": (
         ["''", "'a'", '"it\'s"', "'a b  c'", "' pad '", "'12'", "'-1.5'", "'1e2'", "' 7 '", "'ff'",
-         "'nan'", "'inf'", "'True'", "'é ß ǆ'", "'a-b (c) [d]'", "'x\\ny\\r\\n\\nz'", "'%}'", "'}}'",
+         "'nan'", "'inf'", "'True'", "'é ß ǆ'", "'a-b (c) [d]'",
+         "'x\\ny\\r\\n\\nz'", "'%}'", "'}}'",
          "'\\t\\x41\\101\\u00e9\\d\\\\\\''", "'\\é'", "'a\\\nb'", "'a\r\nb'", "'a' \"b\"", "'<&>'",
          "'a/b c?'", "s", "e", "html", "prose", "rows[0].name", "ss.1"],
         ["<any> ~ <any>", "<str> ~ <str> ~ <int>", "<str> + <str>", "<str> * <small>",
@@ -77,7 +80,8 @@ GRAMMAR = {
          "<str>.upper()", "<str>.replace('a', <str>)", "<str>.join(<strs>)", "<str>['lower']()",
          "(<str>|attr('title'))()"],
     ),
-    "slice": (["1:", ":2", "::-1", ":", "::", "1:-1"], ["<small>:<small>", "<small>:<small>:<small>"]),
+    "slice": (["1:", ":2", "::-1", ":", "::", "1:-1"],
+                  ["<small>:<small>", "<small>:<small>:<small>"]),
     "bool": (
         ["true", "false", "True", "False", "yes"],
         ["not <any>", "not <iterator>", "<any> == <any>", "<any> != <any>", "<number> < <number>",
@@ -110,7 +114,8 @@ GRAMMAR = {
     "intiterator": (
         [],
         ["<ints>|select", "<ints>|select('odd')", "<ints>|reject('>', <small>)", "<ints>|unique",
-         "<ints>|select('in', <intlist>)", "<intlist>|reverse", "<range>|reverse", "<ints>|map('abs')",
+         "<ints>|select('in', <intlist>)", "<intlist>|reverse", "<range>|reverse",
+         "<ints>|map('abs')",
          "<strs>|map('length')", "<rows>|map(attribute='id')", "<strs>|map('int', default=<int>)"],
     ),
     "strlist": (
@@ -132,13 +137,15 @@ GRAMMAR = {
     "rows": ([], ["<rowlist>", "<rowlist>", "<rowiterator>"]),
     "rowiterator": (
         [],
-        ["<rows>|selectattr(<field>)", "<rows>|rejectattr(<field>)", "<rows>|unique(attribute=<field>)",
+        ["<rows>|selectattr(<field>)", "<rows>|rejectattr(<field>)",
+         "<rows>|unique(attribute=<field>)",
          "<rows>|selectattr(<field>, 'defined')", "<rows>|selectattr(<field>, '==', <any>)",
          "<rows>|rejectattr('id', 'ge', <small>)"],
     ),
     "pairs": (
         ["d|dictsort", "[(1, 'a'), (2, 'b')]"],
-        ["<dict>|dictsort(<bool>)", "<dict>|dictsort(by='value', reverse=<bool>)", "<dict>|items|list",
+        ["<dict>|dictsort(<bool>)", "<dict>|dictsort(by='value', reverse=<bool>)",
+         "<dict>|items|list",
          "<rows>|groupby(<field>)", "<rows>|groupby('name', case_sensitive=<bool>)",
          "<rows>|groupby('meta.k', default=<small>)"],
     ),
@@ -149,11 +156,13 @@ GRAMMAR = {
     ),
     "iterator": (
         [],
-        ["<intiterator>", "<striterator>", "<rowiterator>", "<dict>|items", "<items>|select('nope')",
+        ["<intiterator>", "<striterator>", "<rowiterator>", "<dict>|items",
+         "<items>|select('nope')",
          "<items>|batch(<small>)", "<items>|batch(<small>, <any>)", "<items>|slice(<small>)",
          "<items>|slice(<small>, fill_with=<any>)", "<items>|map('nope')", "<items>|map",
          "<rows>|map(attribute=<field>, default=<any>)", "<items>|select(<str>)",
-         "<pairs>|map(attribute='grouper')", "<pairs>|map(attribute='list')", "<pairs>|map('first')"],
+         "<pairs>|map(attribute='grouper')", "<pairs>|map(attribute='list')",
+         "<pairs>|map('first')"],
     ),
     "list": (
         [], ["<intlist>", "<strlist>", "<rowlist>", "<pairs>", "[<any>, <any>]", "(<any>, <any>)",
@@ -177,7 +186,8 @@ GRAMMAR = {
          "<list>", "<dict>", "<range>", "<undefined>", "<any> and <any>", "<any> or <any>",
          "<any> if <any> else <any>", "<any> if <bool>", "<any>|default(<any>)", "<any>|d",
          "<any>|default(<any>, <bool>)", "<items>|first", "<sized>|last", "<items>|max",
-         "<any>|as_text", "<any>|as_native", "<any>|as_bool", "<any>|as_number", "namespace(a=<any>)"],
+         "<any>|as_text", "<any>|as_native", "<any>|as_bool", "<any>|as_number",
+         "namespace(a=<any>)"],
     ),
 }
 # fmt: on
@@ -228,7 +238,7 @@ class Expressions:
     def unbracketed(self, length):
         """Operators in a row, to test their precedence."""
         operands = ["1", "2", "3", "n", "z", "f", "neg", "ns[0]", "ns|length", "'4'|int", "yes"]
-        operators = "+ - * / // % ~ < == >= != and or".split()
+        operators = ["+", "-", "*", "/", "//", "%", "~", "<", "==", ">=", "!=", "and", "or"]
         operators += ["and not", "if", "if z else", "is odd and", "in ns or", "|abs +"]
         words = []
         for _ in range(length):

@@ -67,7 +67,8 @@ PROJECT_CALLS = [
     "{% call(a, b=<value>) twice() %}<own>{% endcall %}", "{{ {'m': <macro>}.m(<arguments>) }}",
     "{{ <macro>.get_macro().arguments }}{{ <macro>.get_macro().catch_kwargs }}",
 ]
-PARAMETERS = ["", "a", "a, b", "a, b", "a, b=2", "a=b, b=n", "a, b=a, c=[]", "n=n", "a, caller=none"]
+PARAMETERS = ["", "a", "a, b", "a, b", "a, b=2", "a=b, b=n", "a, b=a, c=[]", "n=n",
+              "a, caller=none"]
 ARGUMENTS = [
     "", "", "", "<value>", "<value>", "<value>,", "a=<value>", "<value>, <value>", "1, b=<value>",
     "*[<value>]", "**{'a': <value>}", "1, *[2, 3], k=4", "1, a=2",
@@ -78,8 +79,10 @@ DEBRIS = [
     "{% endif %}", "{% else %}", "{% endfor %}", "{% raw %}", "{% endraw %}", "{% break %}",
 ]
 LITERALS = [
-    "True", "true", "None", "1", " 1", "-1", "- 1", "+1.5", "007", "0", "1_0", ".5", "5.", "1e3", "0x1f",
-    "1 2", "1,", "[1, 'a']", "[1,\\n2,]", "(1)", "()", "{1: [None]}", "{}", "{1}", "\\'a\\'", "a", "",
+    "True", "true", "None", "1", " 1", "-1", "- 1", "+1.5", "007", "0", "1_0",
+    ".5", "5.", "1e3", "0x1f",
+    "1 2", "1,", "[1, 'a']", "[1,\\n2,]", "(1)", "()", "{1: [None]}", "{}", "{1}",
+    "\\'a\\'", "a", "",
     "1 # c", "[1", "1 + 2", "2024-01-01", "1.2.3", "1\\n", "--1", "[a]",
 ]
 # fmt: on

@@ -18,7 +18,7 @@ ADDRESS = re.compile(r" at 0x[0-9a-f]{6}", re.IGNORECASE)
 
 
 def compare(kind, seed, count):
-    """Gives the differences, shortest first, and how many cases Jinja2 rendered without an error."""
+    """Gives the differences, shortest first, and how many cases Jinja2 rendered."""
     cases = [GENERATORS[kind](random.Random(f"{kind} {seed} {index}")) for index in range(count)]
     with warnings.catch_warnings(action="ignore"):
         wanted = [render_with_jinja(case) for case in cases]

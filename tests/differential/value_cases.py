@@ -10,6 +10,7 @@ import yaml
 
 LETTERS = [*"aAbBzZ019 _-.,:'\"\\\t\n", "\r\n", "  ", "ab", *"éÉßİǅΣσ²½٣中😀ﬁ\xa0\u2028\x1c\x85"]
 INTEGERS = [0, 1, -1, 2, 3, -7, 10, 255, 1000, 1234567, 2**53 + 1, 2**63 - 1, -(2**63), 10**25 + 7]
+ENCODING_ERRORS = ["ignore", "replace", "strict", "xmlcharrefreplace"]
 FLOATS = [
     0.0,
     -0.0,
@@ -63,8 +64,10 @@ def number(rng):
 def string_methods(rng):
     span = rng.choice(["", f", {small(rng)}", f", {small(rng)}, {small(rng)}", ", none, -1"])
     words = (
-        "lower upper casefold capitalize title swapcase isalpha isalnum isdecimal isdigit isnumeric "
-        "isspace islower isupper istitle isidentifier isprintable isascii strip lstrip rstrip split "
+        "lower upper casefold capitalize title swapcase "
+        "isalpha isalnum isdecimal isdigit isnumeric "
+        "isspace islower isupper istitle isidentifier "
+        "isprintable isascii strip lstrip rstrip split "
         "rsplit splitlines encode expandtabs"
     )
     with_part = (
@@ -76,7 +79,7 @@ def string_methods(rng):
             *[f"{rng.choice(words.split())}()"] * 5,
             *[f"{rng.choice(with_part.split())}(p)"] * 2,
             *[f"{rng.choice(searches.split())}(p{span})"] * 2,
-            f"{rng.choice(['split', 'rsplit'])}({rng.choice(['p', 'none'])}, maxsplit={small(rng)})",
+            f"{rng.choice(['', 'r'])}split({rng.choice(['p', 'none'])}, maxsplit={small(rng)})",
             f"replace(p, q, {small(rng)})",
             f"{rng.choice(['center', 'ljust', 'rjust'])}({rng.randint(0, 12)}, 'é')",
             f"zfill({rng.randint(0, 12)})",
@@ -85,7 +88,7 @@ def string_methods(rng):
             "endswith((p, q))",
             "translate(''.maketrans('aé', 'xy', p))",
             "translate(''.maketrans({'a': q, 'b': none}))",
-            f"encode('ascii', '{rng.choice(['ignore', 'replace', 'strict', 'xmlcharrefreplace'])}')",
+            f"encode('ascii', '{rng.choice(ENCODING_ERRORS)}')",
             f"encode()[:{small(rng)}].decode('utf-8', '{rng.choice(['ignore', 'replace'])}')",
             "encode().hex()",
         ]
@@ -217,7 +220,8 @@ def dates(rng):
         return f"modules.datetime.timedelta({unit}={rng.choice([small(rng), 1.5, -0.1, 400])})"
 
     queries = (
-        "isoformat weekday isoweekday isocalendar toordinal ctime timetuple utcoffset dst tzname date "
+        "isoformat weekday isoweekday isocalendar toordinal "
+        "ctime timetuple utcoffset dst tzname date "
         "time timetz timestamp astimezone"
     )
     directives = [f"%{letter}" for letter in [*"aAbBcdeFfGHIjmMpSTuUVwWxXyYzZ%", "-d"]]
@@ -400,8 +404,7 @@ def yaml_reading(rng):
         [
             *[f"k: {text(rng, pieces, 4)}"] * 3,
             f"k: {''.join(stamp)}",
-            "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  "
-            + "\n  ".join(rng.sample(entries, 3)),
+            "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  " + "\n  ".join(rng.sample(entries, 3)),
             yaml.safe_dump(
                 data(rng), default_flow_style=rng.random() < 0.3, allow_unicode=rng.random() < 0.5
             ),

@@ -99,8 +99,9 @@ def test_a_secret_reaches_no_output_log_or_artifact(project, log_format):
 
 def test_a_secret_var_reaches_no_file(project):
     model = """
-        {{ config(meta={'key': var('DBT_ENV_SECRET_K')}, pre_hook="-- " ~ var('DBT_ENV_SECRET_K')) }}
-        select 1 as id -- {{ var('DBT_ENV_SECRET_K') }}
+        {% set key = var('DBT_ENV_SECRET_K') %}
+        {{ config(meta={'key': key}, pre_hook="-- " ~ key) }}
+        select 1 as id -- {{ key }}
     """
     project.set_profile(path=":memory:").write({"models/a.sql": model})
     for command in ["ls --output json", "docs generate", "build --log-format json --debug"]:

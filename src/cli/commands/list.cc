@@ -23,7 +23,8 @@ std::string selector_of(const Node& node) {
              node.type == Type::kUnitTest ? name_with_version(node, "_") : name_of(node));
 }
 
-std::string json_of(const Manifest& manifest, const Node& node, const Strings& keys, const ArtifactSecrets& secrets) {
+std::string json_of(const Manifest& manifest, const Node& node, const Strings& keys,
+                    const ArtifactSecrets& secrets) {
   static const Strings kUsualKeys{"alias",    "name",   "package_name",  "depends_on",  "direct_parents",
                                   "tags",     "config", "resource_type", "source_name", "original_file_path",
                                   "unique_id"};
