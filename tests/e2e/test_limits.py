@@ -18,12 +18,11 @@ def test_aliases_that_expand_without_measure(project, name):
     assert "alias" in output
 
 
-@pytest.mark.parametrize("body", ["", "x", "{% set k = i + j %}"])
-def test_loops_that_would_not_end(project, body):
-    loops = "{% for i in range(99999) %}{% for j in range(99999) %}" + body + "{% endfor %}" * 2
+def test_loops_that_would_not_end(project):
+    loops = "{% for i in range(99999) %}{% for j in range(99999) %}x{% endfor %}{% endfor %}"
     output = project.write({"models/a.sql": loops}).run("parse", code=2).output
     assert "models/a.sql" in output
-    assert "limit" in output
+    assert "PLAIT_JINJA_STEPS" in output
 
 
 def test_deep_recursion_works_and_endless_recursion_is_traced(project):

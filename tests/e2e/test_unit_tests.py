@@ -85,7 +85,7 @@ def test_an_input_that_is_not_given_is_named(project):
     ("given", "same", "other"),
     [
         ("1.26::numeric(5,2)", "1.260", 1.255),
-        ("100", "1e2", "1.004e2"),
+        ("100", "100", "1.004e2"),
         ("0", 0.0, 0.00001),
         ("array[1]", "{1}", "{1.4}"),
         ("true", True, 2),

@@ -9,23 +9,16 @@
 namespace plait {
 namespace {
 
-bool is_built_in(const Location& location) {
-  return location && location.file->path.starts_with("<built-in>");
-}
-
-// Users can mend only their own files, so an error in a built-in macro is put where the project called it.
-void hide_built_in_steps(Diagnostic& error) {
-  std::erase_if(error.call_chain, [](const CallFrame& frame) {
-    return frame.called_at ? is_built_in(frame.called_at) : frame.macro.starts_with("materialization_");
-  });
-  if (is_built_in(error.location))
-    error.location = error.call_chain.empty() ? Location() : error.call_chain.front().called_at;
+// The lines that follow an error's message where it is printed: its place, excerpt and call chain.
+std::string describe_place(Diagnostic error) {
+  error.message.clear();
+  const std::string text = format_diagnostic(error);
+  return text.substr(std::min(text.find('\n'), text.size()));
 }
 
 void record_error(NodeResult& result, Diagnostic error) {
   const Node* node = result.node;
-  hide_built_in_steps(error);
-  const bool has_line = error.location && error.location.position().line != 0;
+  const std::string place = describe_place(error);
   if (node != nullptr && !error.location) error.location = node->location;
   std::string message(kind_name(error.kind));
   if (node != nullptr) {
@@ -33,11 +26,7 @@ void record_error(NodeResult& result, Diagnostic error) {
            ')');
   }
   append(message, "\n  ", replace_all(error.message, "\n", "\n  "));
-  if (has_line) append(message, "\n  at ", error.location.describe());
-  for (const CallFrame& frame : error.call_chain) {
-    append(message, "\n  > in macro ", frame.macro);
-    if (frame.called_at) append(message, ", called at ", frame.called_at.describe());
-  }
+  message += place;
   const bool is_source = node != nullptr && node->type == ResourceType::kSource;
   result.status = is_source ? Status::kRuntimeError : Status::kError;
   result.message = mask_secrets(std::move(message));
