@@ -1,5 +1,5 @@
-# Compiles the built-in macros and the starter project into the program.
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} macros/* starter/*)
+# Compiles the SQL catalogs, the built-in macros and the starter project into the program.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} dialects/* macros/* starter/*)
 set(entries "")
 foreach(path IN LISTS embedded)
   file(READ ${path} text)

@@ -10,12 +10,15 @@ USES = {
     "base": [],
     "value": ["base"],
     "jinja": ["value"],
+    "sql/dialect": ["base"],
+    "sql/syntax": ["sql/dialect"],
+    "sql/plan": ["sql/syntax"],
     "manifest": ["value"],
     "engine": ["value"],
     "adapter": ["engine"],
     "context": ["jinja", "manifest", "adapter"],
     "load": ["context"],
-    "workspace": ["load"],
+    "workspace": ["load", "sql/plan"],
     "packages": ["load"],
     "run": ["workspace"],
     "cli": ["run", "packages"],
@@ -26,8 +29,13 @@ def allowed(layer):
     return {layer}.union(*map(allowed, USES[layer]))
 
 
+def layer_of(path):
+    return "/".join(path.split("/")[: 2 if path.startswith("sql/") else 1])
+
+
 def test_every_folder_is_a_layer():
-    assert {folder.name for folder in (ROOT / "src").iterdir()} <= USES.keys()
+    paths = (ROOT / "src").rglob("*.*")
+    assert {layer_of(path.relative_to(ROOT / "src").as_posix()) for path in paths} <= USES.keys()
 
 
 @pytest.mark.parametrize("layer", USES)
@@ -37,6 +45,6 @@ def test_includes_point_down(layer):
         for pattern in ("*.h", "*.cc")
         for path in (ROOT / "src" / layer).rglob(pattern)
         for header in re.findall(r'^#include "([^"]+)"', path.read_text(), re.MULTILINE)
-        if header.split("/")[0] not in allowed(layer)
+        if layer_of(header) not in allowed(layer)
     ]
     assert upward == []

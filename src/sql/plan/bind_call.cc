@@ -1,0 +1,261 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "sql/plan/binder.h"
+
+// Functions, operators and windows.
+namespace plait::sql {
+namespace {
+
+bool takes_date_part(const Function& function, size_t index, size_t count) {
+  return std::ranges::any_of(function.overloads, [&](const Overload& overload) {
+    return overload.takes(count) && index < overload.parameters.size() &&
+           overload.parameters[index].is(TypeKind::kDatePart);
+  });
+}
+
+bool has_kind(const Function* function, FunctionKind kind) {
+  return function != nullptr &&
+         std::ranges::find(function->overloads, kind, &Overload::kind) != function->overloads.end();
+}
+
+std::string counts_taken(const Function& function) {
+  size_t least = SIZE_MAX;
+  size_t most = 0;
+  for (const Overload& overload : function.overloads) {
+    least = std::min(least, overload.required);
+    most = std::max(most, overload.variadic ? SIZE_MAX : overload.parameters.size());
+  }
+  if (most == SIZE_MAX) return cat("at least ", plural(least, "argument"));
+  return least == most ? plural(most, "argument") : cat(least, " to ", most, " arguments");
+}
+
+std::string_view clause_name(Clause clause) {
+  switch (clause) {
+    case Clause::kFrom:
+      return "FROM";
+    case Clause::kWhere:
+      return "WHERE";
+    case Clause::kGroupBy:
+      return "GROUP BY";
+    default:
+      return "HAVING";
+  }
+}
+
+}  // namespace
+
+Operand Binder::operation(NodeId node, Scope& scope) {
+  const Node& syntax = tree_[node];
+  const NodeId second = tree_.second(node);
+  std::array<Operand, 2> values = {expression(syntax.first, scope)};
+  if (second != kNoNode) values[1] = expression(second, scope);
+  if (tree_[second].is(kQuantified)) return {TypeKind::kBoolean};
+  if (second == kNoNode && syntax.key == "-"_w && tree_[syntax.first].is(kNumber)) {
+    values[0].number = -values[0].number;
+    return values[0];
+  }
+  if (syntax.key == "prior"_w || syntax.key == "connect_by_root"_w) return {values[0].type};
+  const Function* function = catalog_.function(syntax.key);
+  if (function == nullptr) {
+    note_unknown(UnknownKind::kFunction, node);
+    return {};
+  }
+  return {
+      resolve(node, "", *function, Operands(values).first(second != kNoNode ? 2 : 1), {.is_operator = true})};
+}
+
+Type Binder::resolve(NodeId node, std::string_view name, const Function& function, Operands arguments,
+                     CallForm form) {
+  const Resolution found = resolve_call(function, arguments, form, dialect_);
+  if (found.overload != nullptr) {
+    plan_.is_volatile = plan_.is_volatile || found.overload->is_volatile;
+    facts(node).overload = found.overload;
+    return found.type;
+  }
+  if (form.is_operator) {
+    if (has(Feature::kEngineCatalog)) {
+      error("type-mismatch", node,
+            cat("The operator ", function.name, " does not take (", spell_all(arguments), ")."));
+    }
+  } else if (found.failure == Resolution::Failure::kCount) {
+    // Documentation may lag behind the engine.
+    error("argument-count", tree_.first(node),
+          cat(name, "() takes ", counts_taken(function), ", and has no form with ", arguments.size(), "."),
+          has(Feature::kEngineCatalog) ? Severity::kError : Severity::kWarning);
+  } else {
+    error("argument-type", tree_.first(node), cat(name, "() does not take (", spell_all(arguments), ")."));
+  }
+  return {};
+}
+
+Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
+  const Node& syntax = tree_[node];
+  const NodeId path = syntax.first;
+  const std::string_view name = tree_.text(tree_.last(path));
+  const bool is_qualified = tree_.second(path) != kNoNode;
+  const Key schema = tree_[tree_.first(path)].key;
+  const std::optional<FunctionSignature> own =
+      environment_.function ? environment_.function(name_parts(path)) : std::nullopt;
+  const bool is_hidden = own || std::ranges::find(script_functions_, syntax.key) != script_functions_.end();
+  const Function* function = nullptr;
+  if (!is_hidden && (!is_qualified || schema == "pg_catalog"_w || schema == "safe"_w))
+    function = catalog_.function(syntax.key);
+  if (!is_hidden && is_qualified && function == nullptr)
+    function = catalog_.function(key_of(tree_.text(path)));
+
+  const NodeId over = tree_.child(node, kOver);
+  const bool may_aggregate = has_kind(function, FunctionKind::kAggregate) || (own && own->is_aggregate);
+  const bool aggregates = may_aggregate && over == kNoNode && !has_kind(function, FunctionKind::kScalar);
+  const bool was_in_aggregate = std::exchange(scope.in_aggregate, scope.in_aggregate || aggregates);
+  const uint32_t references = scope.references;
+  const size_t mark = pending_.size();
+  std::vector<Operand> arguments;
+  CallForm form{.as_table = as_table, .loose_arguments = syntax.has(kPartial)};
+  call_arguments(node, function, scope, arguments, form);
+  scope.in_aggregate = was_in_aggregate;
+  const bool reads_outer_only =
+      pending_.size() > mark && scope.references == references && scope.parent != nullptr;
+
+  Type type;
+  if (function != nullptr) {
+    type = resolve(node, name, *function, arguments, form);
+  } else if (own) {
+    type = own->result;
+    if (!form.loose_arguments &&
+        (arguments.size() < own->least_arguments || arguments.size() > own->most_arguments)) {
+      error("argument-count", path,
+            cat(name, "() has no form with ", plural(arguments.size(), "argument"), "."));
+    }
+  } else {
+    note_unknown(UnknownKind::kFunction, path);
+    // x.f() may be a call on the column x.
+    if (is_qualified && has(Feature::kMethodCalls) && has(Feature::kEngineCatalog))
+      pending_.push_back({kUnknownColumn, LineageKind::kTransform});
+  }
+  const Overload* overload = facts(node).overload;
+  Role role = function == nullptr && !own ? Role::kUncertain : Role::kPlain;
+  if (over != kNoNode) {
+    check_placement(node, scope, true);
+    window(over, scope);
+    role = Role::kWindow;
+  } else if (aggregates || (overload != nullptr && overload->kind == FunctionKind::kAggregate)) {
+    role = reads_outer_only ? Role::kUncertain : Role::kAggregate;
+    if (!reads_outer_only) check_placement(node, scope, false);
+    for (Scope* outer = scope.parent; reads_outer_only && outer != nullptr; outer = outer->parent)
+      outer->grouping_is_unsure = true;
+    scope.has_aggregate = scope.has_aggregate || !reads_outer_only;
+  } else if (overload != nullptr && overload->kind == FunctionKind::kWindow && !may_aggregate) {
+    error("window-needed", path, cat(name, "() needs an OVER clause."),
+          has(Feature::kEngineCatalog) ? Severity::kError : Severity::kWarning);
+  } else if (may_aggregate) {
+    role = Role::kUncertain;
+  }
+  facts(node).role = role;
+  if (overload != nullptr && (overload->returns_set || overload->kind == FunctionKind::kTable)) {
+    has_set_call_ = true;
+    const bool opens_struct =
+        has(Feature::kRenamesDuplicates) && overload->rule == "unnest"_w &&
+        (form.loose_arguments || arguments.empty() || !arguments[0].type.is(TypeKind::kArray));
+    const bool is_wide = has(Feature::kNumberSuffixes) &&
+                         (overload->rule != "explode"_w || arguments[0].type.is(TypeKind::kMap));
+    if (overload->rule == "explode"_w && !is_wide) type = arguments[0].type.element();
+    if (opens_struct && !arguments.empty() && !arguments[0].type.known() && !form.loose_arguments) return {};
+    has_column_call_ = has_column_call_ ||
+                       (opens_struct && (arguments.empty() || !arguments[0].type.is(TypeKind::kNull))) ||
+                       is_wide;
+  }
+  return {type};
+}
+
+void Binder::call_arguments(NodeId node, const Function* function, Scope& scope, std::vector<Operand>& into,
+                            CallForm& form) {
+  size_t count = 0;
+  for (const NodeId argument : tree_.starting_at(tree_.second(node)))
+    count += tree_[argument].is_expression() ? 1 : 0;
+  into.reserve(count);
+  const Key name = tree_[node].key;
+  for (const NodeId argument : tree_.starting_at(tree_.second(node))) {
+    const Node& syntax = tree_[argument];
+    const bool is_word = syntax.is(kColumn) && tree_.second(argument) == kNoNode;
+    if (syntax.is(kOver)) continue;
+    if (syntax.is(kWithinGroup) || (syntax.is(kOrderBy) && count == 0)) {
+      // The sorted values are further arguments of a percentile or a mode, and come first in some catalogs.
+      const size_t first = into.size();
+      for (const NodeId key : tree_.children(argument)) into.push_back(expression(tree_.first(key), scope));
+      if (name == "listagg"_w || name == "string_agg"_w || name == "array_agg"_w || name == "arrayagg"_w ||
+          name == "list"_w ||
+          (first > 0 && has(Feature::kLooseEquality) && name != "percentile_cont"_w &&
+           name != "percentile_disc"_w)) {
+        into.resize(first);
+      }
+    } else if (!syntax.is_expression()) {
+      bind_within(argument, scope);
+    } else if (syntax.is(kStar) && syntax.first == kNoNode && name == "count"_w) {
+      into.push_back({TypeKind::kInt32});
+    } else if (function != nullptr && (is_word || (syntax.is(kCall) && syntax.key == "week"_w)) &&
+               takes_date_part(*function, into.size(), count)) {
+      into.push_back({text_type_, Literal::kString, 0, tree_.text(argument)});
+    } else if (syntax.is(kLambda)) {
+      const bool folds = name == "reduce"_w || name == "list_reduce"_w || name == "array_reduce"_w;
+      into.push_back({lambda_type(syntax.first, tree_.second(argument),
+                                  into.empty() || folds ? Type() : into[0].type, scope)});
+      facts(argument).role = Role::kUncertain;
+    } else if (is_word && (function == nullptr || (form.as_table && has(Feature::kRenamesDuplicates)))) {
+      // It may be a keyword of a function that plait does not know, or a table's name.
+      into.push_back(column(argument, scope, true));
+      facts(argument).type = into.back().type;
+    } else {
+      const bool outer_columns = std::exchange(has_column_call_, false);
+      into.push_back(expression(argument, scope));
+      form.loose_arguments = form.loose_arguments || has_column_call_ || syntax.is(kNamedArgument) ||
+                             syntax.is(kStar) || syntax.is(kOpaque);
+      has_column_call_ = has_column_call_ || outer_columns;
+    }
+  }
+}
+
+void Binder::window(NodeId over, Scope& scope) {
+  bind_within(over, scope);
+  // A named window's columns are bound at each use, and reported only at the first.
+  const NodeId windows = tree_.child(scope.select, kWindows);
+  NodeId name = tree_.child(over, kName);
+  for (size_t steps = tree_.count(windows); name != kNoNode; --steps) {
+    NodeId found = kNoNode;
+    for (const NodeId defined : tree_.children(windows)) {
+      if (tree_[defined].is(kName) && tree_[defined].key == tree_[name].key) found = tree_[defined].next;
+    }
+    if (found == kNoNode && scope.parent == nullptr && scope.select != kNoNode) {
+      error("unknown-window", name, cat("There is no window '", name_of(name), "'."));
+    }
+    if (found == kNoNode || steps == 0) return;
+    if (facts(found).role == Role::kUnbound) {
+      facts(found).role = Role::kPlain;
+      const size_t mark = pending_.size();
+      const Clause clause =
+          std::exchange(scope.clause, has(Feature::kAliasesInSelect) ? Clause::kQualify : scope.clause);
+      bind_within(found, scope);
+      scope.clause = clause;
+      facts(found).column = take_pending(mark, LineageKind::kTransform);
+    }
+    pending_.push_back({facts(found).column, LineageKind::kTransform});
+    name = tree_.child(found, kName);
+  }
+}
+
+void Binder::check_placement(NodeId node, Scope& scope, bool is_window) {
+  const std::string_view code = is_window ? "misplaced-window" : "misplaced-aggregate";
+  const std::string_view what = is_window ? "A window function" : "An aggregate";
+  const Clause clause = scope.clause;
+  if (scope.in_aggregate) {
+    error(code, node, cat(what, " cannot be inside an aggregate."));
+  } else if (scope.select != kNoNode &&
+             (clause == Clause::kFrom || clause == Clause::kWhere || clause == Clause::kGroupBy ||
+              (is_window && clause == Clause::kHaving))) {
+    error(code, node, cat(what, " cannot be used in ", clause_name(clause), "."));
+    scope.grouping_is_unsure = true;
+  }
+}
+
+}  // namespace plait::sql

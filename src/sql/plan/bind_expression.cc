@@ -1,0 +1,315 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "sql/plan/binder.h"
+
+namespace plait::sql {
+
+Operand Binder::expression(NodeId node, Scope& scope) {
+  if (node == kNoNode) return {};
+  // A long chain of operators is deeper than the parser's own limit.
+  if (depth_ >= kDeepestNesting) {
+    note_unknown(UnknownKind::kSyntax, node);
+    pending_.push_back({kUnknownColumn, LineageKind::kTransform});
+    scope.grouping_is_unsure = true;
+    return {};
+  }
+  ++depth_;
+  const Operand operand = compute(node, scope);
+  --depth_;
+  Facts& own = facts(node);
+  own.type = operand.type;
+  if (own.role == Role::kUnbound) own.role = Role::kPlain;
+  if (own.fingerprint != 0) return operand;
+  const Node& syntax = tree_[node];
+  own.fingerprint = mix_keys(mix_keys(syntax.key, static_cast<Key>(syntax.kind) << 16U | syntax.flags),
+                             hash_type(own.type));
+  if (syntax.first == kNoNode) own.fingerprint = mix_keys(own.fingerprint, key_of(tree_.text(node)));
+  for (const NodeId child : tree_.children(node)) {
+    own.fingerprint = mix_keys(own.fingerprint, facts(child).fingerprint);
+    if (tree_[child].is_expression()) continue;
+    for (const NodeId part : tree_.children(child))
+      own.fingerprint = mix_keys(own.fingerprint, facts(part).fingerprint);
+  }
+  return operand;
+}
+
+Operand Binder::compute(NodeId node, Scope& scope) {
+  const Node& syntax = tree_[node];
+  std::vector<Operand> values;
+  switch (syntax.kind) {
+    case kColumn:
+      return column(node, scope);
+    case kNumber:
+      return number_literal(tree_.text(node), dialect_);
+    case kString:
+      return {text_type_, Literal::kString, 0, string_contents(tree_.text(node))};
+    case kBytes: {
+      const bool is_bits =
+          has(Feature::kOneArrayType) || (has(Feature::kFreeOperators) && (tree_.text(node)[0] | 32) == 'b');
+      return {is_bits ? TypeKind::kBit : TypeKind::kBinary};
+    }
+    case kBoolean:
+      return {TypeKind::kBoolean};
+    case kNull:
+      return {TypeKind::kNull};
+    case kWord:
+      return {text_type_, Literal::kString, 0, tree_.text(node)};
+    case kParameter:
+      return {};
+    case kOperator:
+      return operation(node, scope);
+    case kCall:
+      return call(node, scope);
+    case kComparison:
+    case kLogical:
+    case kIs:
+    case kBetween:
+    case kIn:
+    case kLike:
+      return {predicate(node, scope)};
+    case kCase:
+      return {case_type(node, scope)};
+    case kCast:
+      return {cast_type(node, scope)};
+    case kExists:
+    case kSubquery:
+    case kArrayQuery:
+      return {subquery_type(node, scope)};
+    case kStruct:
+      return {struct_type(node, scope)};
+    case kIndex:
+    case kSlice:
+      return {subscript_type(node, scope)};
+    case kField:
+      return {.type = member_type(expression(syntax.first, scope).type, tree_.second(node)),
+              .name = name_of(tree_.second(node))};
+    case kCollate:
+      return {expression(syntax.first, scope).type};
+    case kNamedArgument: {
+      Operand value = expression(tree_.second(node), scope);
+      value.name = name_of(syntax.first);
+      return value;
+    }
+    case kLambda:
+      return {lambda_type(syntax.first, tree_.second(node), {}, scope)};
+    case kVariantPath:
+      expression(syntax.first, scope);
+      return {facts(syntax.first).type.is_string() || !has(Feature::kUntypedContainers)
+                  ? facts(syntax.first).type
+                  : TypeKind::kVariant};
+    case kInterval:
+      bind_within(node, scope);
+      return {TypeKind::kInterval};
+    case kQuantified: {
+      const Type type = expression(syntax.first, scope).type;
+      if (tree_[syntax.first].is(kSubquery)) return {type};
+      return {type.is(TypeKind::kArray) && !type.element().is(TypeKind::kArray) ? type.element() : Type()};
+    }
+    case kRow:
+      return {*apply_rule("row"_w, operands(syntax.first, scope, values), dialect_)};
+    case kMap:
+      return {*apply_rule("map"_w, operands(syntax.first, scope, values), dialect_)};
+    case kArray: {
+      operands(syntax.first, scope, values);
+      if (tree_[syntax.first].is(kType)) return {resolve_type(tree_, syntax.first, dialect_)};
+      return {
+          array_of(has(Feature::kUntypedContainers) ? Type() : unify(values, node, "An array"), dialect_)};
+    }
+    case kComprehension: {
+      const NodeId names = tree_.child(node, kNames);
+      const Type list = expression(tree_[names].next, scope).type;
+      lambda_type(names, tree_[tree_[names].next].next, list, scope);
+      return {Type::array(lambda_type(names, syntax.first, list, scope))};
+    }
+    case kStar: {
+      Relation all;
+      expand_star(node, scope, all);
+      pending_.push_back({whole_row(all), LineageKind::kTransform});
+      facts(node).role = Role::kUncertain;
+      return {};
+    }
+    default:
+      // COLUMNS(), a position, or syntax that was not understood: it may read any column.
+      note_unknown(UnknownKind::kSyntax, node);
+      for (const Source& source : scope.sources)
+        pending_.push_back({whole_row(source.relation), LineageKind::kTransform});
+      pending_.push_back({kUnknownColumn, LineageKind::kTransform});
+      has_column_call_ =
+          has_column_call_ || syntax.is(kColumns) || (syntax.is(kOpaque) && has(Feature::kRenamesDuplicates));
+      facts(node).role = Role::kUncertain;
+      scope.grouping_is_unsure = true;
+      return {};
+  }
+}
+
+Operands Binder::operands(NodeId first, Scope& scope, std::vector<Operand>& into) {
+  for (const NodeId node : tree_.starting_at(first)) {
+    if (tree_[node].is_expression()) into.push_back(expression(node, scope));
+  }
+  return into;
+}
+
+// Binds the expressions under a node that is not one itself.
+void Binder::bind_within(NodeId node, Scope& scope) {
+  for (const NodeId child : tree_.children(node)) {
+    if (tree_[child].is(kName)) continue;
+    tree_[child].is_expression() ? void(expression(child, scope)) : bind_within(child, scope);
+  }
+}
+
+Type Binder::unify(Operands operands, NodeId node, std::string_view what) {
+  if (const std::optional<Type> type = common_type(operands, dialect_)) return *type;
+  Strings names;
+  for (const Operand& operand : operands) {
+    if (!operand.type.is(TypeKind::kNull)) add_once(names, spell(operand.type));
+  }
+  error("type-mismatch", node, cat(what, " cannot mix ", join(names, " and "), "."));
+  return {};
+}
+
+void Binder::check_comparable(const Operand& left, const Operand& right, NodeId node, bool is_equality) {
+  if (!has(Feature::kStrictTypes) || (is_equality && has(Feature::kLooseEquality))) return;
+  if (!comparable(left, right, dialect_)) {
+    error("type-mismatch", node, cat("Cannot compare ", spell(left.type), " with ", spell(right.type), "."));
+  }
+}
+
+void Binder::check_boolean(const Operand& operand, NodeId node) {
+  if (!has(Feature::kStrictTypes) || has(Feature::kLooseEquality)) return;
+  if (!common_type(std::array{operand, Operand{TypeKind::kBoolean}}, dialect_)) {
+    error("type-mismatch", node,
+          cat("A condition must be true or false, but this is ", spell(operand.type), "."));
+  }
+}
+
+Type Binder::predicate(NodeId node, Scope& scope) {
+  const Node& syntax = tree_[node];
+  const Operand subject = expression(syntax.first, scope);
+  if (syntax.is(kLogical)) check_boolean(subject, syntax.first);
+  const bool is_equality =
+      syntax.is(kIn) || syntax.key == "="_w || syntax.key == "<>"_w || syntax.key == "distinct"_w;
+  for (const NodeId other : tree_.starting_at(tree_.second(node))) {
+    const Operand operand = expression(other, scope);
+    if (syntax.is(kLogical)) {
+      check_boolean(operand, other);
+    } else if (!syntax.is(kLike)) {
+      check_comparable(subject, operand, syntax.is(kIn) ? other : node, is_equality);
+    }
+  }
+  const bool is_text =
+      subject.type.is_string() || subject.type.is(TypeKind::kNull) || subject.type.is(TypeKind::kBinary);
+  if (syntax.is(kLike) && syntax.key != "overlaps"_w && has(Feature::kStrictTypes) && !is_text &&
+      !is_elusive(subject.type, dialect_)) {
+    error("type-mismatch", node,
+          cat("A pattern can only match text, but this is ", spell(subject.type), "."));
+  }
+  return TypeKind::kBoolean;
+}
+
+Type Binder::case_type(NodeId node, Scope& scope) {
+  const NodeId first = tree_.first(node);
+  const bool has_subject = !tree_[first].is(kWhen);
+  const Operand subject = has_subject ? expression(first, scope) : Operand();
+  // The ELSE is weighed first.
+  std::vector<Operand> results = {{TypeKind::kNull}};
+  for (const NodeId branch : tree_.children(node)) {
+    if (tree_[branch].is(kElse)) results[0] = expression(tree_.first(branch), scope);
+    if (!tree_[branch].is(kWhen)) continue;
+    const NodeId test = tree_.first(branch);
+    const Operand value = expression(test, scope);
+    has_subject ? check_comparable(subject, value, test, true) : check_boolean(value, test);
+    results.push_back(expression(tree_.second(branch), scope));
+  }
+  return unify(results, node, "CASE");
+}
+
+Type Binder::cast_type(NodeId node, Scope& scope) {
+  expression(tree_.first(node), scope);
+  const NodeId target = tree_.second(node);
+  expression(tree_[target].next, scope);
+  const Type type = resolve_type(tree_, target, dialect_);
+  if (!type.wholly_known()) note_unknown(UnknownKind::kType, target);
+  return type;
+}
+
+Type Binder::subquery_type(NodeId node, Scope& scope) {
+  const std::vector<Field> locals = std::exchange(locals_, {});
+  Scope lambda{&scope};
+  if (!locals.empty()) lambda.visible = locals;
+  const Relation relation = settled_query(tree_.first(node), locals.empty() ? &scope : &lambda);
+  locals_ = locals;
+  pending_.push_back({relation.rows, LineageKind::kFilter});
+  facts(node).fingerprint = key_of(tree_.text(node));
+  if (tree_[node].is(kExists)) return TypeKind::kBoolean;
+  pending_.push_back({whole_row(relation), LineageKind::kTransform});
+  Type type;
+  const NodeId body = tree_.first(tree_.first(node));
+  const NodeId block = tree_[body].is(kWith) ? tree_[body].next : body;
+  if (relation.open() || (has(Feature::kUnnestExpandsStructs) && !tree_[block].is(kSelect))) {
+    type = {};
+  } else if (tree_[block].has(kAsStruct) || relation.fields.size() > 1) {
+    std::vector<TypeField> fields;
+    for (const Field& field : relation.fields)
+      fields.push_back({std::string(field.name_is_guess ? "" : field.name), field.type});
+    type = Type::structure(std::move(fields));
+  } else if (relation.fields.size() == 1 && !tree_[block].has(kAsValue)) {
+    const Field& field = relation.fields[0];
+    // Which of two types the engine gives a NULL here depends on where the subquery stands.
+    const bool is_null = tree_[tree_.first(field.origin)].is(kNull);
+    type = is_null && has(Feature::kNullIsInteger) ? Type() : field.type;
+  }
+  return tree_[node].is(kArrayQuery) ? array_of(type, dialect_) : type;
+}
+
+Type Binder::struct_type(NodeId node, Scope& scope) {
+  std::vector<TypeField> fields;
+  bool is_known = true;
+  for (const NodeId item : tree_.children(node)) {
+    if (!tree_[item].is(kItem)) continue;
+    const Operand value = expression(tree_.first(item), scope);
+    const NodeId alias = tree_.second(item);
+    std::string name(tree_[alias].is(kName) ? name_of(alias) : value.name);
+    if (name.empty() && has(Feature::kNumberSuffixes)) name = cat("col", fields.size() + 1);
+    is_known = is_known && !tree_[tree_.first(item)].is(kStar);
+    fields.push_back({std::move(name), value.type.is(TypeKind::kNull) && has(Feature::kNullIsInteger)
+                                           ? TypeKind::kInt64
+                                           : value.type});
+  }
+  if (tree_[tree_.first(node)].is(kType)) return resolve_type(tree_, tree_.first(node), dialect_);
+  if (has(Feature::kUntypedContainers)) return builtin_type("object", dialect_);
+  return is_known ? Type::structure(std::move(fields)) : Type();
+}
+
+Type Binder::subscript_type(NodeId node, Scope& scope) {
+  std::vector<Operand> values;
+  const Type type = operands(tree_.first(node), scope, values)[0].type;
+  if (has(Feature::kUntypedContainers) && type.parts == nullptr) return TypeKind::kVariant;
+  if (type.is_semistructured()) return type;
+  if (tree_[node].is(kSlice))
+    return type.is(TypeKind::kArray) && type.has_size() ? Type::array(type.element()) : type;
+  if (has(Feature::kOneArrayType) && tree_[tree_.first(node)].is(kIndex)) return type;
+  if (has(Feature::kOneArrayType) && tree_[tree_.first(node)].is(kSlice)) return {};
+  return apply_rule("extract"_w, values, dialect_).value_or(Type());
+}
+
+// The type of a lambda's body. `input` is the array or map that the function goes through.
+Type Binder::lambda_type(NodeId names, NodeId body, Type input, Scope& scope) {
+  const size_t outer = locals_.size();
+  const size_t count = tree_.count(names);
+  for (const NodeId name : tree_.children(names)) {
+    const bool is_first = locals_.size() == outer;
+    Type type;
+    if (input.is(TypeKind::kMap) && count == 2) type = is_first ? input.key() : input.element();
+    if (input.is(TypeKind::kArray) && count == 1) type = input.element();
+    if (input.is(TypeKind::kArray) && count == 2 && has(Feature::kMethodCalls))
+      type = is_first ? input.element() : TypeKind::kInt64;
+    locals_.push_back({name_of(name), tree_[name].key, type});
+  }
+  const Type result = expression(body, scope).type;
+  locals_.resize(outer);
+  return result;
+}
+
+}  // namespace plait::sql

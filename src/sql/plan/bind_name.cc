@@ -1,0 +1,275 @@
+#include <algorithm>
+
+#include "sql/plan/binder.h"
+
+// What a name in an expression refers to.
+namespace plait::sql {
+
+Operand Binder::column(NodeId node, Scope& scope, bool quietly) {
+  const NodeId first = tree_.first(node);
+  const bool is_qualified = tree_[first].next != kNoNode;
+  for (size_t i = locals_.size(); i-- > 0;) {
+    if (locals_[i].key != tree_[first].key) continue;
+    Type type = locals_[i].type;
+    for (const NodeId name : tree_.starting_at(tree_[first].next)) type = field_type(type, tree_[name].key);
+    facts(node).fingerprint = tree_[first].key;
+    return {type};
+  }
+  NodeId missed = kNoNode;
+  if (is_qualified) {
+    if (const auto found = qualified_column(node, scope, missed)) return *found;
+  }
+  if (!is_qualified || has(Feature::kDottedFields)) {
+    if (const auto found = unqualified_column(node, scope)) return *found;
+  }
+  const NodeId last = tree_.last(node);
+  const Overload* bare = catalog_.bare_function(tree_[last].key);
+  if (bare != nullptr && (!bare->result.known() ||
+                          (!is_qualified && (!tree_[last].has(kQuoted) || has(Feature::kLooseEquality))))) {
+    plan_.is_volatile = plan_.is_volatile || bare->is_volatile;
+    facts(node) = {.fingerprint = tree_[last].key, .overload = bare};
+    return {bare->result};
+  }
+  if (missed == kNoNode && (!is_qualified || has(Feature::kDottedFields))) {
+    if (const auto found = guessed_reference(node, scope)) return *found;
+  }
+  if (!quietly) report_unknown_column(node, missed, scope);
+  pending_.push_back({kUnknownColumn, LineageKind::kCopy});
+  facts(node).role = Role::kUncertain;
+  return {};
+}
+
+Source* Binder::find_source(NodeId name, Scope& scope) {
+  for (Scope* owner = &scope; owner != nullptr; owner = owner->parent) {
+    const auto found = std::ranges::find(owner->sources, tree_[name].key, &Source::key);
+    if (found != owner->sources.end()) return &*found;
+  }
+  return nullptr;
+}
+
+// [database.][schema.]table.column[.field...]. `missed` is set to a table's name if it lacks the column.
+std::optional<Operand> Binder::qualified_column(NodeId node, Scope& scope, NodeId& missed) {
+  for (Scope* owner = &scope; owner != nullptr; owner = owner->parent) {
+    const Role role = owner == &scope ? Role::kColumn : Role::kOuterColumn;
+    for (NodeId table = tree_.first(node); tree_[table].next != kNoNode; table = tree_[table].next) {
+      const NodeId name = tree_[table].next;
+      const Source* open = nullptr;
+      for (const Source& source : owner->sources) {
+        if (source.key != tree_[table].key) continue;
+        // Only a table without an alias has a longer name.
+        if (table != tree_.first(node) &&
+            (!tree_[source.node].is(kTable) || tree_.child(source.node, kAlias) != kNoNode))
+          continue;
+        if (const Field* field = find_field(source.relation.fields, name).field) {
+          const bool has_namesake = std::ranges::count(owner->sources, source.key, &Source::key) > 1;
+          Operand found =
+              refer(node, *field, tree_[name].next, *owner, has_namesake ? Role::kUncertain : role);
+          if (has_namesake && table != tree_.first(node)) {
+            found.type = {};
+            pending_.push_back({kUnknownColumn, LineageKind::kCopy});
+          }
+          return found;
+        }
+        if (source.relation.open()) open = &source;
+        if (source.value && !source.relation.open() && !source.value->type.is(TypeKind::kStruct) &&
+            has(Feature::kDottedFields) && !has(Feature::kEngineCatalog)) {
+          return refer(node, *source.value, name, *owner, role);
+        }
+        if (missed == kNoNode) missed = table;
+      }
+      if (open == nullptr) continue;
+      const std::string_view spelled = name_of(name);
+      const Field guess{spelled,    tree_[name].key,
+                        {},         guessed_column(open->relation.openings, spelled),
+                        open->node, mix_keys(kEmptyKey, tree_[name].key)};
+      return refer(node, guess, tree_[name].next, *owner, role);
+    }
+  }
+  return std::nullopt;
+}
+
+const Field* Binder::visible_alias(NodeId name, const Scope& scope) const {
+  bool is_visible = true;
+  switch (scope.clause) {
+    case Clause::kFrom:
+      return nullptr;
+    case Clause::kItems:
+      is_visible = has(Feature::kAliasesInSelect);
+      break;
+    case Clause::kWhere:
+      is_visible = has(Feature::kAliasesInWhere);
+      break;
+    case Clause::kHaving:
+      is_visible = has(Feature::kAliasesInHaving);
+      break;
+    case Clause::kOrderBy:
+      is_visible = has(Feature::kAliasesInSortExpressions);
+      break;
+    default:
+      break;
+  }
+  if (!is_visible) return nullptr;
+  const Field* found = nullptr;
+  for (const Field& field : scope.output.fields) {
+    if (field.key == tree_[name].key) found = &field;
+  }
+  return found;
+}
+
+std::optional<Operand> Binder::unqualified_column(NodeId node, Scope& scope) {
+  for (Scope* owner = &scope; owner != nullptr; owner = owner->parent) {
+    const size_t mark = pending_.size();
+    std::optional<Operand> found = column_in(node, *owner, owner == &scope);
+    if (!found) continue;
+    // An open table that is nearer may have the name too, and would win.
+    const bool is_alias = facts(node).role == Role::kAlias;
+    for (Scope* nearer = &scope; nearer != (is_alias ? owner->parent : owner); nearer = nearer->parent) {
+      for (const Source& source : nearer->sources) {
+        if (!source.relation.open() ||
+            (is_alias && nearer == owner && plan_.columns[pending_[mark].from].table != kNoTable))
+          continue;
+        if (is_alias && nearer == owner && owner->clause >= Clause::kHaving) continue;
+        found->type = {};
+        facts(node).role = Role::kUncertain;
+        pending_.insert(
+            pending_.end(),
+            {{guessed_column(source.relation.openings, name_of(tree_.first(node))), LineageKind::kCopy},
+             {kUnknownColumn, LineageKind::kCopy}});
+      }
+    }
+    return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Operand> Binder::column_in(NodeId node, Scope& owner, bool is_local) {
+  const NodeId name = tree_.first(node);
+  const NodeId rest = tree_[name].next;
+  const Role role = is_local ? Role::kColumn : Role::kOuterColumn;
+  const Match match = find_field(owner.visible, name);
+  const bool alias_may_win = owner.clause >= Clause::kHaving && !owner.in_aggregate;
+  const Field* alias =
+      match.field == nullptr || match.is_ambiguous || alias_may_win ? visible_alias(name, owner) : nullptr;
+  if (match.field != nullptr && alias == nullptr) {
+    const bool is_excused = has(Feature::kLooseAmbiguity) || owner.grouping_is_unsure;
+    if (match.is_ambiguous && !is_excused) {
+      error("ambiguous-column", name,
+            cat("More than one table has a column '", match.field->name, "'. Say which is meant."));
+    }
+    Operand found = refer(node, *match.field, rest, owner, match.is_ambiguous ? Role::kUncertain : role);
+    if (match.is_ambiguous) {
+      for (const Field& field : owner.visible) {
+        if (field.key != match.field->key) continue;
+        pending_.push_back({field.column, LineageKind::kCopy});
+        if (field.type != found.type) found.type = {};
+      }
+    }
+    return found;
+  }
+  if (alias != nullptr) {
+    if (match.field == nullptr || match.is_ambiguous) return refer(node, *alias, rest, owner, Role::kAlias);
+    // Engines differ in which of the two they take.
+    Field either = *alias;
+    if (either.type != match.field->type) either.type = {};
+    pending_.push_back({match.field->column, LineageKind::kCopy});
+    return refer(node, either, rest, owner, Role::kAlias);
+  }
+  const auto source = std::ranges::find(owner.sources, tree_[name].key, &Source::key);
+  if (source == owner.sources.end() || rest != kNoNode) return std::nullopt;
+  if (source->value) return refer(node, *source->value, rest, owner, Role::kUncertain);
+  if (!has(Feature::kTablesAsValues)) return std::nullopt;
+  std::vector<TypeField> fields;
+  for (const Field& field : source->relation.fields) fields.push_back({std::string(field.name), field.type});
+  const bool is_known = !source->relation.open() && !has(Feature::kOneArrayType);
+  Field row{source->name, source->key, is_known ? Type::structure(std::move(fields)) : Type(),
+            whole_row(source->relation)};
+  if (source->relation.open())
+    pending_.push_back({guessed_column(source->relation.openings, name_of(name)), LineageKind::kCopy});
+  owner.grouping_is_unsure = true;
+  return refer(node, row, rest, owner, Role::kUncertain);
+}
+
+// A name that nothing is known to have, but something may.
+std::optional<Operand> Binder::guessed_reference(NodeId node, Scope& scope) {
+  const NodeId name = tree_.first(node);
+  std::vector<Opening> openings;
+  Scope* nearest = nullptr;
+  for (Scope* owner = &scope; owner != nullptr; owner = owner->parent) {
+    for (const Source& source : owner->sources) {
+      if (!source.is_hidden) std::ranges::copy(source.relation.openings, std::back_inserter(openings));
+      // The name that an engine makes up for an expression needs quotes.
+      if (tree_[name].has(kQuoted) && std::ranges::any_of(source.relation.fields, &Field::name_is_guess)) {
+        openings.emplace_back();
+      }
+    }
+    if (owner->clause != Clause::kFrom && owner->output.open() && openings.empty()) openings.emplace_back();
+    if (has(Feature::kForwardAliases) && owner->select != kNoNode && owner->clause <= Clause::kItems &&
+        openings.empty()) {
+      for (const NodeId item : tree_.children(tree_.child(owner->select, kItems))) {
+        const bool is_own =
+            tree_[item].span.begin <= tree_[node].span.begin && tree_[node].span.end <= tree_[item].span.end;
+        if (!is_own && tree_[tree_.second(item)].key == tree_[name].key) openings.emplace_back();
+      }
+    }
+    if (nearest == nullptr && !openings.empty()) nearest = owner;
+  }
+  if (nearest == nullptr) return std::nullopt;
+  const std::string_view spelled = name_of(name);
+  const Field guess{spelled, tree_[name].key,
+                    {},      guessed_column(openings, spelled),
+                    kNoNode, mix_keys(kEmptyKey, tree_[name].key)};
+  const bool is_own = nearest == &scope && scope.parent == nullptr && openings[0].table != kNoTable &&
+                      tree_[name].next == kNoNode && !has(Feature::kFunctionalGrouping) &&
+                      !has(Feature::kForwardAliases);
+  return refer(node, guess, tree_[name].next, *nearest, is_own ? Role::kColumn : Role::kUncertain);
+}
+
+// `rest` is the first of the names that pick fields from the column.
+Operand Binder::refer(NodeId node, const Field& field, NodeId rest, Scope& owner, Role role) {
+  ++owner.references;
+  pending_.push_back({field.column, rest == kNoNode ? LineageKind::kCopy : LineageKind::kTransform});
+  // Grouping by a struct groups by its fields. Telling those apart is left to the engine.
+  facts(node) = {.fingerprint = field.identity, .column = field.column, .source = field.origin, .role = role};
+  Operand operand{.type = field.type, .name = field.name};
+  for (const NodeId name : tree_.starting_at(rest))
+    operand = {.type = member_type(operand.type, name), .name = name_of(name)};
+  return operand;
+}
+
+Type Binder::member_type(Type type, NodeId name) {
+  if (!type.is(TypeKind::kStruct) || type.fields().empty() || type.fields()[0].name.empty()) {
+    return field_type(type, tree_[name].key);
+  }
+  Strings names;
+  for (const TypeField& field : type.fields()) {
+    if (key_of(field.name) == tree_[name].key) return field.type;
+    names.push_back(field.name);
+  }
+  error("unknown-field", name,
+        cat("This struct has no field '", name_of(name), "'.", did_you_mean(name_of(name), names)));
+  return {};
+}
+
+// `node` may also be a bare name that should have been a table's.
+void Binder::report_unknown_column(NodeId node, NodeId missed, Scope& scope) {
+  const NodeId first = tree_[node].is(kName) ? node : tree_.first(node);
+  const bool wants_table = missed == kNoNode && (first == node || tree_[first].next != kNoNode);
+  const NodeId name = missed != kNoNode ? tree_[missed].next : first;
+  const std::string_view wanted = name_of(name);
+  Strings names;
+  for (const Scope* owner = &scope; owner != nullptr; owner = owner->parent) {
+    for (const Source& source : owner->sources) {
+      if (wants_table) names.emplace_back(source.name);
+      if (wants_table || (missed != kNoNode && source.key != tree_[missed].key)) continue;
+      for (const Field& field : source.relation.fields) names.emplace_back(field.name);
+    }
+  }
+  if (wants_table) {
+    return error("unknown-table", name,
+                 cat("No table in FROM is called '", wanted, "'.", did_you_mean(wanted, names)));
+  }
+  const std::string subject = missed != kNoNode ? cat("'", name_of(missed), "' has") : "There is";
+  error("unknown-column", name, cat(subject, " no column '", wanted, "'.", did_you_mean(wanted, names)));
+}
+
+}  // namespace plait::sql

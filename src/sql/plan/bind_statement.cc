@@ -1,0 +1,144 @@
+#include "sql/plan/binder.h"
+
+namespace plait::sql {
+
+void Binder::script() {
+  for (const NodeId node : tree_.children(tree_.root)) {
+    is_top_level_ = true;
+    statement(node);
+  }
+}
+
+void Binder::statement(NodeId node) {
+  switch (tree_[node].kind) {
+    case kQuery:
+      plan_.result_query = node;
+      plan_.result = settled_query(node, nullptr);
+      return;
+    case kCreate:
+      return create(node);
+    case kDrop:
+    case kAlter:
+      for (const NodeId path : tree_.children(node)) {
+        script_tables_[tree_[tree_.last(path)].key] = {name_parts(path), nullptr};
+      }
+      return;
+    case kInsert:
+    case kUpdate:
+    case kDelete:
+    case kMerge:
+      modification(node, nullptr);
+      return;
+    case kCommand:
+      return;
+    default:
+      // Whatever the statement did, nothing that is known may be held against those after it.
+      tables_are_unsure_ = true;
+      plan_.result = opaque_relation(node);
+  }
+}
+
+void Binder::create(NodeId node) {
+  const NodeId path = tree_.first(node);
+  const Key key = tree_[tree_.last(path)].key;
+  if (tree_[node].key == "function"_w) return script_functions_.push_back(key);
+  const NodeId names = tree_.child(node, kNames);
+  const NodeId body = tree_.child(node, kQuery);
+  TableSchema& schema = script_schemas_.emplace_back();
+  schema.keyless = !tree_[node].has(kDistinct);
+  if (body != kNoNode) {
+    plan_.result_query = body;
+    plan_.result = settled_query(body, nullptr);
+    apply_names(plan_.result, names);
+    for (const Field& field : plan_.result.fields) {
+      schema.columns.push_back({std::string(field.name), field.type});
+      schema.open = schema.open || field.name_is_guess;
+    }
+    schema.open = schema.open || plan_.result.open();
+  } else {
+    for (const NodeId name : tree_.children(names)) {
+      const NodeId type = tree_.first(name);
+      schema.columns.push_back(
+          {std::string(name_of(name)), type != kNoNode ? resolve_type(tree_, type, dialect_) : Type()});
+    }
+    schema.open = names == kNoNode || tree_[node].has(kPartial);
+  }
+  // With IF NOT EXISTS, an older table may stay.
+  script_tables_[key] = {name_parts(path), tree_[node].has(kTry) ? nullptr : &schema};
+}
+
+Relation Binder::modification(NodeId node, Scope* outer) {
+  is_top_level_ = false;
+  const size_t first_cte = ctes_.size();
+  define_ctes(tree_.child(node, kWith), outer);
+  const size_t first_use = cte_uses_.size();
+  const size_t first_problem = plan_.problems.size();
+  Scope scope{outer};
+  if (tree_[node].is(kInsert)) {
+    insert(node, scope);
+  } else if (const NodeId from = tree_.first(tree_.child(node, kFrom))) {
+    from_table(from, scope);
+    // Which tables a MERGE's action sees depends on the action, and the target may be named twice.
+    scope.grouping_is_unsure = true;
+  }
+  for (const NodeId part : tree_.children(node)) {
+    if (tree_[part].is(kAssignment)) assignment(part, scope);
+    if (tree_[part].is(kWhere) || tree_[part].is(kOn)) condition(part, scope, Clause::kWhere);
+    if (!tree_[part].is(kMergeAction)) continue;
+    for (const NodeId step : tree_.children(part)) {
+      if (tree_[step].is(kAssignment)) assignment(step, scope);
+      if (tree_[step].is(kWhere) || tree_[step].is(kRow)) bind_within(step, scope);
+      if (!tree_[step].is(kNames)) continue;
+      for (const NodeId name : tree_.children(step)) check_target_column(name, scope);
+    }
+  }
+  if (!tree_[node].is(kMerge)) items(tree_.child(node, kItems), scope);
+  forget_ctes(first_cte, first_use, first_problem);
+  return std::move(scope.output);
+}
+
+void Binder::insert(NodeId node, Scope& scope) {
+  const NodeId target = tree_.child(node, kTable);
+  if (target == kNoNode) return;
+  add_source(stored_table(target), scope);
+  const NodeId names = tree_.child(node, kNames);
+  for (const NodeId name : tree_.children(names)) check_target_column(name, scope);
+  const NodeId body = tree_.child(node, kQuery);
+  if (body == kNoNode) return;
+  const Relation rows = query(body, scope.parent);
+  const Relation& table = scope.sources[0].relation;
+  if (rows.open() || tree_[node].has(kByName) || tree_[node].has(kPartial) ||
+      (names == kNoNode && table.open()))
+    return;
+  const size_t wanted = names != kNoNode ? tree_.count(names) : table.fields.size();
+  if (rows.fields.size() > wanted || (names != kNoNode && rows.fields.size() < wanted)) {
+    error("column-count", body,
+          cat("This gives ", plural(rows.fields.size(), "column"), ", but the INSERT takes ", wanted, "."));
+  }
+}
+
+void Binder::assignment(NodeId node, Scope& scope) {
+  const NodeId target = tree_.first(node);
+  if (tree_[target].is(kNames) || tree_.count(target) == 1) {
+    for (const NodeId name : tree_.children(target)) check_target_column(name, scope);
+  }
+  const NodeId value = tree_.second(node);
+  if (tree_[target].is(kNames) && tree_[value].is(kSubquery)) {
+    query(tree_.first(value), &scope);
+  } else {
+    expression(value, scope);
+  }
+}
+
+void Binder::check_target_column(NodeId name, const Scope& scope) {
+  if (scope.sources.empty()) return;
+  const Source& target = scope.sources[0];
+  if (target.relation.open() || find_field(target.relation.fields, name).field != nullptr) return;
+  Strings names;
+  for (const Field& field : target.relation.fields) names.emplace_back(field.name);
+  const std::string_view wanted = name_of(name);
+  error("unknown-column", name,
+        cat("'", target.name, "' has no column '", wanted, "'.", did_you_mean(wanted, names)));
+}
+
+}  // namespace plait::sql

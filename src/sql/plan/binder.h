@@ -1,0 +1,215 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "sql/plan/typing.h"
+
+namespace plait::sql {
+
+// A table in a FROM clause.
+struct Source {
+  NodeId node = kNoNode;
+  std::string_view name;
+  Key key = 0;
+  Relation relation;
+  std::optional<Field> value;  // What its name stands for, where its rows are single values.
+  bool may_have_key = false;
+  bool is_hidden = false;  // The right side of a semi join.
+};
+
+enum class Clause : uint8_t { kFrom, kItems, kWhere, kGroupBy, kHaving, kQualify, kOrderBy };
+
+// One SELECT, while it is bound.
+struct Scope {
+  Scope* parent = nullptr;
+  NodeId select = kNoNode;
+  Clause clause = Clause::kFrom;
+  std::vector<Source> sources;
+  std::vector<Field> visible;  // Without a qualifier, in the order of *.
+  Relation output;
+  std::vector<Edge> filters;
+
+  std::vector<Key> grouped;  // Fingerprints.
+  std::vector<NodeId> group_expressions;
+  std::vector<Field> starred;  // The columns that * gave, each with the star as its origin.
+  bool has_aggregate = false;
+  bool grouping_is_unsure = false;
+  bool in_aggregate = false;
+  uint32_t references = 0;  // To its own columns, so far.
+};
+
+// Resolves names, finds types and builds the column graph. It reports an error only if that holds
+// whatever the unknowns are.
+class Binder {
+ public:
+  Binder(Plan& plan, const Dialect& dialect, const Environment& environment);
+
+  void script();
+
+ private:
+  using enum NodeKind;
+
+  static constexpr size_t kMostColumns = 20'000;
+
+  struct Cte {
+    NodeId node;
+    Relation relation;
+    bool is_visible = false;
+    size_t first_use = 0;      // In cte_uses_, of those in its body,
+    size_t first_problem = 0;  // and likewise in the plan's problems.
+  };
+
+  struct Table {
+    const TableSchema* schema = nullptr;
+    ColumnId first_column = kUnknownColumn;
+    std::vector<Field> guessed;  // Asked for, but not in its schema.
+  };
+
+  struct Match {
+    const Field* field = nullptr;
+    bool is_ambiguous = false;
+  };
+
+  // binder.cc
+  bool has(Feature feature) const { return dialect_.has(feature); }
+  Facts& facts(NodeId node) { return plan_.facts[node]; }
+  void error(std::string_view code, NodeId node, std::string message, Severity severity = Severity::kError);
+  void note_unknown(UnknownKind kind, NodeId node);
+  std::string spell(Type type) const;
+  std::string spell_all(Operands operands) const;
+  std::string_view keep(std::string text) { return plan_.names.emplace_back(std::move(text)); }
+  std::string_view name_of(NodeId name);
+  Strings name_parts(NodeId path) const;
+  Field named_field(std::string_view name, Type type, ColumnId column, NodeId origin = kNoNode);
+  void rename(Field& field, NodeId name);
+  bool same_case(std::string_view stored, NodeId name) const;
+  Match find_field(std::span<const Field> fields, NodeId name) const;
+  ColumnId new_column(std::span<const Edge> edges);
+  ColumnId take_pending(size_t mark, LineageKind kind);
+  void pending_to_filters(size_t mark, Scope& scope);
+  ColumnId guessed_column(std::span<const Opening> openings, std::string_view name);
+  ColumnId whole_row(const Relation& relation);
+  Relation opaque_relation(NodeId node);
+
+  // bind_statement.cc
+  void statement(NodeId node);
+  void create(NodeId node);
+  Relation modification(NodeId node, Scope* outer);
+  void insert(NodeId node, Scope& scope);
+  void assignment(NodeId node, Scope& scope);
+  void check_target_column(NodeId name, const Scope& scope);
+
+  // bind_query.cc
+  Relation settled_query(NodeId node, Scope* outer);
+  void settle(Relation& relation);
+  Relation query(NodeId node, Scope* outer, size_t recursion = SIZE_MAX);
+  Relation query_body(NodeId node, Scope* outer, NodeId order, size_t recursion);
+  void define_ctes(NodeId with, Scope* outer);
+  void forget_ctes(size_t first, size_t first_body_use, size_t first_body_problem);
+  void apply_names(Relation& relation, NodeId names);
+  Relation set_operation(NodeId node, Scope* outer, size_t recursion);
+  Relation values(NodeId node, Scope* outer);
+  void order_result(Relation& relation, NodeId order, Scope* outer);
+
+  // bind_select.cc
+  Relation select(NodeId node, Scope* outer, NodeId order);
+  void items(NodeId list, Scope& scope);
+  void item(NodeId node, Scope& scope);
+  void name_item(Field& field, NodeId expression, size_t position);
+  std::string_view function_style_name(NodeId expression, bool& is_weak);
+  void expand_star(NodeId star, Scope& scope, Relation& into);
+  void star_fields(NodeId qualifier, Scope& scope, Relation& into);
+  void modify_star(NodeId modifier, Scope& scope, Relation& relation);
+  void condition(NodeId clause, Scope& scope, Clause kind);
+  const Field* output_reference(NodeId expression, Scope& scope);
+  void sort_keys(NodeId list, Scope& scope);
+
+  // grouping.cc
+  void group_by(NodeId node, Scope& scope);
+  void group_key(NodeId node, Scope& scope);
+  void check_grouping(Scope& scope, NodeId order);
+  void check_grouped(NodeId node, Scope& scope, bool is_nested);
+  bool is_excused(Key identity, NodeId source, const Scope& scope, bool is_nested) const;
+  bool holds(NodeId node, Key fingerprint) const;
+
+  // bind_from.cc
+  void from_table(NodeId node, Scope& scope);
+  void joins(NodeId node, Scope& scope);
+  void merge_using(NodeId joined, Scope& scope, size_t left, size_t right, size_t right_source);
+  void merge_column(const Field& wanted, NodeId joined, Scope& scope, size_t left, size_t& right,
+                    size_t& front);
+  void add_source(Source source, Scope& scope);
+  Source named_table(NodeId node, Scope& scope);
+  Source stored_table(NodeId node);
+
+  // bind_table_function.cc
+  Source table_function(NodeId node, Scope& scope);
+  void unnested_fields(Type type, ColumnId column, Source& source);
+  Source pivot(NodeId node, Scope& outer);
+  void pivot_columns(NodeId node, Scope& scope, Relation& result);
+  void unpivot_columns(NodeId node, Scope& scope, Relation& result);
+  void drop_mentioned(NodeId node, std::vector<Field>& fields) const;
+
+  // bind_name.cc
+  Operand column(NodeId node, Scope& scope, bool quietly = false);
+  std::optional<Operand> qualified_column(NodeId node, Scope& scope, NodeId& missed);
+  std::optional<Operand> unqualified_column(NodeId node, Scope& scope);
+  std::optional<Operand> column_in(NodeId node, Scope& owner, bool is_local);
+  std::optional<Operand> guessed_reference(NodeId node, Scope& scope);
+  const Field* visible_alias(NodeId name, const Scope& scope) const;
+  Operand refer(NodeId node, const Field& field, NodeId rest, Scope& owner, Role role);
+  Type member_type(Type type, NodeId name);
+  void report_unknown_column(NodeId node, NodeId missed, Scope& scope);
+  Source* find_source(NodeId name, Scope& scope);
+
+  // bind_expression.cc
+  Operand expression(NodeId node, Scope& scope);
+  Operand compute(NodeId node, Scope& scope);
+  Operands operands(NodeId first, Scope& scope, std::vector<Operand>& into);
+  void bind_within(NodeId node, Scope& scope);
+  Type unify(Operands operands, NodeId node, std::string_view what);
+  void check_comparable(const Operand& left, const Operand& right, NodeId node, bool is_equality);
+  void check_boolean(const Operand& operand, NodeId node);
+  Type predicate(NodeId node, Scope& scope);
+  Type case_type(NodeId node, Scope& scope);
+  Type cast_type(NodeId node, Scope& scope);
+  Type subquery_type(NodeId node, Scope& scope);
+  Type struct_type(NodeId node, Scope& scope);
+  Type subscript_type(NodeId node, Scope& scope);
+  Type lambda_type(NodeId names, NodeId body, Type input, Scope& scope);
+
+  // bind_call.cc
+  Operand operation(NodeId node, Scope& scope);
+  Operand call(NodeId node, Scope& scope, bool as_table = false);
+  void call_arguments(NodeId node, const Function* function, Scope& scope, std::vector<Operand>& into,
+                      CallForm& form);
+  Type resolve(NodeId node, std::string_view name, const Function& function, Operands arguments,
+               CallForm form);
+  void window(NodeId over, Scope& scope);
+  void check_placement(NodeId node, Scope& scope, bool is_window);
+
+  Plan& plan_;
+  const Tree& tree_;
+  const Dialect& dialect_;
+  const Catalog& catalog_;
+  const Environment& environment_;
+  const Type text_type_;
+
+  std::vector<Edge> pending_;  // What the expressions being bound have read.
+  std::vector<Cte> ctes_;
+  std::vector<size_t> cte_uses_;
+  std::vector<Table> tables_;  // Beside the plan's.
+  std::vector<Field> locals_;  // The parameters of lambdas.
+  size_t depth_ = 0;
+  bool is_top_level_ = true;
+  bool has_set_call_ = false;     // In the item being bound: it gives several rows,
+  bool has_column_call_ = false;  // or may give several columns.
+
+  // What earlier statements made or changed.
+  std::deque<TableSchema> script_schemas_;
+  std::unordered_map<Key, std::pair<Strings, const TableSchema*>> script_tables_;
+  std::vector<Key> script_functions_;
+  bool tables_are_unsure_ = false;
+};
+
+}  // namespace plait::sql

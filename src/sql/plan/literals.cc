@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "sql/plan/typing.h"
+
+// What the text of names, literals and types stands for.
+namespace plait::sql {
+namespace {
+
+using enum TypeKind;
+
+int small_number(std::string_view text) {
+  int value = 0;
+  std::from_chars(text.begin(), text.end(), value);
+  return std::min(value, 1 << 30);
+}
+
+Operand integer_literal(std::string_view digits, const Dialect& dialect) {
+  Operand result{.literal = Literal::kInteger};
+  const bool fits = std::from_chars(digits.begin(), digits.end(), result.number).ec == std::errc();
+  const auto length =
+      static_cast<int>(digits.size() - std::min(digits.find_first_not_of('0'), digits.size() - 1));
+  if (dialect.has(Feature::kIntegersAreDecimals)) {
+    result.type = length <= kMostDigits ? Type(kDecimal, length) : kDouble;
+  } else if (fits) {
+    const bool narrow = result.number <= INT32_MAX && !dialect.has(Feature::kIntegerLiteralsAre64Bit);
+    result.type = narrow ? kInt32 : kInt64;
+  } else if (dialect.has(Feature::kIntegerLiteralsShrink)) {
+    return {length <= kMostDigits ? kInt128 : length > kMostDigits + 1 ? kDouble : kUnknown};
+  } else {
+    return {Type(kDecimal, dialect.decimal_rules == DecimalRules::kUnsized ? Type::kNoSize : length)};
+  }
+  return result;
+}
+
+Type fraction_type(std::string_view digits, const Dialect& dialect) {
+  if (dialect.has(Feature::kFractionsAreFloats)) return kDouble;
+  if (dialect.decimal_rules == DecimalRules::kUnsized) return kDecimal;
+  size_t whole = std::min(digits.find('.'), digits.size());
+  if (dialect.decimal_rules == DecimalRules::kScaleFirst && whole < digits.size()) {
+    digits = digits.substr(0, digits.find_last_not_of('0') + 1);
+  }
+  const size_t scale = digits.size() - std::min(whole + 1, digits.size());
+  if (dialect.decimal_rules == DecimalRules::kPrecisionLoss ||
+      dialect.decimal_rules == DecimalRules::kStandard) {
+    whole -= std::min(digits.find_first_not_of('0'), whole);
+  }
+  if (whole + scale > kMostDigits) return kDouble;
+  return {kDecimal, std::max(static_cast<int>(whole + scale), 1), static_cast<int>(scale)};
+}
+
+Type sized_type(const Tree& tree, NodeId node, const TypeName& name, const Dialect& dialect) {
+  Type type = name.type;
+  const NodeId first = tree.first(node);
+  if (first == kNoNode) return type;
+  const int size = small_number(tree.text(first));
+  if (tree[node].key == "float"_w && dialect.has(Feature::kFreeOperators))
+    return size <= 24 ? kFloat : kDouble;
+  if (type.is(kNamed)) return {};
+  if (!name.takes_size) return type;
+  if (!tree[first].is(NodeKind::kNumber)) return type.is_string() ? type : Type();
+  if (type.is(kTimestamp) && dialect.decimal_rules == DecimalRules::kStorageBound) {
+    return {kTimestamp, size > 3 && size <= 6 ? Type::kNoSize : (size + 2) / 3 * 3};
+  }
+  const NodeId second = tree.second(node);
+  if (second != kNoNode && !tree[second].is(NodeKind::kNumber)) return {};
+  return {type.kind, size, std::min(small_number(tree.text(second)), 1000)};
+}
+
+Type nested_type(const Tree& tree, NodeId node, const Dialect& dialect, bool keep_strange_names) {
+  std::vector<TypeField> fields;
+  std::string name;
+  int size = Type::kNoSize;
+  for (const NodeId child : tree.children(node)) {
+    if (tree[child].is(NodeKind::kName)) name = spelled_name(tree, child, dialect);
+    if (tree[child].is(NodeKind::kNumber)) size = small_number(tree.text(child));
+    if (!tree[child].is(NodeKind::kType)) continue;
+    fields.push_back({std::exchange(name, {}), resolve_type(tree, child, dialect, keep_strange_names)});
+  }
+  switch (tree[node].key) {
+    case "array"_w:
+      return dialect.has(Feature::kOneArrayType) ? array_of(fields[0].type, dialect)
+                                                 : Type::array(fields[0].type, size);
+    case "map"_w:
+      return Type::map(fields.front().type, fields.back().type);
+    case "range"_w:
+      return {};
+    default:
+      return Type::structure(std::move(fields));
+  }
+}
+
+}  // namespace
+
+std::string spelled_name(const Tree& tree, NodeId name, const Dialect& dialect) {
+  const std::string_view text = tree.text(name);
+  if (!tree[name].has(kQuoted)) return fold_name(text, dialect);
+  const std::string_view quote = text.substr(0, 1);
+  std::string inner = replace_all(text.substr(1, text.size() - 2), cat(quote, quote), quote);
+  return dialect.has(Feature::kCaseSensitive) ? inner : fold_name(inner, dialect);
+}
+
+std::string_view string_contents(std::string_view literal) {
+  const size_t open = literal.find_first_of("'\"");
+  if (open == std::string_view::npos || literal.size() < open + 2) return literal;
+  return literal.substr(open + 1, literal.size() - open - 2);
+}
+
+Operand number_literal(std::string_view text, const Dialect& dialect) {
+  if (text.find_first_not_of("0123456789") == std::string_view::npos) return integer_literal(text, dialect);
+  const std::string plain = to_lower(replace_all(text, "_", ""));
+  if (plain.starts_with("0x") || plain.starts_with("0b")) {
+    return {dialect.has(Feature::kIntegerLiteralsAre64Bit) ? kInt64 : kUnknown};
+  }
+  if (plain.ends_with("bd"))
+    return {fraction_type(std::string_view(plain).substr(0, plain.size() - 2), dialect)};
+  switch (plain.back()) {
+    case 'y':
+      return {kInt8};
+    case 's':
+      return {kInt16};
+    case 'l':
+      return {kInt64};
+    case 'f':
+      return {kFloat};
+    case 'd':
+      return {kDouble};
+    default:
+      break;
+  }
+  if (contains(plain, "e")) {
+    if (dialect.has(Feature::kIntegersAreDecimals)) return {};
+    return {dialect.item_naming == ItemNaming::kFunction ? kDecimal : kDouble};
+  }
+  return contains(plain, ".") ? Operand{fraction_type(plain, dialect)} : integer_literal(plain, dialect);
+}
+
+Type builtin_type(Word name, const Dialect& dialect) {
+  const TypeName* found = dialect.catalog().type_named(name.key);
+  return found != nullptr ? found->type : Type();
+}
+
+Type resolve_type(const Tree& tree, NodeId type, const Dialect& dialect, bool keep_strange_names) {
+  if (tree.child(type, NodeKind::kType) != kNoNode)
+    return nested_type(tree, type, dialect, keep_strange_names);
+  const TypeName* name = tree[type].has(kPartial) ? nullptr : dialect.catalog().type_named(tree[type].key);
+  const Type found = name != nullptr ? sized_type(tree, type, *name, dialect) : Type();
+  return found.known() || !keep_strange_names ? found : Type::named(tree.text(type));
+}
+
+}  // namespace plait::sql

@@ -1,0 +1,234 @@
+#include <algorithm>
+#include <array>
+
+#include "sql/plan/typing.h"
+
+// The @rules of the catalogs: result types that a signature cannot state.
+namespace plait::sql {
+namespace {
+
+using enum TypeKind;
+
+// Of the arguments from `first` on, `step` apart.
+std::optional<Type> common_of(Operands arguments, size_t first, size_t step, const Dialect& dialect) {
+  std::vector<Operand> picked;
+  for (size_t i = first; i < arguments.size(); i += step) picked.push_back(arguments[i]);
+  return common_type(picked, dialect);
+}
+
+std::optional<Type> decode_type(Operands arguments, const Dialect& dialect) {
+  std::vector<Operand> results;
+  for (size_t i = 2; i < arguments.size(); i += 2) results.push_back(arguments[i]);
+  if (arguments.size() % 2 == 0) results.push_back(arguments.back());
+  return common_type(results, dialect);
+}
+
+Type concatenated_type(Operands arguments, const Dialect& dialect) {
+  const auto any = [&](auto test) {
+    return std::ranges::any_of(arguments, [&](const Operand& each) { return test(each.type); });
+  };
+  if (any([](Type type) { return type.is(kArray); })) return common_type(arguments, dialect).value_or(Type());
+  if (!any([](Type type) { return !type.is(kBinary); })) return kBinary;
+  if (any([](Type type) { return type.is(kBinary) || type.is(kBit); })) return {};
+  const bool has_scalar = any([](Type type) { return type.known() && !type.is(kNull); });
+  return has_scalar ? builtin_type("text", dialect) : Type();
+}
+
+Type struct_type(Operands arguments, bool named) {
+  std::vector<TypeField> fields;
+  for (const Operand& argument : arguments) {
+    if (named && argument.name.empty()) return {};
+    fields.push_back({std::string(named ? argument.name : ""), argument.type});
+  }
+  return Type::structure(std::move(fields));
+}
+
+Type named_struct_type(Operands arguments) {
+  std::vector<TypeField> fields;
+  for (size_t i = 0; i + 1 < arguments.size(); i += 2) {
+    if (arguments[i].literal != Literal::kString) return {};
+    fields.push_back({std::string(arguments[i].text), arguments[i + 1].type});
+  }
+  return Type::structure(std::move(fields));
+}
+
+Type extended_struct_type(Operands arguments) {
+  const Type added = struct_type(arguments.subspan(1), true);
+  if (!arguments[0].type.is(kStruct) || !added.known()) return {};
+  std::vector<TypeField> fields(arguments[0].type.fields().begin(), arguments[0].type.fields().end());
+  fields.insert(fields.end(), added.fields().begin(), added.fields().end());
+  return Type::structure(std::move(fields));
+}
+
+Type extracted_type(Operands arguments) {
+  const Type type = arguments[0].type;
+  if (!type.is(kStruct)) return type.is_string() ? type : type.element();
+  const Operand& key = arguments.back();
+  if (key.literal == Literal::kString) return field_type(type, key_of(key.text));
+  const bool in_range = key.literal == Literal::kInteger && key.number > 0 &&
+                        static_cast<size_t>(key.number) <= type.fields().size();
+  return in_range ? type.fields()[static_cast<size_t>(key.number) - 1].type : Type();
+}
+
+bool is_time_part(std::string_view part) {
+  const std::string name = to_lower(part);
+  return name.starts_with('h') || name.starts_with('s') || name.starts_with("mi") || name.starts_with('n') ||
+         name.starts_with('u') || name == "m" || name.starts_with("ms");
+}
+
+// DATEADD(part, amount, value): a date stays one unless the part is of the day.
+Type shifted_type(Operands arguments, const Dialect& dialect) {
+  const Type type = arguments.back().type;
+  if (type.is_string() || (type.is(kDate) && is_time_part(arguments[0].text)))
+    return builtin_type("timestamp", dialect);
+  return type.is_datetime() || type.is(kTime) ? type : Type();
+}
+
+Type date_part_type(Operands arguments, const Dialect& dialect) {
+  const Operand& part = arguments[0];
+  if (part.type.is(kArray) || !part.type.known()) return {};
+  const Key key = key_of(part.text);
+  if (dialect.decimal_rules == DecimalRules::kStorageBound) {
+    return part.text.empty() || key == "epoch"_w || key == "julian"_w || key == "jd"_w ? kDouble : kInt64;
+  }
+  if (dialect.decimal_rules == DecimalRules::kPrecisionLoss) {
+    return to_lower(part.text).starts_with('s') ? Type(kDecimal, 8, 6) : kInt32;
+  }
+  if (key == "date"_w) return kDate;
+  return key == "time"_w ? kTime : key == "datetime"_w ? kTimestamp : kInt64;
+}
+
+Type interpolated_type(Type type) {
+  if (type.is_integer()) return kDouble;
+  return type.is(kDate) ? kTimestamp : type.is(kNull) ? kUnknown : type;
+}
+
+Type quantile_type(Type type, Operands arguments) {
+  if (arguments.size() < 2) return type;
+  return arguments[1].type.is(kArray) ? Type::array(type) : arguments[1].type.is_number() ? type : Type();
+}
+
+// TO_NUMBER(value [, format] [, precision [, scale]])
+Type converted_decimal_type(Operands arguments) {
+  std::array<int, 2> sizes = {38, 0};
+  size_t given = 0;
+  for (const Operand& argument : arguments.subspan(1)) {
+    if (argument.literal == Literal::kInteger && given < sizes.size()) {
+      sizes[given++] = static_cast<int>(std::clamp<int64_t>(argument.number, 0, 38));
+    }
+  }
+  return {kDecimal, sizes[0], sizes[1]};
+}
+
+// An aggregate, named by `name`, over a list's elements.
+Type list_aggregate_type(Type list, std::string_view name, const Dialect& dialect) {
+  const Function* function = dialect.catalog().function(key_of(name));
+  if (function == nullptr || function->overloads[0].kind != FunctionKind::kAggregate ||
+      list.element().is(kNull))
+    return {};
+  return resolve_call(*function, std::array{Operand{list.element()}}, {}, dialect).type;
+}
+
+std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dialect) {
+  const Type first = arguments[0].type;
+  switch (rule) {
+    case "add"_w:
+    case "multiply"_w:
+    case "divide"_w:
+    case "modulo"_w:
+      return arithmetic_type(rule, arguments[0], arguments.back(), dialect);
+    case "sum"_w:
+    case "avg"_w:
+    case "round"_w:
+      return decimal_function_type(rule, arguments, dialect);
+    case "if"_w:
+      return common_type(arguments.subspan(1), dialect);
+    case "decode"_w:
+      return decode_type(arguments, dialect);
+    case "concat"_w:
+      return concatenated_type(arguments, dialect);
+    case "extract"_w:
+      return extracted_type(arguments);
+    case "unnest"_w:
+      return first.element();
+    case "transform"_w:
+      return array_of(arguments.back().type, dialect);
+    case "struct_insert"_w:
+      return extended_struct_type(arguments);
+    case "dateadd"_w:
+      return shifted_type(arguments, dialect);
+    case "date_part"_w:
+      return date_part_type(arguments, dialect);
+    case "interpolate"_w:
+      return quantile_type(interpolated_type(first), arguments);
+    case "percentile"_w:
+      return quantile_type(interpolated_type(arguments.back().type),
+                           std::array{arguments.back(), arguments[0]});
+    case "quantile"_w:
+      return quantile_type(first, arguments);
+    case "to_decimal"_w:
+      return converted_decimal_type(arguments);
+    case "list_aggregate"_w:
+      return list_aggregate_type(first, arguments.size() > 1 ? arguments[1].text : "", dialect);
+    case "list_sum"_w:
+      return list_aggregate_type(first, "sum", dialect);
+    case "fixed_array"_w:
+      return Type::array(common_type(arguments, dialect).value_or(Type()),
+                         static_cast<int>(arguments.size()));
+    case "nullif"_w:
+      if (!dialect.has(Feature::kOneArrayType)) return first;
+      // The result is the first operand as the = operator takes it.
+      if (!comparable(arguments[0], arguments.back(), dialect)) return std::nullopt;
+      if (first.is(kVarchar)) return arguments.back().type.is(kChar) ? kChar : kText;
+      if (first.is(kNull) || arguments[0].literal == Literal::kString) {
+        const Type other = arguments.back().type;
+        return other.is(kVarchar) || other.is(kNull) ? kText : other.without_size();
+      }
+      if (first.is_number() && !first.is_floating() && !arguments.back().type.is_integer()) {
+        const Type other = arguments.back().type;
+        return other.is_floating()                        ? kDouble
+               : other.is(kDecimal) && first.is_integer() ? kDecimal
+               : other.known()                            ? first
+                                                          : Type();
+      }
+      return first;
+    default:
+      return Type();
+  }
+}
+
+}  // namespace
+
+Type field_type(Type of, Key name) {
+  if (!of.is(kStruct))
+    return of.is_semistructured() ? (of.is(kObject) ? kVariant : of) : of.is(kMap) ? of.element() : Type();
+  for (const TypeField& field : of.fields()) {
+    if (key_of(field.name) == name) return field.type;
+  }
+  return {};
+}
+
+std::optional<Type> apply_rule(Key rule, Operands arguments, const Dialect& dialect) {
+  switch (rule) {
+    case "common"_w:
+      return common_type(arguments, dialect);
+    case "array"_w: {
+      const std::optional<Type> element = common_type(arguments, dialect);
+      if (!element && !dialect.has(Feature::kUntypedContainers)) return std::nullopt;
+      return array_of(element.value_or(Type()), dialect);
+    }
+    case "map"_w:
+      return Type::map(common_of(arguments, 0, 2, dialect).value_or(Type()),
+                       common_of(arguments, 1, 2, dialect).value_or(Type()));
+    case "row"_w:
+      return struct_type(arguments, false);
+    case "struct"_w:
+      return struct_type(arguments, true);
+    case "named_struct"_w:
+      return named_struct_type(arguments);
+    default:
+      return arguments.empty() ? Type() : unary_rule(rule, arguments, dialect);
+  }
+}
+
+}  // namespace plait::sql

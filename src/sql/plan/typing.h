@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+
+#include "sql/plan/plan.h"
+
+// The type rules. They know nothing of names and scopes.
+namespace plait::sql {
+
+inline constexpr int kMostDigits = 38;  // Of a decimal.
+
+struct Operand {
+  Type type;
+  Literal literal = Literal::kNone;
+  int64_t number = 0;     // Of an integer literal.
+  std::string_view text;  // Of a string literal or a date part.
+  std::string_view name;  // The argument's own, or its column's.
+};
+using Operands = std::span<const Operand>;
+
+// literals.cc
+std::string spelled_name(const Tree& tree, NodeId name, const Dialect& dialect);
+std::string_view string_contents(std::string_view literal);
+Operand number_literal(std::string_view text, const Dialect& dialect);
+Type builtin_type(Word name, const Dialect& dialect);
+Type resolve_type(const Tree& tree, NodeId type, const Dialect& dialect, bool keep_strange_names = false);
+
+// coercion.cc. Nothing, where the types cannot go together whatever the unknown ones are.
+std::optional<Type> common_type(Operands operands, const Dialect& dialect);
+std::optional<Type> union_type(const Operand& left, const Operand& right, const Dialect& dialect);
+bool comparable(const Operand& left, const Operand& right, const Dialect& dialect);
+bool is_unsigned(TypeKind kind);
+bool is_elusive(Type type, const Dialect& dialect);  // Not understood, or it converts to nearly any type.
+bool shrinks_to(const Operand& literal, Type type, const Dialect& dialect);
+Type as_decimal(const Operand& operand, const Dialect& dialect);
+Type array_of(Type element, const Dialect& dialect);
+
+// overloads.cc
+struct Resolution {
+  enum class Failure : uint8_t { kNone, kCount, kTypes };
+  Failure failure = Failure::kNone;
+  const Overload* overload = nullptr;  // One of the best, even where unknown types leave several.
+  bool is_certain = false;
+  Type type;
+};
+struct CallForm {
+  bool as_table = false;
+  bool is_operator = false;
+  bool loose_arguments = false;  // Some are named or not understood, so their places tell nothing.
+};
+Resolution resolve_call(const Function& function, Operands arguments, CallForm form, const Dialect& dialect);
+
+// result_rules.cc. Nothing, where the arguments do not go together.
+std::optional<Type> apply_rule(Key rule, Operands arguments, const Dialect& dialect);
+Type field_type(Type of, Key name);
+
+// decimals.cc
+Type arithmetic_type(Key operation, const Operand& left, const Operand& right, const Dialect& dialect);
+Type decimal_function_type(Key rule, Operands arguments, const Dialect& dialect);
+
+}  // namespace plait::sql

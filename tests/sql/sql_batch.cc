@@ -1,0 +1,115 @@
+// Analyses one JSON case a line from standard input, and answers each with a line.
+// A case has `dialect` and `sql`. `tables` maps a table's name, or its last part, to [[column, type]...],
+// where a column named * leaves it open; without that key a case has the tables of the one before.
+// Other tables are open, or with `closed` missing. With `repeat`, the answer has the microseconds taken.
+
+#include <array>
+#include <ctime>
+#include <iostream>
+
+#include "sql/plan/analysis.h"
+#include "sql/syntax/tree.h"
+#include "value/json.h"
+
+namespace plait::sql {
+namespace {
+
+using Tables = StringMap<TableSchema>;
+
+Tables read_tables(const Value& given, const Dialect& dialect) {
+  Tables tables;
+  for (const auto& entry : given.entries()) {
+    TableSchema& schema = tables[to_lower(entry.key.as_string())];
+    schema.keyless = true;
+    for (const Value& column : entry.value.items()) {
+      const std::string name = column.items()[0].string_or();
+      schema.open = schema.open || name == "*";
+      if (name != "*") schema.columns.push_back({name, parse_type(column.items()[1].string_or(), dialect)});
+    }
+  }
+  return tables;
+}
+
+std::string source_name(const Analysis& analysis, uint32_t source) {
+  return cat(analysis.tables[analysis.sources[source].table].name.back(), ".", analysis.sources[source].name);
+}
+
+Value column_data(const OutputColumn& column, const Analysis& analysis, const Dialect& dialect) {
+  constexpr std::array kKinds = {"copy", "transform", "filter"};
+  List lineage;
+  for (const Dependency& each : column.lineage) {
+    lineage.push_back(
+        Value::list({source_name(analysis, each.source), kKinds[static_cast<size_t>(each.kind)]}));
+  }
+  const std::optional<std::string> type = dialect.catalog().spell(column.type);
+  return Value::dict({{"name", column.name},
+                      {"guessed", column.name_is_guess},
+                      {"type", type ? Value(*type) : Value()},
+                      {"complete", column.lineage_complete && analysis.filters_complete},
+                      {"lineage", Value::list(lineage)}});
+}
+
+Value analysis_data(const Analysis& analysis, std::string_view sql, const Dialect& dialect) {
+  constexpr std::array kUnknowns = {"type", "schema", "function", "syntax"};
+  const auto text = [&](Span span) { return sql.substr(span.begin, span.end - span.begin); };
+  List problems;
+  List columns;
+  List filters;
+  List unknowns;
+  List ctes;
+  for (const Problem& problem : analysis.problems) {
+    problems.push_back(Value::dict({{"error", problem.severity == Severity::kError},
+                                    {"code", problem.code},
+                                    {"message", problem.message},
+                                    {"begin", problem.span.begin},
+                                    {"text", text(problem.span)}}));
+  }
+  for (const OutputColumn& column : analysis.columns)
+    columns.push_back(column_data(column, analysis, dialect));
+  for (const uint32_t filter : analysis.filters) filters.emplace_back(source_name(analysis, filter));
+  for (const Unknown& unknown : analysis.unknowns) {
+    unknowns.push_back(Value::list({kUnknowns[static_cast<size_t>(unknown.kind)], text(unknown.span)}));
+  }
+  for (const CteSpan& cte : analysis.ctes) ctes.push_back(Value::list({cte.name, text(cte.query)}));
+  return Value::dict({{"parsed", analysis.parsed},
+                      {"open", analysis.open},
+                      {"volatile", analysis.is_volatile},
+                      {"problems", Value::list(problems)},
+                      {"columns", Value::list(columns)},
+                      {"filters", Value::list(filters)},
+                      {"unknowns", Value::list(unknowns)},
+                      {"ctes", Value::list(ctes)}});
+}
+
+double microseconds(int64_t repeat, const std::function<void()>& work) {
+  const std::clock_t start = std::clock();
+  for (int64_t i = 0; i < repeat; ++i) work();
+  return static_cast<double>(std::clock() - start) * 1e6 / CLOCKS_PER_SEC / static_cast<double>(repeat);
+}
+
+Value answer(const Value& request, Tables& tables) {
+  const Dialect& dialect = *find_dialect(request["dialect"].as_string());
+  if (request["tables"].is_dict()) tables = read_tables(request["tables"], dialect);
+  const bool closed = request["closed"].truthy();
+  const Environment environment{.table = [&](const Strings& name) {
+    auto found = tables.find(to_lower(join(name, ".")));
+    if (found == tables.end()) found = tables.find(to_lower(name.back()));
+    return found != tables.end() ? TableAnswer{&found->second} : TableAnswer{.missing = closed};
+  }};
+  const std::string_view sql = request["sql"].as_string();
+  const Analysis analysis = analyze(sql, dialect, environment);
+  if (!request["repeat"].is_int()) return analysis_data(analysis, sql, dialect);
+  const int64_t repeat = request["repeat"].as_int();
+  return Value::dict({{"parse", microseconds(repeat, [&] { parse_script(sql, dialect); })},
+                      {"analyze", microseconds(repeat, [&] { analyze(sql, dialect, environment); })}});
+}
+
+}  // namespace
+}  // namespace plait::sql
+
+int main() {
+  plait::sql::Tables tables;
+  for (std::string line; std::getline(std::cin, line);) {
+    std::cout << plait::to_json(plait::sql::answer(plait::parse_json(line), tables)) << '\n' << std::flush;
+  }
+}
