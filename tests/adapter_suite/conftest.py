@@ -92,7 +92,7 @@ def postgres_target():
             server.query("postgres", f"create role {role}")
         if "root" not in roles:
             server.query("postgres", "create role root login")
-        if not server.query("postgres", "select from pg_database where datname = 'dbt'"):
+        if not server.query("postgres", "select 1 from pg_database where datname = 'dbt'"):
             server.query("postgres", "create database dbt owner root")
         os.environ.update({role.upper(): role for role in ROLES})
         yield server.profile("dbt") | {"user": "root"}
