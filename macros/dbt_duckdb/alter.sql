@@ -4,7 +4,7 @@
 
 {% macro duckdb__drop_relation(relation) -%}
   {% call statement('drop_relation', auto_begin=false) -%}
-    {{ plait_drop_sql(relation) }}{{ ' cascade' if not adapter.is_ducklake(relation) }}
+    {{ plait_drop_sql(relation) }}{{ ' cascade' if adapter.catalog_supports_drop_cascade(relation) }}
   {%- endcall %}
 {%- endmacro %}
 

@@ -32,7 +32,7 @@
 {# A table with a foreign key, or in a DuckLake, is tied to the name it was created under. #}
 {% macro plait_rebuild(relation, existing, code, result_name) %}
   {% set layout = plait_layout(relation) %}
-  {% set in_place = not existing and not relation.is_view or adapter.is_ducklake(relation)
+  {% set in_place = not existing and not relation.is_view or not adapter.catalog_supports_rename(relation)
       or relation.is_table and 'foreign_key' in enforced_constraint_types() %}
   {% set staged = relation if in_place else plait_spare_relation(relation) %}
   {% set script = plait_duckdb_create_sql(staged, code, layout) %}

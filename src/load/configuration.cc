@@ -174,8 +174,15 @@ Project read_project_alone(const LoadOptions& options, Messages& messages) {
 }
 
 Profile read_profile(const LoadOptions& options, Messages& messages) {
+  Project project;
+  try {
+    project = read_project_alone(options, messages);
+  } catch (const Error&) {
+    if (options.profile.empty()) throw;  // Otherwise the project is not needed to name it.
+    project.root = absolute_path(options.project_dir);
+  }
   SourceRef file;
-  return read_profile_of(read_project_alone(options, messages), options, messages, file);
+  return read_profile_of(project, options, messages, file);
 }
 
 Configured read_configuration(const LoadOptions& options, Messages& messages) {

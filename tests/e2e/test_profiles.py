@@ -61,6 +61,25 @@ def test_unsupported_keys_are_refused_by_name(project, key):
     assert f"does not support '{key}'" in project.run("run", code=2).output
 
 
+def test_an_unsupported_capability_is_refused_by_name(project):
+    other = {"path": "other.duckdb", "capabilities": {"supports_transactions": False}}
+    project.set_profile(attach=[other]).write({"models/a.sql": "select 1"})
+    assert "'supports_transactions: false'" in project.run("run", code=2).output
+
+
+def test_a_catalog_that_cannot_rename_is_built_in_place(project):
+    other = {"path": "other.duckdb", "capabilities": {"supports_rename": False}}
+    project.set_profile(attach=[other])
+    project.write({"models/a.sql": "{{ config(database='other') }} select 1 as id"}).run("run")
+    assert "rename to" not in project.log
+
+
+def test_an_extension_comes_from_the_repository_named(project):
+    project.set_profile(extensions=[{"name": "absent", "repo": str(project.path / "shelf")}])
+    output = project.write({"models/a.sql": "select 1"}).run("run", code=2).output
+    assert str(project.path / "shelf") in output
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [

@@ -157,12 +157,21 @@ void read_retries(const Value& retries, DuckProfile& profile) {
   profile.retryable = read_key(retries, "retryable_exceptions", KeyType::kList, "IOException").strings();
 }
 
-std::string find_unsupported(const Value& output, std::string_view path) {
+std::string find_unsupported(const Value& output, const DuckProfile& profile) {
+  constexpr std::pair<std::string_view, bool> kOnlyValues[] = {
+      {"supports_transactions", true}, {"native_partitioned_by", false}, {"uses_remote_temp_schema", false}};
+  for (const auto& [catalog, capabilities] : profile.capabilities) {
+    for (const auto& [name, only] : kOnlyValues) {
+      if (capabilities[name].is_none() || capabilities[name].truthy() == only) continue;
+      return cat("plait does not support '", name, only ? ": false" : ": true", "', among the capabilities of '",
+                 catalog.str(), "'.");
+    }
+  }
   for (const char* key :
        {"plugins", "filesystems", "remote", "flights", "extension_repositories", "motherduck_token"}) {
     if (output[key].truthy()) return cat("plait does not support '", key, "' in a DuckDB profile.");
   }
-  return is_motherduck(path) ? "plait does not support MotherDuck, which the profile's 'path' names." : "";
+  return is_motherduck(profile.path) ? "plait does not support MotherDuck, which the profile's 'path' names." : "";
 }
 
 }  // namespace
@@ -200,7 +209,7 @@ DuckProfile read_duck_profile(const Value& output) {
   profile.keep_open = read_key(output, "keep_open", KeyType::kBoolean, true).truthy();
   read_set_up(output, profile);
   read_retries(read_key(output, "retries", KeyType::kDict), profile);
-  profile.unsupported = find_unsupported(output, profile.path);
+  profile.unsupported = find_unsupported(output, profile);
   return profile;
 }
 
