@@ -81,7 +81,8 @@ Value parse_index(Call call) {
   if (!raw.is_dict())
     throw Error(cat("Invalid index config: ", raw.repr(), " is not a dictionary with a \"columns\" key."));
   if (!raw.entries().contains("columns")) refuse("'columns' is a required property");
-  if (!raw["columns"].is_sequence()) refuse(cat("columns: ", raw["columns"].repr(), " is not of type 'array'"));
+  if (!raw["columns"].is_sequence())
+    refuse(cat("columns: ", raw["columns"].repr(), " is not of type 'array'"));
   if (!raw["unique"].is_none() && !raw["unique"].is_bool())
     refuse(cat("unique: ", raw["unique"].repr(), " is not of type 'boolean'"));
   // Unique, because the table being replaced still has the indexes of the last run.

@@ -87,7 +87,8 @@ void run_selection(Invocation& run, RunOutcome& outcome) {
   for (const NodeId id : nodes) {
     ids.push_back(run.manifest.nodes[id].unique_id);
     if (!run.manifest.nodes[id].is_ephemeral()) ++count;
-    if (run.manifest.nodes[id].is_python && run.manifest.nodes[id].is_refable() && !only_reads(request.command))
+    if (run.manifest.nodes[id].is_python && run.manifest.nodes[id].is_refable() &&
+        !only_reads(request.command))
       run.services.adapter().expect_python_models();
   }
   run.services.set_selected_resources(std::move(ids));

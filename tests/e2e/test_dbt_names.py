@@ -22,10 +22,17 @@ def signatures(texts):
 def test_macros_have_the_names_and_parameters_of_dbt(project):
     project.run("parse")
     macros = project.manifest["macros"].values()
-    for package, folder in {"dbt": "global_project", f"dbt_{project.engine}": project.engine}.items():
-        files = [path for root in dbt.include.__path__ for path in Path(root, folder).rglob("*.sql")]
+    for package, folder in {
+        "dbt": "global_project",
+        f"dbt_{project.engine}": project.engine,
+    }.items():
+        files = [
+            path for root in dbt.include.__path__ for path in Path(root, folder).rglob("*.sql")
+        ]
         expected = signatures(path.read_text() for path in files)
-        ours = signatures(macro["macro_sql"] for macro in macros if macro["package_name"] == package)
+        ours = signatures(
+            macro["macro_sql"] for macro in macros if macro["package_name"] == package
+        )
         assert len(expected) > 50
         assert expected - ours == set()
 

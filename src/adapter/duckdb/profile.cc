@@ -163,15 +163,16 @@ std::string find_unsupported(const Value& output, const DuckProfile& profile) {
   for (const auto& [catalog, capabilities] : profile.capabilities) {
     for (const auto& [name, only] : kOnlyValues) {
       if (capabilities[name].is_none() || capabilities[name].truthy() == only) continue;
-      return cat("plait does not support '", name, only ? ": false" : ": true", "', among the capabilities of '",
-                 catalog.str(), "'.");
+      return cat("plait does not support '", name, only ? ": false" : ": true",
+                 "', among the capabilities of '", catalog.str(), "'.");
     }
   }
   for (const char* key :
        {"plugins", "filesystems", "remote", "flights", "extension_repositories", "motherduck_token"}) {
     if (output[key].truthy()) return cat("plait does not support '", key, "' in a DuckDB profile.");
   }
-  return is_motherduck(profile.path) ? "plait does not support MotherDuck, which the profile's 'path' names." : "";
+  return is_motherduck(profile.path) ? "plait does not support MotherDuck, which the profile's 'path' names."
+                                     : "";
 }
 
 }  // namespace

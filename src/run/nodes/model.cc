@@ -169,7 +169,7 @@ void show_node(const Job& job) {
   const List arguments = {job.compiled.code, job.node.config["sql_header"],
                           limit < 0 ? Value() : Value(limit)};
   const std::string sql = step->call("get_show_sql", {.positional = arguments}).str();
-  if (!job.node.is_ephemeral()) job.compiled.code = sql;  // Other nodes may be reading an ephemeral's.
+  job.compiled.code = sql;
   const Executed executed = job.session.execute(sql, {.fetch = true});
   job.result.adapter_response = executed.response.to_dict();
   job.result.rows = to_rows(executed.table, most);
