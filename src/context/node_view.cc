@@ -3,6 +3,7 @@
 #include "adapter/adapter.h"
 #include "context/mapping_object.h"
 #include "jinja/python/members.h"
+#include "jinja/python/text_enum.h"
 
 namespace plait {
 namespace {
@@ -73,6 +74,11 @@ void NodeView::translate_types(const Value& columns) const {
 std::optional<Value> NodeView::attribute(std::string_view name) {
   if (role_ != Role::kObject) return std::nullopt;
   was_read_ = true;
+  if (name == "resource_type") {
+    const bool is_unit_test = node_->type == ResourceType::kUnitTest;
+    return jinja::text_enum(resource_type_name(node_->type), is_unit_test ? "Unit" : "");
+  }
+  if (name == "is_relational") return node_->is_refable() || !node_->relation_name.empty();
   if (name == "identifier") return node_->alias;
   if (name == "is_ephemeral") return node_->is_ephemeral();
   if (name == "is_versioned") return !node_->details["version"].is_none();

@@ -2,6 +2,7 @@
 
 #include "adapter/record.h"
 #include "context/node_view.h"
+#include "jinja/python/text_enum.h"
 #include "run/artifacts/run_results.h"
 #include "value/temporal.h"
 
@@ -39,6 +40,7 @@ Value make_result_object(const Invocation& run, const NodeResult& result) {
     timing.push_back(make_timing_object(result.timing[i], plain["timing"].items()[i]));
   }
   Dict fields = plain.entries();
+  fields.set("status", jinja::text_enum(status_name(result.status), result.status == Status::kRuntimeError ? "RuntimeErr" : ""));
   fields.set("timing", Value::list(std::move(timing)));
   fields.set("node", make_node_object(run.manifest, node, compiled));
   fields.set("skipped", result.status == Status::kSkipped);

@@ -55,6 +55,7 @@ constexpr std::string_view kOffWhenAbsent[] = {
 
 Value flag_value(const Configuration& configuration, std::string_view flag) {
   const Value& value = configuration.options.flags[flag];
+  if (value.is_none() && flag == "introspect") return true;
   return value.is_none() && std::ranges::count(kOffWhenAbsent, flag) > 0 ? Value(false) : value.deep_copy();
 }
 
@@ -109,6 +110,9 @@ Value dict_or_empty(const Value& value) { return value.is_dict() ? value : Value
 
 Dict describe_project(const Project& project) {
   const Value vars = dict_or_empty(project.settings["vars"]);
+  const std::span<const Value> dispatch = project.settings["dispatch"].items();
+  Dict quoting = Value::dict({{"database", true}, {"schema", true}, {"identifier", true}}).entries();
+  quoting.update(project.settings["quoting"].entries());
   const Value to_dict = make_function("to_dict", [vars](const Args&) { return vars.deep_copy(); });
   return Value::dict(
              {
@@ -125,8 +129,14 @@ Dict describe_project(const Project& project) {
                  {"target_path", relative_path(project.target_path, project.root)},
                  {"log_path", project.log_path},
                  {"packages_install_path", relative_path(project.packages_install_path, project.root)},
-                 {"quoting", dict_or_empty(project.settings["quoting"])},
+                 {"quoting", std::move(quoting)},
                  {"models", dict_or_empty(project.settings["models"])},
+                 {"seeds", dict_or_empty(project.settings["seeds"])},
+                 {"snapshots", dict_or_empty(project.settings["snapshots"])},
+                 {"sources", dict_or_empty(project.settings["sources"])},
+                 {"dispatch", Value::list(List(dispatch.begin(), dispatch.end()))},
+                 {"on_run_start", project.settings["on-run-start"].strings()},
+                 {"on_run_end", project.settings["on-run-end"].strings()},
                  {"flags", dict_or_empty(project.settings["flags"])},
                  {"vars", make_record("VarProvider", Value::dict({{"vars", vars}, {"to_dict", to_dict}}))},
              })

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "jinja/python/builtin_methods.h"
+#include "jinja/python/text_enum.h"
 #include "value/number.h"
 
 namespace plait::jinja {
@@ -63,6 +64,7 @@ std::optional<Value> get_member(const Value& self, std::string_view name) {
     if (self.as_object().has_method(name)) return make_object<BoundMethod>(self, name);
   }
   if (find_builtin(self, name) != nullptr) return make_object<BoundMethod>(self, name);
+  if (self.is_string()) return text_enum_attribute(self, name);
   return self.is_float() || is_integer(self) ? number_attribute(self, name) : std::nullopt;
 }
 

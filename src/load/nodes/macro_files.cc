@@ -68,6 +68,7 @@ void read_materialization_tag(const jinja::Block& block, MacroNode& macro) {
       macro.supported_languages.emplace_back(unquoted(word));
   }
   if (macro.supported_languages.empty()) macro.supported_languages = {"sql"};
+  macro.parameters = {"supported_languages"};
   macro.name = cat("materialization_", block.name, "_", adapter);
 }
 
@@ -124,7 +125,8 @@ void add_call_by_name(const Services& services, MacroNode& caller, std::string_v
     const MacroNode* in_package = services.manifest().macros.find(name.substr(0, dot), name.substr(dot + 1));
     add_call(caller, in_package != nullptr ? in_package : find_macro(services, name.substr(dot + 1)));
   } else if (name != caller.name && !kNeverMacros.contains(name)) {
-    add_call(caller, resolve_macro(services, name, caller.package_name));
+    const MacroNode* own = services.manifest().macros.find(caller.package_name, name);
+    add_call(caller, own != nullptr ? own : find_macro(services, name));
   }
 }
 

@@ -48,7 +48,9 @@ Draft make_group(Loading& loading, const Entry& entry) {
   const Value group = read_owned(entry, "group");
   Draft draft = entry.declare(loading, ResourceType::kGroup, group["name"].as_string());
   Node& node = draft.node;
-  node.config = loading.configs.resolve(node, group["config"], {}, entry.place() / "config");
+  node.config = loading.configs.resolve(node, group["config"], {}, entry.place() / "config").deep_copy();
+  // dbt gives a group the project's settings for models, all but these.
+  for (const std::string_view hook : {"pre-hook", "post-hook"}) node.config.as_dict().take(hook);
   node.description = group["description"].string_or();
   node.details.as_dict().set("owner", group["owner"]);
   return draft;
