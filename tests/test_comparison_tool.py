@@ -2,7 +2,7 @@
 
 import pytest
 
-from tools.compare.compiled_sql import own_text_mismatch
+from tools.compare.compiled_sql import node_mismatch, own_text_mismatch
 from tools.compare.difference import Difference
 from tools.compare.manifests import manifest_differences
 from tools.compare.report import Report
@@ -26,6 +26,18 @@ def test_only_what_built_in_macros_wrote_may_differ(plait, matches):
     assert (own_text_mismatch(dbt, plait, BUILT_IN) is None) == matches
 
 
+@pytest.mark.parametrize(("parent", "matches"), [("select 1", True), ("select  1", False)])
+def test_ephemeral_models_are_compared_wherever_a_built_in_query_puts_them(parent, matches):
+    def node(code, parent_sql):
+        cte = f" e as ({parent_sql})"
+        ctes = [{"id": "model.p.e", "sql": cte}]
+        return {"unique_id": "test.p.t", "compiled_code": code.format(cte), "extra_ctes": ctes}
+
+    dbt = node("with {}, v as (from e) from v", "select 1")
+    written = {"test.p.t": ["with v as (from e) from v"]}
+    assert (node_mismatch(dbt, node("with{} from e", parent), written) is None) == matches
+
+
 def table(rows, first_type="INTEGER"):
     return {"s.t": {"columns": {"a": {"type": first_type}, "b": {"type": "TEXT"}}, "rows": rows}}
 
@@ -44,6 +56,16 @@ def table(rows, first_type="INTEGER"):
 def test_tables(plait, found):
     differences = table_differences(table([["1", "x"], ["2", None]]), plait, [])
     assert [f"{one.kind}: {one.subject}" for one in differences] == found
+
+
+@pytest.mark.parametrize(
+    ("dbt", "plait", "matches"),
+    [("10:00", "11:00", True), ("10:00", "10:00", True), ("09:00", "11:00", False)],
+)
+def test_times_match_if_they_are_equal_or_each_is_of_its_own_run(dbt, plait, matches):
+    masks = (lambda text: text.replace("10:00", "now"), lambda text: text.replace("11:00", "now"))
+    differences = table_differences(table([["1", dbt]]), table([["1", plait]]), [], masks)
+    assert (list(differences) == []) == matches
 
 
 def test_manifests_differ_in_configs_and_edges_but_not_in_built_in_macros():

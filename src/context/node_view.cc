@@ -25,6 +25,36 @@ bool is_dict_method(std::string_view name) {
   return false;
 }
 
+// The `config` of a node that is an object, not a dict: a setting that it lacks is None.
+class ConfigObject final : public Object {
+ public:
+  explicit ConfigObject(Value settings) : settings_(std::move(settings)) {}
+
+  std::string_view type_name() const override { return "NodeConfig"; }
+  std::string repr() const override { return settings_.repr(); }
+  std::optional<Value> item(const Value& key) override {
+    const std::string name = key.str();
+    return settings_[name == "pre_hook" || name == "post_hook" ? replace_all(name, "_", "-") : name];
+  }
+  bool is_mapping() const override { return true; }
+  std::optional<size_t> length() const override { return settings_.entries().size(); }
+  std::optional<List> iterate() override { return keys_of(settings_.entries()); }
+  bool contains(const Value& key) override { return settings_.entries().lookup(key) != nullptr; }
+  std::optional<Value> to_data() const override { return settings_; }
+
+  bool has_method(std::string_view name) const override {
+    return is_dict_method(name) || name == "to_dict" || name == "meta_get";
+  }
+  std::optional<Value> call_method(std::string_view name, const Args& args) override {
+    if (name == "to_dict") return settings_.deep_copy();
+    if (name == "meta_get") return jinja::call_member(settings_["meta"], "get", args);
+    return jinja::call_member(settings_, name, args);
+  }
+
+ private:
+  Value settings_;
+};
+
 }  // namespace
 
 const Value& NodeView::whole() const {
@@ -74,6 +104,7 @@ void NodeView::translate_types(const Value& columns) const {
 std::optional<Value> NodeView::attribute(std::string_view name) {
   if (role_ != Role::kObject) return std::nullopt;
   was_read_ = true;
+  if (name == "config") return make_object<ConfigObject>(field(name).value_or(Value::dict()));
   if (name == "resource_type") {
     const bool is_unit_test = node_->type == ResourceType::kUnitTest;
     return jinja::text_enum(resource_type_name(node_->type), is_unit_test ? "Unit" : "");

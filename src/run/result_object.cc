@@ -40,7 +40,8 @@ Value make_result_object(const Invocation& run, const NodeResult& result) {
     timing.push_back(make_timing_object(result.timing[i], plain["timing"].items()[i]));
   }
   Dict fields = plain.entries();
-  fields.set("status", jinja::text_enum(status_name(result.status), result.status == Status::kRuntimeError ? "RuntimeErr" : ""));
+  fields.set("status", jinja::text_enum(status_name(result.status),
+                                        result.status == Status::kRuntimeError ? "RuntimeErr" : ""));
   fields.set("timing", Value::list(std::move(timing)));
   fields.set("node", make_node_object(run.manifest, node, compiled));
   fields.set("skipped", result.status == Status::kSkipped);

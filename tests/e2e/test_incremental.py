@@ -222,3 +222,10 @@ def test_distinct_keys_that_print_alike_are_merged(project):
     for _ in range(2):
         load(project, batch, incremental_strategy="merge", unique_key=["j", "k"])
     assert len(project.rows("a")) == 4
+
+
+def test_a_strategy_of_sqlmesh_can_be_built_whole_but_not_added_to(project):
+    config = {"incremental_strategy": "incremental_by_time_range"}
+    assert "next incremental run of a will fail" in load(project, "select 1 as id", **config)
+    assert "incremental_by_time_range" in load(project, "select 2 as id", code=1, **config)
+    assert project.rows("a") == [(1,)]

@@ -98,7 +98,8 @@ void update_from(Dict& dict, const Value& other) {
   other.require_defined();
   if (other.is_dict()) return dict.update(other.as_dict());
   // Anything with keys() counts as a mapping here, such as a row, which iterates over its values.
-  const std::optional<Value> keys = other.is_object() ? other.as_object().call_method("keys", {}) : std::nullopt;
+  const std::optional<Value> keys =
+      other.is_object() ? other.as_object().call_method("keys", {}) : std::nullopt;
   const bool by_key = keys || is_mapping(other);
   for (const Value& item : iterate(keys.value_or(other))) {
     if (by_key) {

@@ -174,11 +174,13 @@ void ConfigLayers::build(Level& level, ResourceType type, const Value& rendered,
     level.finished = Value();  // A later layer may yet put it right.
   }
   level.inherited = std::move(inherited);
-  for (const auto& [key, value] : rendered.entries()) {
+  // A function's two trees come from different sections, so either may go deeper.
+  const Value levels = type == kFunction ? merged(written, rendered) : rendered;
+  for (const auto& [key, value] : levels.entries()) {
     if (!value.is_dict() || !key.is_string() || key.as_string().starts_with('+')) continue;
     Level& child = level.children[key.str()];
     child.parent = &level;
-    build(child, type, value, written[key.as_string()]);
+    build(child, type, rendered[key.as_string()], written[key.as_string()]);
   }
 }
 

@@ -231,6 +231,9 @@ void index_docs(Loading& loading) {
 
 void find_macro_calls(const Services& services, MacroNode& macro) {
   std::string_view text = macro.code.text();
+  // The name before the parameters is no call.
+  const size_t parameters = text.find('(');
+  if (parameters < text.find("%}")) text = find_calls_in_tag(services, macro, text.substr(parameters));
   for (size_t brace = text.find('{'); brace != std::string_view::npos; brace = text.find('{')) {
     text.remove_prefix(brace + 1);
     if (text.starts_with('#')) {

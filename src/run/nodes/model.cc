@@ -124,6 +124,7 @@ void clone_node(const Job& job) {
   step->set("sql", code.code);
   step->set("compiled_code", code.code);
   step.materialize("clone");
+  job.compiled.build_path = code.build_path;
   job.result.message = "No-op";
   if (const Value stored = step->stored_result("main"); !stored.is_none()) take_response(job.result, stored);
 }

@@ -9,3 +9,6 @@ steps:
   - ls --quiet --select 1+orders+1 @stg_customers,tag:staging source:raw+ --exclude test_type:singular
   - ls --quiet --selector finance --output json --output-keys name alias tags
   - docs generate --no-compile
+expected:
+  # dbt's `external` materialization writes its defaults into the config that it reads.
+  - "manifest model.config.options.*: model.language.exported_as_csv"

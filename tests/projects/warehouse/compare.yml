@@ -9,3 +9,7 @@ steps:
 volatile_columns:
   - "*.history_by_check.dbt_scd_id"
   - "*.history_with_deletes.version_id"
+expected:
+  # On PostgreSQL plait retypes a column where it is, and keeps the views on a table that it rebuilds.
+  - "table column order: analytics.synced"
+  - "* only in plait: *.cached"

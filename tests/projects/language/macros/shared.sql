@@ -24,8 +24,11 @@
 {% macro spread(first) %}{{ first }} {{ varargs }} {{ kwargs | dictsort }}{% endmacro %}
 
 {% macro record_results(results) %}
-    {% for result in results if result.node.resource_type in ('model', 'test') %}
+    {% for result in results | sort(attribute='node.unique_id') if result.node.resource_type in ('model', 'test') %}
         insert into audit.events values ('{{ result.status }}', '{{ result.node.unique_id }}');
+        -- {{ result.status.name }} {{ result.status.value }} {{ result.node.resource_type.name }} {{ result.node.resource_type.value }}
+        -- {{ result.timing[0].to_dict().started_at is string }} {{ result.to_dict().node.name }} {{ result.node.is_relational }}
+        -- {{ result.node.config.full_refresh }} {{ result.node.config.get('unset', 1) }} {{ result.node.config.meta_get('owner') }}
     {% endfor %}
     {% if results %}
         insert into audit.events values ('schemas', '{{ schemas | sort | join(" ") }}');
@@ -42,5 +45,7 @@
     {% set table = run_query('select order_id, status, amount, placed_at from ' ~ relation ~ ' order by 1') %}
     {% do print(table.column_names) %}
     {% do print(table.columns['amount'].values()) %}
-    {% do print(table.rows[0].dict()) %}
+    {% do print(dict(table.rows[0])) %}
 {% endmacro %}
+
+{% macro never_called() %}{{ only_in_toolbox() }}{% endmacro %}

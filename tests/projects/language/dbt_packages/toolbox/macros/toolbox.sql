@@ -10,3 +10,6 @@
 {% test at_least(model, column_name, minimum=0) %}
 select * from {{ model }} where {{ column_name }} < {{ minimum }}
 {% endtest %}
+
+{% macro only_in_toolbox() %}1{% endmacro %}
+{% macro has_rows() %}Named like a test of the root project, which does not call it.{% endmacro %}
