@@ -3,10 +3,12 @@
   {% if given.family != 'text' %}{{ return('try_cast(' ~ stored ~ ' as ' ~ from_type ~ ') is distinct from ' ~ column) }}{% endif %}
 
   {# Text is compared by what it means, not by its spelling, but a leading zero is part of a code. #}
-  {% if given.array or wanted.array or wanted.kind not in ['number', 'moment'] %}{{ return(none) }}{% endif %}
-  {% set widest = 'timestamptz' if wanted.kind == 'moment' else to_type if wanted.family == 'float' else 'double' %}
+  {% if wanted.kind == 'time' and not wanted.array %}{{ return('try_cast(' ~ column ~ ' as date) is not null') }}{% endif %}
+  {% if wanted.kind not in ['number', 'moment'] %}{{ return(none) }}{% endif %}
+  {% set widest = 'timestamptz' if wanted.kind == 'moment' else wanted.word if wanted.family == 'float' else 'double' %}
+  {% set widest = widest ~ '[]' * to_type.count('[') %}
   {{ return('try_cast(' ~ stored ~ ' as ' ~ widest ~ ') is distinct from try_cast(' ~ column ~ ' as ' ~ widest ~ ')'
-      ~ (' or regexp_matches(' ~ column ~ ", '^ *[-+]?0[0-9]')" if wanted.kind == 'number' else '')) }}
+      ~ (' or regexp_matches(' ~ column ~ ", '^ *[-+]?0[0-9]')" if wanted.kind == 'number' and not given.array else '')) }}
 {% endmacro %}
 
 {% macro duckdb__plait_common_type(first, second) %}

@@ -1,6 +1,9 @@
 {# Between other kinds of type PostgreSQL has no silent cast: the INSERT fails by itself. #}
 {% macro postgres__plait_cast_changes(column, from_type, to_type, given, wanted) %}
   {% if wanted.family == 'time' and given.family in ['timestamp', 'interval'] %}{{ return(column ~ ' is not null') }}{% endif %}
+  {% if wanted.word == 'money' and given.family == 'decimal' %}
+    {{ return(default__plait_cast_changes(column, from_type, to_type, given, wanted)) }}
+  {% endif %}
   {% if given.kind != wanted.kind or given.kind == 'other' or given.array != wanted.array %}{{ return(none) }}{% endif %}
   {% set differs = default__plait_cast_changes(column, from_type, to_type, given, wanted) %}
 

@@ -156,6 +156,9 @@ def test_a_differing_type_alone_changes_nothing(project):
         ("time '10:00'", "timestamp '2024-01-01 10:00'"),
         ("1", "'10.75'::text"),
         ("1", "'007'::text"),
+        ("array[1]", "'[1.5]'::text"),
+        ("array[1]", "array['1.5']"),
+        ("time '10:00'", "'2024-01-01 10:00:00'::text"),
         ("date '2024-01-01'", "'2024-01-02 10:00:00'::text"),
     ],
 )
@@ -164,6 +167,20 @@ def test_a_value_that_no_type_can_join_is_refused(project, stored, incoming):
     before = project.rows("a"), project.columns("a")
     load(project, f"select {incoming} as v", 1)
     assert (project.rows("a"), project.columns("a")) == before
+
+
+def test_money_takes_only_whole_cents(project):
+    only_on("postgres", project)
+    for amount, code in [("1::money", 0), ("1.25", 0), ("1.255", 1)]:
+        load(project, f"select {amount} as v", code)
+    assert len(project.rows("a")) == 2
+
+
+def test_text_that_means_the_same_is_stored(project):
+    only_on("duckdb", project)
+    load(project, "select 1 as n, [1] as l, time '09:00' as t, 0.5::real as r")
+    load(project, "select '2.0' as n, '[2]' as l, '10:00:00' as t, '0.1' as r")
+    assert [row[:2] for row in project.rows("a")] == [(1, [1]), (2, [2])]
 
 
 def test_sync_all_columns_narrows_only_what_loses_nothing(project):
