@@ -74,11 +74,8 @@ def test_the_log_has_each_statement_and_the_cache(project):
 def test_a_full_log_is_rotated(project):
     for _ in range(2):
         project.run("parse --log-file-max-bytes 10")
-    assert (
-        project.log.count("Running with")
-        == project.read("logs/dbt.log.1").count("Running with")
-        == 1
-    )
+    logs = [path.read_text() for path in project.path.glob("logs/dbt.log*")]
+    assert sorted(text.count("Running with") for text in logs)[-2:] == [1, 1]
 
 
 @pytest.mark.parametrize("log_format", ["text", "json"])

@@ -1,5 +1,6 @@
 """Python models on DuckDB."""
 
+import json
 import signal
 import time
 
@@ -48,14 +49,15 @@ def returning(expression, before=""):
 
 def test_python_models_give_the_tables_that_dbt_gives(make_project):
     theirs, ours = make_project(CHAIN), make_project(CHAIN)
-    commands = [["seed"], ["build"], ["run", "-s", "growing"], ["parse"]]
+    commands = [["parse", "--target-path=parsed"], ["seed"], ["build"], ["run", "-s", "growing"]]
     assert all(answer["success"] for answer in run_dbt_commands(theirs.path, commands))
     for command in commands:
         ours.run(*command)
     assert ours.relations() == theirs.relations()
     for name in theirs.relations():
         assert (ours.columns(name), ours.rows(name)) == (theirs.columns(name), theirs.rows(name))
-    assert list(manifest_differences(theirs.manifest, ours.manifest)) == []
+    manifests = [json.loads(each.read("parsed/manifest.json")) for each in (theirs, ours)]
+    assert list(manifest_differences(*manifests)) == []
 
 
 @pytest.mark.parametrize(

@@ -173,6 +173,7 @@ QUESTIONS = [
     "--resource-type all --output name",
     "--resource-type analysis default --exclude-resource-type test --output path",
     "--output json --output-keys name config.materialized config.meta.owner tags absent",
+    "-s staging --output json --output-keys name direct_parents",
     "-s @orders+",
     "-s colour:red",
     "-s source:a.b.c.d",

@@ -29,7 +29,7 @@ std::string json_of(const Manifest& manifest, const Node& node, const Strings& k
                                   "tags",     "config", "resource_type", "source_name", "original_file_path",
                                   "unique_id"};
   const Value all = node_to_value(manifest, node, nullptr, NodeShape::kManifest);
-  if (node.type == Type::kModel) all.as_dict().set("direct_parents", Value::list());
+  if (node.type == Type::kModel) all.as_dict().set("direct_parents", all["depends_on"]["nodes"]);
   secrets.mask_node(all);
   Dict shown;
   for (const auto& [key, value] : all.entries()) {
