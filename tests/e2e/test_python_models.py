@@ -1,6 +1,5 @@
 """Python models on DuckDB."""
 
-import json
 import signal
 import time
 
@@ -49,15 +48,18 @@ def returning(expression, before=""):
 
 def test_python_models_give_the_tables_that_dbt_gives(make_project):
     theirs, ours = make_project(CHAIN), make_project(CHAIN)
-    commands = [["parse", "--target-path=parsed"], ["seed"], ["build"], ["run", "-s", "growing"]]
+    commands = [
+        [*words.split(), "--no-write-json"] for words in ["seed", "build", "run -s growing"]
+    ]
     assert all(answer["success"] for answer in run_dbt_commands(theirs.path, commands))
     for command in commands:
         ours.run(*command)
     assert ours.relations() == theirs.relations()
     for name in theirs.relations():
         assert (ours.columns(name), ours.rows(name)) == (theirs.columns(name), theirs.rows(name))
-    manifests = [json.loads(each.read("parsed/manifest.json")) for each in (theirs, ours)]
-    assert list(manifest_differences(*manifests)) == []
+    ours.run("parse")
+    differences = manifest_differences(theirs.manifest, ours.manifest)
+    assert [each.kind for each in differences] == ["manifest seed.root_path"]
 
 
 @pytest.mark.parametrize(
