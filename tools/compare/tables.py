@@ -24,7 +24,7 @@ def _column(table: dict[str, Any], name: str) -> list[str | None]:
 
 
 def _comparable(sides: list[list[str | None]], masks: Masks) -> list[list[str | None]]:
-    """Only a column that differs is masked, as a fixed time can fall in one run and not the other."""
+    """Masks only a column that differs: a fixed time can fall in one run and not the other."""
     if Counter(sides[0]) == Counter(sides[1]):
         return sides
     return [
