@@ -15,7 +15,7 @@ DOUBLE = ("double", "double precision")
 TIMESTAMP = ("timestamp", "timestamp without time zone")
 LONG = "12345678901234567890123"
 
-# Each is one column: its cells, the start of its type on either engine, and its values if not as typed.
+# Each column: its cells, the start of its type on either engine, and its values if not as typed.
 INFERRED = {
     "integers": (["1", " -2 ", "NULL"], "integer", [1, -2, None]),
     "round": (["1.00", "2e3", "0"], "integer", [1, 2000, 0]),
