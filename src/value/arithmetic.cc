@@ -116,6 +116,12 @@ Value text_to_int(const Value& text, int base) {
   throw Error(cat("invalid literal for int() with base ", base, ": ", text.repr()));
 }
 
+Value with_sign(const DecimalNumber& number, bool negative) {
+  DecimalNumber result = number.is_finite() ? number.with_at_most(kDecimalPrecision) : number;
+  result.negative = negative && !result.is_zero() && result.form != DecimalNumber::Form::kNotANumber;
+  return make_decimal(std::move(result));
+}
+
 }  // namespace
 
 bool is_number(const Value& value) {
@@ -148,6 +154,7 @@ Value apply_to_numbers(Operator op, const Value& left, const Value& right) {
 
 Value negate(const Value& operand) {
   if (operand.is_float()) return -operand.as_float();
+  if (const DecimalNumber* decimal = decimal_if(operand)) return with_sign(*decimal, !decimal->negative);
   if (is_number(operand)) return apply(Operator::kSubtract, 0, operand);
   if (operand.is_object()) {
     if (std::optional<Value> result = operand.as_object().call_method("__neg__", {})) return *result;
@@ -158,11 +165,7 @@ Value negate(const Value& operand) {
 
 Value absolute(const Value& number) {
   if (number.is_float()) return std::fabs(number.as_float());
-  if (const DecimalNumber* decimal = decimal_if(number)) {
-    DecimalNumber positive = decimal->is_finite() ? decimal->with_at_most(kDecimalPrecision) : *decimal;
-    positive.negative = false;
-    return make_decimal(std::move(positive));
-  }
+  if (const DecimalNumber* decimal = decimal_if(number)) return with_sign(*decimal, false);
   if (is_number(number)) {
     return apply(compare_numbers(number, 0) == Order::kGreater ? Operator::kAdd : Operator::kSubtract, 0,
                  number);
