@@ -3,6 +3,7 @@
 Run `python -m tools.sql_catalogs`. What an engine's list does not tell is in dialects/NAME.txt.
 """
 
+import functools
 import re
 import textwrap
 from collections import defaultdict
@@ -38,6 +39,8 @@ DUCKDB_DECIMAL_RESULTS = {
     "$1": "abs @ first last any_value arbitrary approx_quantile reservoir_quantile mad",
 }  # fmt: skip
 
+DUCKDB_PATH_FUNCTIONS = "->>|json_(extract|value|keys|type|array_length|exists)"
+
 POSTGRES_TYPES = {
     "bool": "bool", "int2": "i16", "int4": "i32", "int8": "i64", "numeric": "decimal",
     "float4": "f32", "float8": "f64", "text": "text", "varchar": "varchar", "bpchar": "char",
@@ -55,8 +58,8 @@ select p.proname, p.prokind, p.proargtypes::oid[], p.provariadic, p.pronargdefau
              with ordinality as a(name, type, mode, place) where mode = 'o')
 from pg_proc p
 where p.pronamespace = 'pg_catalog'::regnamespace and p.prokind <> 'p'
-  and coalesce(obj_description(p.oid, 'pg_proc'), '') !~ '^(implementation of|I/O|aggregate )'
-  and p.proname !~ '^(pg_stat|binary_upgrade|_pg|RI_|bt[a-z]|hash(?!text))'
+  and coalesce(obj_description(p.oid, 'pg_proc'), '') !~ '^(implementation of|I/O|aggregate .* function)'
+  and p.proname !~ '^(pg_stat|binary_upgrade|_pg|RI_|bt(?!rim)|hash(?!text))'
 order by 1, p.oid
 """
 
@@ -76,21 +79,62 @@ def duckdb_result(name: str, declared: str | None, parameters: list[str]) -> str
     return "unknown" if "DECIMAL" in (declared or "") else duckdb_type(declared, "unknown")
 
 
+def duckdb_columns(connection: duckdb.DuckDBPyConnection, table: str) -> str:
+    try:
+        columns = connection.sql(f"describe from {table}").fetchall()
+    except duckdb.Error:
+        return "unknown"
+    fields = (f"'{name}':{duckdb_type(kind, 'unknown')}" for name, kind, *_ in columns)
+    return f"struct<{','.join(fields)}>"
+
+
+def required_count(connection: duckdb.DuckDBPyConnection, name: str, count: int) -> int:
+    """The list does not show defaults, so DuckDB is asked about shorter calls."""
+    while count > 1:
+        try:
+            connection.sql(f'describe select "{name}"({", ".join(["null"] * (count - 1))})')
+        except duckdb.Error as error:
+            if re.search("No function matches|does not support|Parser Error", str(error)):
+                break
+        count -= 1
+    return count
+
+
 def duckdb_lines(connection: duckdb.DuckDBPyConnection) -> Iterable[Line]:
     rows = connection.sql(
-        "select function_name, function_type, parameter_types, varargs, return_type, stability"
+        "select function_name, function_type, parameter_types, varargs, return_type, stability,"
+        " len(parameter_types) = min(len(parameter_types)) over (partition by function_name)"
         " from duckdb_functions() where function_type <> 'pragma'"
         " and not starts_with(function_name, '__internal') order by all"
     ).fetchall()
-    for name, kind, parameters, varargs, result, stability in rows:
+    required = functools.cache(functools.partial(required_count, connection))
+    for name, kind, parameters, varargs, result, stability, is_shortest in rows:
         if kind.startswith("table"):
-            yield "table", name, "(any...) unknown"
+            call = "sniff_csv('')" if name == "sniff_csv" else f"{name}()"
+            is_fixed = re.match("duckdb_|pragma_|icu_|pg_|sniff_", name)
+            yield (
+                "table",
+                name,
+                f"(any...) {duckdb_columns(connection, call) if is_fixed else 'unknown'}",
+            )
             continue
-        listed = [duckdb_type(parameter, "any") for parameter in parameters]
+        least = (
+            required(name, len(parameters)) if is_shortest and kind != "window" else len(parameters)
+        )
+        listed = [
+            duckdb_type(each, "any") + "?" * (i >= least) for i, each in enumerate(parameters)
+        ]
         listed += [duckdb_type(varargs, "any") + "..."] if varargs else []
-        changes = " volatile" if stability in ("VOLATILE", "CONSISTENT_WITHIN_QUERY") else ""
-        signature = f"({', '.join(listed)}) {duckdb_result(name, result, parameters)}{changes}"
+        flags = " path" if re.match(DUCKDB_PATH_FUNCTIONS, name) and listed[1:] == ["text"] else ""
+        flags += " volatile" if stability in ("VOLATILE", "CONSISTENT_WITHIN_QUERY") else ""
+        signature = f"({', '.join(listed)}) {duckdb_result(name, result, parameters)}{flags}"
         yield ("scalar" if kind == "macro" else kind), name, signature
+    views = "select distinct schema_name, view_name from duckdb_views() where internal order by all"
+    for schema, name in connection.sql(views).fetchall():
+        columns = f"() {duckdb_columns(connection, f'{schema}.{name}')}"
+        yield "views", f"{schema}.{name}", columns
+        if schema != "information_schema":
+            yield "views", name, columns
 
 
 def postgres_lines() -> tuple[str, list[Line]]:

@@ -61,6 +61,7 @@ class SignatureReader {
     } else {
       overload.result = type();
     }
+    overload.follows_path = skip("path");
     overload.returns_set = skip("set");
     overload.is_volatile = skip("volatile");
     return overload;
@@ -142,6 +143,7 @@ struct Catalog::Contents {
   const Dialect& dialect;
   std::unordered_map<Key, Entry> functions;
   std::unordered_map<Key, Overload> bare;
+  std::unordered_map<Key, std::string_view> views;
   std::unordered_map<Key, TypeName> type_names;
   std::vector<std::pair<Type, std::string_view>> spellings;
   std::unordered_set<Key> keywords;
@@ -172,6 +174,9 @@ struct Catalog::Contents {
           break;
         case "[keywords]"_w:
           read_words(line, keywords);
+          break;
+        case "[views]"_w:
+          index_view(line);
           break;
         case "[bare]"_w:
           read_bare(line);
@@ -210,6 +215,11 @@ struct Catalog::Contents {
     for (std::string_view names = line.substr(0, open); !names.empty();) {
       bare.try_emplace(key_of(take_until(names, ' ')), overload);
     }
+  }
+
+  void index_view(std::string_view line) {
+    for (std::string_view names = take_until(line, '('); !names.empty();)
+      views[key_of(take_until(names, ' '))] = line.substr(1);
   }
 
   // The first file to name a function has all its overloads.
@@ -300,6 +310,12 @@ std::vector<std::string> Catalog::function_names() const {
 const Overload* Catalog::bare_function(Key name) const {
   const auto found = contents_->bare.find(name);
   return found != contents_->bare.end() ? &found->second : nullptr;
+}
+
+std::optional<Type> Catalog::view(Key name) const {
+  const auto found = contents_->views.find(name);
+  if (found == contents_->views.end()) return std::nullopt;
+  return SignatureReader(found->second, contents_->type_names).type();
 }
 
 const TypeName* Catalog::type_named(Key words) const {

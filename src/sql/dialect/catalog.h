@@ -19,6 +19,7 @@ struct Overload {
   bool variadic = false;     // The last parameter repeats.
   bool is_volatile = false;  // Reads the clock, the session or a random source.
   bool returns_set = false;
+  bool follows_path = false;  // Gives a list where the JSON path has a wildcard.
   Type result;
   int result_argument = -1;  // $1 is 0: the result has that argument's type.
   Key rule = 0;              // @name: code finds the result.
@@ -50,6 +51,9 @@ class Catalog {
 
   // What a word such as current_date gives where no column has its name.
   const Overload* bare_function(Key name) const;
+
+  // The columns of one of the engine's own views, as a struct.
+  std::optional<Type> view(Key name) const;
 
   // By the key of its words, joined with spaces and without its size.
   const TypeName* type_named(Key words) const;

@@ -13,7 +13,7 @@ using enum Feature;
 // clang-format off
 constexpr Dialect spark_named(std::string_view name) {
   return {.name = name,
-          .features = {kBackquotedNames, kBackslashEscapes, kNestedComments, kNumberSuffixes, kQualify, kColonCasts,
+          .features = {kBackquotedNames, kBackslashEscapes, kNestedComments, kNumberSuffixes, kKeywordsAsNames, kQualify, kColonCasts,
                        kColonPaths, kFromFirst, kArrowLambdas, kAliasesInSelect, kAliasesInHaving, kStringsCoerce,
                        kAliasesInSortExpressions, kDottedFields, kLooseAmbiguity},
           .decimal_rules = DecimalRules::kPrecisionLoss,

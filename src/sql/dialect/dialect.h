@@ -34,6 +34,7 @@ enum class Feature : uint8_t {
   kMethodCalls,  // x.f(y) is f(x, y).
   kPivotStatements,
   kCaretIsPower,
+  kKeywordsAsNames,  // Even FROM may name a column.
   // Names
   kCaseSensitive,
   kQuotedCaseMayBeIgnored,  // A session setting decides.

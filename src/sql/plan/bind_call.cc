@@ -53,6 +53,8 @@ Operand Binder::operation(NodeId node, Scope& scope) {
   if (second != kNoNode) values[1] = expression(second, scope);
   if (tree_[second].is(kQuantified)) return {TypeKind::kBoolean};
   if (second == kNoNode && syntax.key == "-"_w && tree_[syntax.first].is(kNumber)) {
+    if (tree_.text(syntax.first) == "9223372036854775808" && !has(Feature::kIntegersAreDecimals))
+      return {TypeKind::kInt64};
     values[0].number = -values[0].number;
     return values[0];
   }
@@ -74,8 +76,12 @@ Type Binder::resolve(NodeId node, std::string_view name, const Function& functio
     facts(node).overload = found.overload;
     return found.type;
   }
+  // An extension may add operators, and functions for its own types.
+  if (std::ranges::any_of(arguments, [](const Operand& each) { return each.type.is(TypeKind::kNamed); }))
+    return {};
   if (form.is_operator) {
-    if (has(Feature::kEngineCatalog)) {
+    if (has(Feature::kEngineCatalog) &&
+        (found.failure == Resolution::Failure::kTypes || arguments[0].type.known())) {
       error("type-mismatch", node,
             cat("The operator ", function.name, " does not take (", spell_all(arguments), ")."));
     }
@@ -90,6 +96,18 @@ Type Binder::resolve(NodeId node, std::string_view name, const Function& functio
   return {};
 }
 
+// The column x of x.f() or t.x.f().
+const Field* Binder::method_receiver(NodeId path, Scope& scope) {
+  if (!has(Feature::kMethodCalls) || !has(Feature::kEngineCatalog)) return nullptr;
+  const size_t parts = tree_.count(path);
+  if (parts == 2) {
+    const Field* local = find_field(locals_, tree_.first(path)).field;
+    return local != nullptr ? local : find_field(scope.visible, tree_.first(path)).field;
+  }
+  const Source* source = parts == 3 ? find_source(tree_.first(path), scope) : nullptr;
+  return source != nullptr ? find_field(source->relation.fields, tree_.second(path)).field : nullptr;
+}
+
 Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
   const Node& syntax = tree_[node];
   const NodeId path = syntax.first;
@@ -100,7 +118,8 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
       environment_.function ? environment_.function(name_parts(path)) : std::nullopt;
   const bool is_hidden = own || std::ranges::find(script_functions_, syntax.key) != script_functions_.end();
   const Function* function = nullptr;
-  if (!is_hidden && (!is_qualified || schema == "pg_catalog"_w || schema == "safe"_w))
+  const Field* receiver = is_qualified ? method_receiver(path, scope) : nullptr;
+  if (!is_hidden && (!is_qualified || receiver != nullptr || schema == "pg_catalog"_w || schema == "safe"_w))
     function = catalog_.function(syntax.key);
   if (!is_hidden && is_qualified && function == nullptr)
     function = catalog_.function(key_of(tree_.text(path)));
@@ -113,6 +132,7 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
   const size_t mark = pending_.size();
   std::vector<Operand> arguments;
   CallForm form{.as_table = as_table, .loose_arguments = syntax.has(kPartial)};
+  if (receiver != nullptr) arguments.push_back(refer(path, *receiver, kNoNode, scope, Role::kUncertain));
   call_arguments(node, function, scope, arguments, form);
   scope.in_aggregate = was_in_aggregate;
   const bool reads_outer_only =
@@ -121,6 +141,7 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
   Type type;
   if (function != nullptr) {
     type = resolve(node, name, *function, arguments, form);
+    if (syntax.has(kPartial) && has(Feature::kEngineCatalog)) type = {};
   } else if (own) {
     type = own->result;
     if (!form.loose_arguments &&
@@ -155,16 +176,11 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
   facts(node).role = role;
   if (overload != nullptr && (overload->returns_set || overload->kind == FunctionKind::kTable)) {
     has_set_call_ = true;
-    const bool opens_struct =
-        has(Feature::kRenamesDuplicates) && overload->rule == "unnest"_w &&
-        (form.loose_arguments || arguments.empty() || !arguments[0].type.is(TypeKind::kArray));
-    const bool is_wide = has(Feature::kNumberSuffixes) &&
-                         (overload->rule != "explode"_w || arguments[0].type.is(TypeKind::kMap));
-    if (overload->rule == "explode"_w && !is_wide) type = arguments[0].type.element();
-    if (opens_struct && !arguments.empty() && !arguments[0].type.known() && !form.loose_arguments) return {};
-    has_column_call_ = has_column_call_ ||
-                       (opens_struct && (arguments.empty() || !arguments[0].type.is(TypeKind::kNull))) ||
-                       is_wide;
+    if (overload->rule == "explode"_w) type = arguments[0].type.element();
+    // DuckDB's UNNEST makes columns of a struct's fields.
+    const bool opens_struct = has(Feature::kRenamesDuplicates) && overload->rule == "unnest"_w &&
+                              (form.loose_arguments || arguments[0].type.is(TypeKind::kStruct));
+    has_column_call_ = has_column_call_ || opens_struct;
   }
   return {type};
 }
@@ -180,7 +196,7 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
     const Node& syntax = tree_[argument];
     const bool is_word = syntax.is(kColumn) && tree_.second(argument) == kNoNode;
     if (syntax.is(kOver)) continue;
-    if (syntax.is(kWithinGroup) || (syntax.is(kOrderBy) && count == 0)) {
+    if (syntax.is(kWithinGroup) || (syntax.is(kOrderBy) && count == 0 && name == "mode"_w)) {
       // The sorted values are further arguments of a percentile or a mode, and come first in some catalogs.
       const size_t first = into.size();
       for (const NodeId key : tree_.children(argument)) into.push_back(expression(tree_.first(key), scope));
@@ -202,7 +218,13 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
       into.push_back({lambda_type(syntax.first, tree_.second(argument),
                                   into.empty() || folds ? Type() : into[0].type, scope)});
       facts(argument).role = Role::kUncertain;
-    } else if (is_word && (function == nullptr || (form.as_table && has(Feature::kRenamesDuplicates)))) {
+    } else if (form.as_table && has(Feature::kRenamesDuplicates) && syntax.is(kComparison) &&
+               tree_[syntax.first].is(kColumn)) {
+      // An option, as in read_csv('a.csv', header = true).
+      into.push_back(expression(tree_.second(argument), scope));
+      form.loose_arguments = true;
+    } else if ((is_word || (form.as_table && syntax.is(kColumn))) &&
+               (function == nullptr || (form.as_table && has(Feature::kRenamesDuplicates)))) {
       // It may be a keyword of a function that plait does not know, or a table's name.
       into.push_back(column(argument, scope, true));
       facts(argument).type = into.back().type;

@@ -130,9 +130,17 @@ Operand Binder::compute(NodeId node, Scope& scope) {
       facts(node).role = Role::kUncertain;
       return {};
     }
-    default:
-      // COLUMNS(), a position, or syntax that was not understood: it may read any column.
-      note_unknown(UnknownKind::kSyntax, node);
+    case kColumns:
+      if (picked_column_ && scope.clause == Clause::kItems)
+        return refer(node, *picked_column_, kNoNode, scope, Role::kUncertain);
+      columns_node_ = node;
+      [[fallthrough]];
+    case kPosition:
+      if (const Field* field = syntax.is(kPosition) ? field_at(node, scope) : nullptr)
+        return refer(node, *field, kNoNode, scope, Role::kUncertain);
+      [[fallthrough]];
+    default:  // COLUMNS(), a position, or syntax that was not understood: it may read any column.
+      if (!syntax.is(kColumns) || scope.clause != Clause::kItems) note_unknown(UnknownKind::kSyntax, node);
       for (const Source& source : scope.sources)
         pending_.push_back({whole_row(source.relation), LineageKind::kTransform});
       pending_.push_back({kUnknownColumn, LineageKind::kTransform});
@@ -279,14 +287,14 @@ Type Binder::struct_type(NodeId node, Scope& scope) {
   }
   if (tree_[tree_.first(node)].is(kType)) return resolve_type(tree_, tree_.first(node), dialect_);
   if (has(Feature::kUntypedContainers)) return builtin_type("object", dialect_);
-  return is_known ? Type::structure(std::move(fields)) : Type();
+  return is_known && !fields.empty() ? Type::structure(std::move(fields)) : Type();
 }
 
 Type Binder::subscript_type(NodeId node, Scope& scope) {
   std::vector<Operand> values;
   const Type type = operands(tree_.first(node), scope, values)[0].type;
   if (has(Feature::kUntypedContainers) && type.parts == nullptr) return TypeKind::kVariant;
-  if (type.is_semistructured()) return type;
+  if (type.is_semistructured()) return tree_[node].is(kSlice) ? Type() : type;
   if (tree_[node].is(kSlice))
     return type.is(TypeKind::kArray) && type.has_size() ? Type::array(type.element()) : type;
   if (has(Feature::kOneArrayType) && tree_[tree_.first(node)].is(kIndex)) return type;

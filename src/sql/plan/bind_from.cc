@@ -48,7 +48,13 @@ void Binder::from_table(NodeId node, Scope& scope) {
   const bool is_lateral =
       tree_[node].has(kLateral) || has(Feature::kLooseEquality) || !has(Feature::kEngineCatalog);
   Source derived{.node = node, .relation = settled_query(inner, is_lateral ? &scope : scope.parent)};
-  if (has(Feature::kRenamesDuplicates)) derived.key = "unnamed_subquery"_w;
+  if (has(Feature::kRenamesDuplicates)) {
+    const auto is_unnamed = [&](const Source& other) {
+      return tree_[other.node].is(kDerivedTable) && other.name.empty();
+    };
+    const auto earlier = std::ranges::count_if(scope.sources, is_unnamed);
+    derived.key = earlier == 0 ? "unnamed_subquery"_w : key_of(cat("unnamed_subquery", earlier + 1));
+  }
   add_source(std::move(derived), scope);
 }
 
@@ -79,6 +85,7 @@ void Binder::joins(NodeId node, Scope& scope) {
     const size_t right_source = scope.sources.size();
     if (kind == ","_w && has(Feature::kFreeOperators)) left = right;
     from_table(tree_.first(joined), scope);
+    scope.join_start = left;
     for (const NodeId part : tree_.children(joined)) {
       if (tree_[part].is(kOn)) condition(part, scope, Clause::kFrom);
     }
@@ -211,6 +218,14 @@ Source Binder::stored_table(NodeId node) {
     answer = environment_.table(name);
   }
   if (tables_are_unsure_) answer = {.id = answer.id};
+  if (answer.schema == nullptr && !script_tables_.contains(source.key)) {
+    const std::string last_two = name.size() > 1 ? cat(name[name.size() - 2], ".", name.back()) : name.back();
+    if (const std::optional<Type> row = catalog_.view(key_of(last_two))) {
+      TableSchema& schema = plan_.schemas.emplace_back();
+      for (const TypeField& field : row->fields()) schema.columns.push_back({field.name, field.type});
+      answer = {.schema = &schema, .id = answer.id};
+    }
+  }
   if (answer.missing) {
     Strings names;
     for (const Cte& cte : ctes_) names.emplace_back(name_of(tree_.first(cte.node)));

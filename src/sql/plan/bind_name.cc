@@ -22,6 +22,11 @@ Operand Binder::column(NodeId node, Scope& scope, bool quietly) {
   if (!is_qualified || has(Feature::kDottedFields)) {
     if (const auto found = unqualified_column(node, scope)) return *found;
   }
+  if (is_qualified && tree_[first].key == "alias"_w && has(Feature::kPrefixAliases)) {
+    const NodeId name = tree_[first].next;
+    if (const Field* alias = visible_alias(name, scope))
+      return refer(node, *alias, tree_[name].next, scope, Role::kAlias);
+  }
   const NodeId last = tree_.last(node);
   const Overload* bare = catalog_.bare_function(tree_[last].key);
   if (bare != nullptr && (!bare->result.known() ||
@@ -70,6 +75,9 @@ std::optional<Operand> Binder::qualified_column(NodeId node, Scope& scope, NodeI
           }
           return found;
         }
+        if (source.value && source.value->key == tree_[name].key && has(Feature::kRenamesDuplicates)) {
+          return refer(node, *source.value, tree_[name].next, *owner, role);
+        }
         if (source.relation.open()) open = &source;
         if (source.value && !source.relation.open() && !source.value->type.is(TypeKind::kStruct) &&
             has(Feature::kDottedFields) && !has(Feature::kEngineCatalog)) {
@@ -86,6 +94,16 @@ std::optional<Operand> Binder::qualified_column(NodeId node, Scope& scope, NodeI
     }
   }
   return std::nullopt;
+}
+
+// For #2 and $2.
+const Field* Binder::field_at(NodeId position, Scope& scope) {
+  const std::string_view text = tree_.text(position);
+  if (text.size() < 2 || text[1] < '0' || text[1] > '9' || scope.clause > Clause::kWhere) return nullptr;
+  const auto number = static_cast<size_t>(number_literal(text.substr(1), dialect_).number);
+  const bool is_known = scope.sources.size() == 1 && !scope.sources[0].relation.open();
+  scope.grouping_is_unsure = true;
+  return is_known && number >= 1 && number <= scope.visible.size() ? &scope.visible[number - 1] : nullptr;
 }
 
 const Field* Binder::visible_alias(NodeId name, const Scope& scope) const {
@@ -125,10 +143,13 @@ std::optional<Operand> Binder::unqualified_column(NodeId node, Scope& scope) {
     const bool is_alias = facts(node).role == Role::kAlias;
     for (Scope* nearer = &scope; nearer != (is_alias ? owner->parent : owner); nearer = nearer->parent) {
       for (const Source& source : nearer->sources) {
-        if (!source.relation.open() ||
-            (is_alias && nearer == owner && plan_.columns[pending_[mark].from].table != kNoTable))
-          continue;
-        if (is_alias && nearer == owner && owner->clause >= Clause::kHaving) continue;
+        if (!source.relation.open()) continue;
+        if (is_alias && nearer == owner) {
+          const PlanColumn& copied = plan_.columns[pending_[mark].from];
+          if (copied.table != kNoTable && key_of(copied.name) == tree_[tree_.first(node)].key) continue;
+          if (owner->clause == Clause::kOrderBy) continue;
+          if (owner->clause == Clause::kGroupBy) owner->grouping_is_unsure = true;
+        }
         found->type = {};
         facts(node).role = Role::kUncertain;
         pending_.insert(
@@ -146,12 +167,19 @@ std::optional<Operand> Binder::column_in(NodeId node, Scope& owner, bool is_loca
   const NodeId name = tree_.first(node);
   const NodeId rest = tree_[name].next;
   const Role role = is_local ? Role::kColumn : Role::kOuterColumn;
-  const Match match = find_field(owner.visible, name);
+  Match match = find_field(owner.visible, name);
+  if (match.is_ambiguous && owner.clause == Clause::kFrom) {
+    // An ON sees the two sides of its own join first.
+    const Match near =
+        find_field(std::span(owner.visible).subspan(std::min(owner.join_start, owner.visible.size())), name);
+    if (near.field != nullptr) match = near;
+  }
   const bool alias_may_win = owner.clause >= Clause::kHaving && !owner.in_aggregate;
   const Field* alias =
       match.field == nullptr || match.is_ambiguous || alias_may_win ? visible_alias(name, owner) : nullptr;
   if (match.field != nullptr && alias == nullptr) {
-    const bool is_excused = has(Feature::kLooseAmbiguity) || owner.grouping_is_unsure;
+    const bool is_excused =
+        has(Feature::kLooseAmbiguity) || owner.is_merge || (!is_local && owner.clause == Clause::kFrom);
     if (match.is_ambiguous && !is_excused) {
       error("ambiguous-column", name,
             cat("More than one table has a column '", match.field->name, "'. Say which is meant."));
@@ -174,8 +202,11 @@ std::optional<Operand> Binder::column_in(NodeId node, Scope& owner, bool is_loca
     pending_.push_back({match.field->column, LineageKind::kCopy});
     return refer(node, either, rest, owner, Role::kAlias);
   }
-  const auto source = std::ranges::find(owner.sources, tree_[name].key, &Source::key);
-  if (source == owner.sources.end() || rest != kNoNode) return std::nullopt;
+  const auto source = std::ranges::find_if(owner.sources, [&](const Source& each) {
+    return each.key == tree_[name].key || (each.value && each.value->key == tree_[name].key);
+  });
+  if (source == owner.sources.end() || (rest != kNoNode && source->key == tree_[name].key))
+    return std::nullopt;
   if (source->value) return refer(node, *source->value, rest, owner, Role::kUncertain);
   if (!has(Feature::kTablesAsValues)) return std::nullopt;
   std::vector<TypeField> fields;

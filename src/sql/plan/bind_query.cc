@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 #include <utility>
 
@@ -126,25 +127,30 @@ Relation Binder::query_body(NodeId node, Scope* outer, NodeId order, size_t recu
 void Binder::define_ctes(NodeId with, Scope* outer) {
   const size_t first = ctes_.size();
   const bool recursive = tree_[with].has(kRecursive);
-  // Until its turn, a recursive one is known by name only.
-  for (const NodeId cte : tree_.children(with)) ctes_.push_back({cte, {.openings = {Opening()}}, recursive});
-  size_t index = first;
   for (const NodeId cte : tree_.children(with)) {
     const NodeId name = tree_.first(cte);
-    for (size_t i = first; i < index && has(Feature::kStrictTypes); ++i) {
+    for (size_t i = first; i < ctes_.size() && has(Feature::kStrictTypes); ++i) {
       const NodeId earlier = tree_.first(ctes_[i].node);
       if (tree_[earlier].key == tree_[name].key && same_case(name_of(earlier), name)) {
         error("duplicate-name", name, cat("This WITH already has a query named '", name_of(name), "'."));
       }
     }
+    // Until its turn, a recursive one is known by name only.
+    ctes_.push_back({cte, recursive ? Relation{.openings = {Opening()}} : Relation(), recursive});
+  }
+  size_t index = first;
+  for (const NodeId cte : tree_.children(with)) {
+    const bool has_key = tree_[cte].has(kDistinct) || tree_[cte].has(kAll);
     ctes_[index].first_use = cte_uses_.size();
     ctes_[index].first_problem = plan_.problems.size();
     if (has(Feature::kLooseEquality)) ctes_[index].is_visible = false;
-    const bool may_recur = recursive || has(Feature::kImplicitRecursion) || tree_[cte].has(kPartial);
+    const bool may_recur = recursive || has(Feature::kImplicitRecursion) || has_key;
     Relation relation = query(tree_.last(cte), outer, may_recur ? index : SIZE_MAX);
     apply_names(relation, tree_.child(cte, kNames));
     settle(relation);
     if (tree_[cte].has(kPartial)) relation = opaque_relation(cte);
+    if (has_key) relation.rows = new_column(std::array{Edge{relation.rows}, Edge{whole_row(relation)}});
+    for (Field& field : tree_[cte].has(kAll) ? relation.fields : std::span<Field>()) field.type = {};
     ctes_[index].relation = std::move(relation);
     ctes_[index++].is_visible = true;
   }
@@ -221,7 +227,8 @@ Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
     }
     settle(so_far);
     // Later anchors may widen the types.
-    for (Field& field : so_far.fields) field.type = tree_.count(node) > 2 ? Type() : field.type;
+    for (Field& field : so_far.fields)
+      if (tree_.count(node) > 2 || tree_[ctes_[recursion].node].has(kAll)) field.type = {};
     ctes_[recursion].relation =
         tree_[ctes_[recursion].node].has(kPartial) ? Relation{.openings = {Opening()}} : std::move(so_far);
     ctes_[recursion].is_visible = true;

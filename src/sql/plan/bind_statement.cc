@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "sql/plan/binder.h"
 
 namespace plait::sql {
@@ -31,11 +33,29 @@ void Binder::statement(NodeId node) {
       return;
     case kCommand:
       return;
+    case kError:
+      if (tree_[tree_.first(node)].is(kQuery)) return broken_query(node);
+      [[fallthrough]];
     default:
       // Whatever the statement did, nothing that is known may be held against those after it.
       tables_are_unsure_ = true;
       plan_.result = opaque_relation(node);
   }
+}
+
+// The CTEs that end before the mistake can still be checked.
+void Binder::broken_query(NodeId node) {
+  const NodeId with = tree_.child(tree_.first(node), kWith);
+  const auto mistake = std::ranges::find_if(
+      tree_.problems.rbegin(), tree_.problems.rend(),
+      [&](const Problem& problem) { return problem.span.begin <= tree_[node].span.end; });
+  if (with != kNoNode && mistake != tree_.problems.rend() && mistake->span.begin > tree_[with].span.end) {
+    plan_.result_query = tree_.first(node);
+    define_ctes(with, nullptr);
+    ctes_.clear();
+    cte_uses_.clear();
+  }
+  plan_.result = opaque_relation(node);
 }
 
 void Binder::create(NodeId node) {
@@ -44,7 +64,7 @@ void Binder::create(NodeId node) {
   if (tree_[node].key == "function"_w) return script_functions_.push_back(key);
   const NodeId names = tree_.child(node, kNames);
   const NodeId body = tree_.child(node, kQuery);
-  TableSchema& schema = script_schemas_.emplace_back();
+  TableSchema& schema = plan_.schemas.emplace_back();
   schema.keyless = !tree_[node].has(kDistinct);
   if (body != kNoNode) {
     plan_.result_query = body;
@@ -78,8 +98,7 @@ Relation Binder::modification(NodeId node, Scope* outer) {
     insert(node, scope);
   } else if (const NodeId from = tree_.first(tree_.child(node, kFrom))) {
     from_table(from, scope);
-    // Which tables a MERGE's action sees depends on the action, and the target may be named twice.
-    scope.grouping_is_unsure = true;
+    scope.is_merge = tree_[node].is(kMerge);
   }
   for (const NodeId part : tree_.children(node)) {
     if (tree_[part].is(kAssignment)) assignment(part, scope);

@@ -25,6 +25,43 @@ void Binder::unnested_fields(Type type, ColumnId column, Source& source) {
   source.value = value;
 }
 
+// The columns that a bound call gives, where `type` is its result.
+void Binder::function_columns(NodeId function, Type type, ColumnId column, Source& source) {
+  Relation& relation = source.relation;
+  relation.rows = column;
+  const auto add = [&](std::string_view name, Type of) {
+    relation.fields.push_back(named_field(name, of, column));
+  };
+  const auto be_open = [&] { relation.openings.assign(1, {kNoTable, column}); };
+  const Overload* overload = facts(function).overload;
+  const Key rule = overload != nullptr ? overload->rule : 0;
+  if (rule == "unnest"_w || rule == "explode"_w || rule == "posexplode"_w) {
+    if (rule == "posexplode"_w) add("pos", TypeKind::kInt32);
+    for (const NodeId argument : tree_.starting_at(tree_.second(function))) {
+      const Type input = facts(argument).type;
+      if (input.is(TypeKind::kMap)) {
+        add("key", input.key());
+        add("value", input.element());
+      } else if (tree_[argument].is(kNamedArgument) ||
+                 (!input.is(TypeKind::kArray) && !has(Feature::kTablesAsValues))) {
+        be_open();
+      } else if (rule != "unnest"_w || has(Feature::kRenamesDuplicates)) {
+        add(rule == "unnest"_w ? "unnest" : "col", input.element());
+      } else {
+        unnested_fields(input.element(), column, source);
+      }
+    }
+  } else if (type.is(TypeKind::kStruct) && type.parts != nullptr) {
+    for (const TypeField& field : type.fields()) add(field.name, field.type);
+    if (relation.fields.size() == 1 && has(Feature::kTablesAsValues)) source.value = relation.fields[0];
+  } else if (type.known() && !type.is(TypeKind::kStruct) && !type.is(TypeKind::kNamed)) {
+    unnested_fields(type, column, source);
+  } else {
+    be_open();
+    if (overload != nullptr) note_unknown(UnknownKind::kOpenSchema, function);
+  }
+}
+
 Source Binder::table_function(NodeId node, Scope& scope) {
   const NodeId function = tree_.first(node);
   Source source{node};
@@ -45,46 +82,17 @@ Source Binder::table_function(NodeId node, Scope& scope) {
     source.name = name_of(tree_.last(tree_.first(function)));
     source.key = tree_[function].key;
   }
+  function_columns(function, type, column, source);
   Relation& relation = source.relation;
-  relation.rows = column;
-  const auto add = [&](std::string_view name, Type of) {
-    relation.fields.push_back(named_field(name, of, column));
-  };
-  const auto be_open = [&] { relation.openings.assign(1, {kNoTable, column}); };
-  const Key rule = overload != nullptr ? overload->rule : 0;
-  if (rule == "unnest"_w || rule == "explode"_w || rule == "posexplode"_w) {
-    if (rule == "posexplode"_w) add("pos", TypeKind::kInt32);
-    for (const NodeId argument : tree_.starting_at(tree_.second(function))) {
-      const Type input = facts(argument).type;
-      if (input.is(TypeKind::kMap)) {
-        add("key", input.key());
-        add("value", input.element());
-      } else if (tree_[argument].is(kNamedArgument) ||
-                 (!input.is(TypeKind::kArray) && !has(Feature::kTablesAsValues))) {
-        be_open();
-      } else if (rule == "unnest"_w) {
-        unnested_fields(input.element(), column, source);
-      } else {
-        add("col", input.element());
-      }
-    }
-    // Only here does the table's alias leave the column's name alone.
-    if (has(Feature::kRenamesDuplicates) && relation.fields.size() == 1) {
-      relation.fields[0] = named_field("unnest", relation.fields[0].type, column);
-      source.value.reset();
-    }
-  } else if (type.is(TypeKind::kStruct) && type.parts != nullptr) {
-    for (const TypeField& field : type.fields()) add(field.name, field.type);
-    // A table of one column answers to its alias too.
-    if (relation.fields.size() == 1 && has(Feature::kTablesAsValues)) source.value = relation.fields[0];
-  } else if (type.known() && !type.is(TypeKind::kStruct) && !type.is(TypeKind::kNamed)) {
-    unnested_fields(type, column, source);
-  } else {
-    be_open();
-    if (overload != nullptr) note_unknown(UnknownKind::kOpenSchema, function);
+  // A lone column takes the table's alias, and still answers to its own name.
+  const NodeId alias = tree_.child(tree_.child(node, kAlias), kName);
+  if (has(Feature::kRenamesDuplicates) && relation.fields.size() == 1) {
+    source.value = relation.fields[0];
+    if (alias != kNoNode && tree_.child(node, kOrdinality) == kNoNode) rename(relation.fields[0], alias);
   }
   if (const NodeId position = tree_.child(node, kOrdinality)) {
-    add(tree_[position].key == "offset"_w ? "offset" : "ordinality", TypeKind::kInt64);
+    relation.fields.push_back(
+        named_field(tree_[position].key == "offset"_w ? "offset" : "ordinality", TypeKind::kInt64, column));
     if (tree_[tree_.first(position)].is(kName)) rename(relation.fields.back(), tree_.first(position));
   }
   return source;

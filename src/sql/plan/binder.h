@@ -25,6 +25,7 @@ struct Scope {
   NodeId select = kNoNode;
   Clause clause = Clause::kFrom;
   std::vector<Source> sources;
+  size_t join_start = 0;       // In `visible`, of the join whose ON is being bound.
   std::vector<Field> visible;  // Without a qualifier, in the order of *.
   Relation output;
   std::vector<Edge> filters;
@@ -35,6 +36,7 @@ struct Scope {
   bool has_aggregate = false;
   bool grouping_is_unsure = false;
   bool in_aggregate = false;
+  bool is_merge = false;    // Which of its tables a name can mean depends on the action.
   uint32_t references = 0;  // To its own columns, so far.
 };
 
@@ -93,6 +95,7 @@ class Binder {
 
   // bind_statement.cc
   void statement(NodeId node);
+  void broken_query(NodeId node);
   void create(NodeId node);
   Relation modification(NodeId node, Scope* outer);
   void insert(NodeId node, Scope& scope);
@@ -115,14 +118,22 @@ class Binder {
   Relation select(NodeId node, Scope* outer, NodeId order);
   void items(NodeId list, Scope& scope);
   void item(NodeId node, Scope& scope);
-  void name_item(Field& field, NodeId expression, size_t position);
-  std::string_view function_style_name(NodeId expression, bool& is_weak);
-  void expand_star(NodeId star, Scope& scope, Relation& into);
-  void star_fields(NodeId qualifier, Scope& scope, Relation& into);
-  void modify_star(NodeId modifier, Scope& scope, Relation& relation);
+  bool may_be_several(NodeId expression);
+  void several_columns(NodeId item, ColumnId column, Scope& scope);
   void condition(NodeId clause, Scope& scope, Clause kind);
   const Field* output_reference(NodeId expression, Scope& scope);
   void sort_keys(NodeId list, Scope& scope);
+
+  // item_names.cc
+  void name_item(Field& field, NodeId expression, size_t position);
+  std::string_view function_style_name(NodeId expression, bool& is_weak);
+
+  // bind_star.cc
+  void expand_star(NodeId star, Scope& scope, Relation& into);
+  void star_fields(NodeId qualifier, Scope& scope, Relation& into);
+  void modify_star(NodeId modifier, Scope& scope, Relation& relation);
+  std::optional<std::vector<Field>> picked_columns(NodeId node, Scope& scope);
+  bool expand_columns(NodeId item, Scope& scope, std::vector<Field>& into);
 
   // grouping.cc
   void group_by(NodeId node, Scope& scope);
@@ -144,6 +155,7 @@ class Binder {
 
   // bind_table_function.cc
   Source table_function(NodeId node, Scope& scope);
+  void function_columns(NodeId function, Type type, ColumnId column, Source& source);
   void unnested_fields(Type type, ColumnId column, Source& source);
   Source pivot(NodeId node, Scope& outer);
   void pivot_columns(NodeId node, Scope& scope, Relation& result);
@@ -156,6 +168,7 @@ class Binder {
   std::optional<Operand> unqualified_column(NodeId node, Scope& scope);
   std::optional<Operand> column_in(NodeId node, Scope& owner, bool is_local);
   std::optional<Operand> guessed_reference(NodeId node, Scope& scope);
+  const Field* field_at(NodeId position, Scope& scope);
   const Field* visible_alias(NodeId name, const Scope& scope) const;
   Operand refer(NodeId node, const Field& field, NodeId rest, Scope& owner, Role role);
   Type member_type(Type type, NodeId name);
@@ -181,6 +194,7 @@ class Binder {
   // bind_call.cc
   Operand operation(NodeId node, Scope& scope);
   Operand call(NodeId node, Scope& scope, bool as_table = false);
+  const Field* method_receiver(NodeId path, Scope& scope);
   void call_arguments(NodeId node, const Function* function, Scope& scope, std::vector<Operand>& into,
                       CallForm& form);
   Type resolve(NodeId node, std::string_view name, const Function& function, Operands arguments,
@@ -205,8 +219,11 @@ class Binder {
   bool has_set_call_ = false;     // In the item being bound: it gives several rows,
   bool has_column_call_ = false;  // or may give several columns.
 
+  NodeId columns_node_ = kNoNode;       // The last COLUMNS() met,
+  std::optional<Field> picked_column_;  // and the column that it stands for just now.
+
   // What earlier statements made or changed.
-  std::deque<TableSchema> script_schemas_;
+
   std::unordered_map<Key, std::pair<Strings, const TableSchema*>> script_tables_;
   std::vector<Key> script_functions_;
   bool tables_are_unsure_ = false;

@@ -103,7 +103,8 @@ Type decimal_function_type(Key rule, Operands arguments, const Dialect& dialect)
       return {kDecimal, std::min(type.size + 18, kMostDigits),
               std::max<int>(type.scale, std::min(type.scale + 6, 12))};
     default:
-      if (arguments.size() > 1 && arguments[1].literal != Literal::kInteger) return {};
+      if (arguments.size() > 1 && (arguments[1].literal != Literal::kInteger || arguments[1].number < 0))
+        return {};
       return rounded_type(
           type, arguments.size() > 1 ? static_cast<int>(std::clamp<int64_t>(arguments[1].number, 0, 99)) : 0,
           rules);

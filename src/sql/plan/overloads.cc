@@ -38,7 +38,7 @@ int rank_of(Type to) {
     case kDecimal:
       return 105;
     case kTimestamp:
-      return to.has_size() ? 121 : 120;
+      return to.size == 9 ? 119 : to.has_size() ? 121 : 120;
     case kTimestampTz:
       return 123;
     case kText:
@@ -153,6 +153,10 @@ std::optional<Type> result_of(const Overload& overload, Operands arguments, cons
       variables.bind(overload.parameter(i), arguments[i]);
     }
     result = variables.fill(result);
+  }
+  if (overload.follows_path && arguments.size() > 1 && arguments[1].text.starts_with('$') &&
+      (contains(arguments[1].text, "*") || contains(arguments[1].text, ".."))) {
+    return contains(arguments[1].text, "\"") ? Type() : Type::array(result);
   }
   return dialect.has(Feature::kSizesAreConstraints) ? result.without_size() : result;
 }

@@ -15,7 +15,7 @@ inline constexpr uint32_t kNoTable = UINT32_MAX;
 
 struct Edge {
   ColumnId from;
-  LineageKind kind;
+  LineageKind kind = LineageKind::kCopy;
 };
 
 // A table's column, a computed value, or the set of a relation's rows.
@@ -80,7 +80,8 @@ struct Plan {
   std::vector<Facts> facts;  // By node.
   std::vector<PlanColumn> columns;
   std::vector<Edge> edges;
-  std::deque<std::string> names;  // Those that are not in the text as they stand.
+  std::deque<std::string> names;    // Those that are not in the text as they stand.
+  std::deque<TableSchema> schemas;  // Of the tables that the text creates.
   std::vector<TableRead> tables;
   std::vector<Problem> problems;  // The binder's.
   std::vector<Unknown> unknowns;

@@ -27,7 +27,10 @@ Type concatenated_type(Operands arguments, const Dialect& dialect) {
   const auto any = [&](auto test) {
     return std::ranges::any_of(arguments, [&](const Operand& each) { return test(each.type); });
   };
-  if (any([](Type type) { return type.is(kArray); })) return common_type(arguments, dialect).value_or(Type());
+  if (any([](Type type) { return type.is(kArray); })) {
+    const Type common = common_type(arguments, dialect).value_or(Type());
+    return common.has_size() ? Type::array(common.element()) : common;
+  }
   if (!any([](Type type) { return !type.is(kBinary); })) return kBinary;
   if (any([](Type type) { return type.is(kBinary) || type.is(kBit); })) return {};
   const bool has_scalar = any([](Type type) { return type.known() && !type.is(kNull); });
@@ -35,6 +38,7 @@ Type concatenated_type(Operands arguments, const Dialect& dialect) {
 }
 
 Type struct_type(Operands arguments, bool named) {
+  if (arguments.empty()) return {};
   std::vector<TypeField> fields;
   for (const Operand& argument : arguments) {
     if (named && argument.name.empty()) return {};
@@ -62,6 +66,7 @@ Type extended_struct_type(Operands arguments) {
 
 Type extracted_type(Operands arguments) {
   const Type type = arguments[0].type;
+  if (arguments.back().type.is(kNull)) return {};
   if (!type.is(kStruct)) return type.is_string() ? type : type.element();
   const Operand& key = arguments.back();
   if (key.literal == Literal::kString) return field_type(type, key_of(key.text));
@@ -147,8 +152,24 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
       return decode_type(arguments, dialect);
     case "concat"_w:
       return concatenated_type(arguments, dialect);
+    case "concat_text"_w: {
+      const Type type = concatenated_type(arguments, dialect);
+      return type.is(kBinary) ? kText : type;
+    }
+    case "concat_or_null"_w:
+      if (!first.known() || !arguments.back().type.known()) return concatenated_type(arguments, dialect);
+      return first.is(kNull) || arguments.back().type.is(kNull) ? kNull
+                                                                : concatenated_type(arguments, dialect);
+    case "strptime"_w: {
+      const std::string_view format = arguments.back().text;
+      if (format.empty()) return Type();
+      if (contains(format, "%z") || contains(format, "%Z"))
+        return contains(format, "%n") ? kUnknown : kTimestampTz;
+      return contains(format, "%n") ? Type(kTimestamp, 9) : kTimestamp;
+    }
     case "extract"_w:
       return extracted_type(arguments);
+    case "inline"_w:
     case "unnest"_w:
       return first.element();
     case "transform"_w:
@@ -169,7 +190,7 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
     case "to_decimal"_w:
       return converted_decimal_type(arguments);
     case "list_aggregate"_w:
-      return list_aggregate_type(first, arguments.size() > 1 ? arguments[1].text : "", dialect);
+      return list_aggregate_type(first, arguments.size() == 2 ? arguments[1].text : "", dialect);
     case "list_sum"_w:
       return list_aggregate_type(first, "sum", dialect);
     case "fixed_array"_w:

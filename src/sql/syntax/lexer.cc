@@ -169,6 +169,10 @@ class Lexer {
       string(quote + 1, TokenKind::kString, false);
       return true;
     }
+    if (prefix == "u"_w && byte(quote) == '&' && byte(quote + 1) == '"') {
+      at_ = quote + 1;
+      return true;
+    }
     const bool raw_strings = has(Feature::kBackquotedNames);
     if (byte(quote) != '\'' && (byte(quote) != '"' || !raw_strings)) return false;
     switch (prefix) {

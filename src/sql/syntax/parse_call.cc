@@ -87,6 +87,7 @@ NodeId Parser::call(NodeId function, NodeId receiver) {
 bool Parser::keyword_arguments(Open& call) {
   switch (node(call.id).key) {
     case "extract"_w:
+    case "date_part"_w:
       if (!next_is("from") && !(next_is("(") && at_[at_[1].to_closer + 2].key == "from"_w)) return false;
       add(call, at(TokenKind::kString) ? leaf(kString) : leaf(kWord));
       if (at("(")) {
@@ -180,8 +181,7 @@ void Parser::call_suffixes(Open& call) {
     } else if (eat("ignore", "nulls")) {
       mark(call, kIgnoreNulls);
     } else if (eat("export_state") ||
-               ((at("from", "first") || at("from", "last")) && node(call.id).key == "nth_value"_w &&
-                eat("from") && leaf(kWord) != kNoNode)) {
+               (node(call.id).key == "nth_value"_w && (eat("from", "first") || eat("from", "last")))) {
       mark(call, kPartial);
     } else if (at("over") && (next_is("(") || (is_name(at_[1]) && !ends_expression(at_ + 1)))) {
       advance();

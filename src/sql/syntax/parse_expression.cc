@@ -132,9 +132,11 @@ NodeId Parser::infix(NodeId left, Power power) {
   } else if (key == "operator"_w) {
     key = at_[at_->to_closer > 0 ? at_->to_closer - 1 : 0].key;
     skip_group();
-  } else if (key == "!"_w) {
+  } else if (key == "!"_w && has(Feature::kFreeOperators)) {
     return wrap(kOperator, left, key);
   }
+  if (key == "="_w || key == "<>"_w || key == "<"_w || key == ">"_w || key == "<="_w || key == ">="_w)
+    power = kComparePower;
   if (key == "=="_w) key = "="_w;
   if (key == "!="_w) key = "<>"_w;
   Open result = open_around(power == kComparePower ? kComparison : kOperator, left, key);
@@ -178,7 +180,7 @@ NodeId Parser::is_test(NodeId left) {
     add(test, expression(kIsPower));
   } else if (eat("json")) {
     while (eat("value") || eat("scalar") || eat("array") || eat("object") || eat("with", "unique") ||
-           eat("without", "unique") || eat("keys")) {
+           eat("without", "unique") || eat("unique") || eat("keys")) {
       mark(test, kPartial);
     }
   } else if (eat("nfc") || eat("nfd") || eat("nfkc") || eat("nfkd")) {
@@ -228,7 +230,7 @@ NodeId Parser::in_list(Open& test) {
 }
 
 NodeId Parser::postfixed(NodeId operand) {
-  while (at(TokenKind::kPunctuation) || at(TokenKind::kParameter)) {
+  while (at(TokenKind::kPunctuation) || at(TokenKind::kParameter) || at("!")) {
     const bool safe_cast = at(TokenKind::kParameter) && next_is("::");
     if (at("::") || safe_cast) {
       if (!has(Feature::kColonCasts)) refuse(":: casts");
@@ -252,6 +254,12 @@ NodeId Parser::postfixed(NodeId operand) {
     } else if (at("(", "+") && at_[2].key == ")"_w) {
       skip_group();
       node(operand).flags |= kPartial;
+    } else if ((at("(") && node(operand).is(kCall) && node(operand).key == "identifier"_w) ||
+               (at("!") && is_name(at_[1]) && at_[2].key == "("_w && has(Feature::kPositionalColumns))) {
+      // A function named by a value, or a model's method.
+      while (!at("(")) advance();
+      skip_group();
+      operand = wrap(kOpaque, operand);
     } else {
       break;
     }

@@ -49,7 +49,7 @@ bool Parser::at_join() const {
       case "positional"_w:
         break;
       case "directed"_w:
-        if (token != at_) break;
+        if (token != at_ || has(Feature::kPositionalColumns)) break;
         return false;
       default:
         return false;
@@ -72,6 +72,13 @@ NodeId Parser::join() {
   }
   advance();
   add(result, table());
+  if (eat("approx", "nearest") || eat("exact", "nearest") || eat("nearest")) {
+    if (!at("by")) advance();
+    expect("by");
+    advance();
+    add(result, wrap(kOn, wrap(kIs, expression())));
+    mark(result, kPartial);
+  }
   if (eat("match_condition")) add(result, wrap(kOn, parenthesized()));
   const bool needs_condition = node(result.id).key != "cross"_w && node(result.id).key != "positional"_w &&
                                !node(result.id).has(kNatural);
@@ -105,7 +112,8 @@ NodeId Parser::lateral_view() {
 
 NodeId Parser::table() {
   const Level level(*this);
-  const bool prefixed_alias = has(Feature::kPrefixAliases) && next_is(":") && at_name();
+  const bool prefixed_alias =
+      has(Feature::kPrefixAliases) && next_is(":") && (at_name() || at(TokenKind::kString));
   const NodeId prefix = prefixed_alias ? wrap(kAlias, name()) : kNoNode;
   if (prefixed_alias) advance();
   Open result = reopen(table_primary());
@@ -148,17 +156,13 @@ NodeId Parser::table_primary() {
   } else if (at("unpivot") && is_name(at_[1])) {
     advance();
     result = wrap(kTableFunction, wrap(kOpaque, expression()));
-  } else if (at(TokenKind::kString) || at(TokenKind::kParameter) || at("@") || at(":")) {
-    // A file, a stage or a variable.
-    const Open file = open(kOpaque);
-    do advance();
-    while (touches_previous() && !at(",") && !at(")") && !at(";") && !at("("));
-    if (at("(") && at_[2].key == "=>"_w) skip_group();
-    result = wrap(kDerivedTable, close(file));
+  } else if (at(TokenKind::kString) || at(TokenKind::kParameter) || at("@") || at(":") || at("{")) {
+    result = wrap(kDerivedTable, at("{") ? opaque_group() : file_name());
   } else {
     if ((at("only") || at("stream")) && is_name(at_[1]) && !ends_expression(at_ + 1)) advance();
     if (!at_name() && !at("#")) fail("a table");
-    if (ends_expression(at_) && !next_is(".")) fail("a table");
+    const bool may_be_keyword = has(Feature::kKeywordsAsNames) && at("join");
+    if (ends_expression(at_) && !next_is(".") && !may_be_keyword) fail("a table");
     const NodeId table_name = table_path();
     result = at("(") ? wrap(kTableFunction, call(table_name)) : wrap(kTable, table_name);
     if (node(result).is(kTable) && at("["))
@@ -168,12 +172,21 @@ NodeId Parser::table_primary() {
   return result;
 }
 
+// A file, a stage or a variable.
+NodeId Parser::file_name() {
+  const Open file = open(kOpaque);
+  do advance();
+  while (touches_previous() && !at(",") && !at(")") && !at(";") && !at("("));
+  if (at("(") && at_[2].key == "=>"_w) skip_group();
+  return close(file);
+}
+
 NodeId Parser::table_path() {
   Open result = open(kPath);
   eat("#");
   do {
     if (at(".")) continue;  // database..table
-    const NodeId part = at(TokenKind::kParameter) || at(TokenKind::kNumber) ? leaf(kName) : name();
+    const NodeId part = at(TokenKind::kParameter) || at(TokenKind::kNumber) || at("*") ? leaf(kName) : name();
     add(result, part);
     if (!has(Feature::kDashedTableNames) && !has(Feature::kNumberSuffixes)) continue;
     // my-project.events_*
@@ -189,10 +202,14 @@ NodeId Parser::table_path() {
 }
 
 NodeId Parser::table_alias() {
-  if (!eat("as")) {
+  if (!eat("as") && !(at("(") && is_name(at_[1]) && !at_subquery() && has(Feature::kKeywordsAsNames))) {
     if (!at_name() || ends_expression(at_) || at_join() || set_operator() != 0) return kNoNode;
     if (at("set") && is_name(at_[1]) && !ends_expression(at_ + 1)) return kNoNode;
-    if (at("match_condition", "(") || at("in") || at("default", "values")) return kNoNode;
+    if (at("match_condition", "(") || at("default", "values") || at("insert")) return kNoNode;
+    if (has(Feature::kPivotStatements) &&
+        (at("in") || at("approx", "nearest") || at("exact", "nearest") || at("nearest", "by") ||
+         (at("nearest") && at_[1].kind == TokenKind::kNumber)))
+      return kNoNode;
   }
   Open result = open(kAlias);
   if (!at("(")) add(result, name());
@@ -223,6 +240,10 @@ bool Parser::table_option(Open& table) {
   } else if (at("at") && is_name(at_[1]) && has(Feature::kUntypedContainers)) {
     advance();
     add(table, wrap(kOrdinality, name(), "offset"_w));
+  } else if (at("for", "system") && at_[4].key == "of"_w) {
+    at_ += 5;
+    expression();
+    mark(table, kPartial);
   } else if (const size_t skip = at("for") ? 1 : 0;
              (at_[skip].key == "system_time"_w || at_[skip].key == "timestamp"_w ||
               at_[skip].key == "version"_w || at_[skip].key == "system_version"_w) &&
@@ -275,6 +296,10 @@ NodeId Parser::pivot(NodeId input) {
   expect("for");
   do {
     Open key = open_around(kPivotFor, expression(kLikePower));
+    if (eat(",")) {
+      add(result, close(key));
+      continue;
+    }
     expect("in");
     at("(") ? add(key, pivot_values()) : advance();
     add(result, close(key));

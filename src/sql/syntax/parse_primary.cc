@@ -53,9 +53,8 @@ NodeId Parser::primary() {
     case TokenKind::kNumber:
       return leaf(kNumber);
     case TokenKind::kString:
-      return string_literal();
     case TokenKind::kBytes:
-      return leaf(kBytes);
+      return string_literal();
     case TokenKind::kParameter: {
       const char after_sign = at_->end - at_->begin > 1 ? tree_.source[at_->begin + 1] : ' ';
       return leaf(has(Feature::kPositionalColumns) && after_sign >= '0' && after_sign <= '9' ? kPosition
@@ -75,8 +74,9 @@ NodeId Parser::primary() {
     return close(unpacked);
   }
   if (at("*")) return star(kNoNode);
+  if (at("@") && has(Feature::kPositionalColumns)) return file_name();
   if ((at("#") || at(":")) && at_[1].begin == at_->end &&
-      (at_[1].kind == TokenKind::kNumber || is_name(at_[1]))) {
+      (at_[1].kind == TokenKind::kNumber || at_[1].kind == TokenKind::kString || is_name(at_[1]))) {
     const Open result = open(at("#") ? kPosition : kParameter);
     advance();
     advance();
@@ -88,7 +88,7 @@ NodeId Parser::primary() {
 
 // Strings that follow one another are one string.
 NodeId Parser::string_literal() {
-  const Open result = open(kString);
+  const Open result = open(at(TokenKind::kBytes) ? kBytes : kString);
   advance();
   while (at(TokenKind::kString) || eat("uescape")) {
     mark(result, kPartial);
@@ -151,6 +151,14 @@ NodeId Parser::word_expression() {
       expect(")");
       return close(result);
     }
+    case "approximate"_w:
+      if (is_name(at_[1]) && at_[2].key == "("_w && !ends_expression(at_ + 1)) {
+        advance();
+        const NodeId inexact = column_or_call();
+        node(inexact).flags |= kPartial;
+        return inexact;
+      }
+      break;
     case "lambda"_w:
       if (at_lambda(false, 0)) return lambda();
       break;
@@ -166,12 +174,15 @@ NodeId Parser::word_expression() {
 
 bool Parser::at_typed_literal() const {
   const Token* next = at_ + 1;
+  if (next->key == "["_w && next[1].key == "]"_w) return next[2].kind == TokenKind::kString;
+  if (at("national") && is_name(*next)) ++next;
   if (next->kind == TokenKind::kPunctuation && next->key != "("_w) return false;
   if (at("range", "<")) return at_[3].key == ">"_w && at_[4].kind == TokenKind::kString;
   if (next->key == "precision"_w || next->key == "varying"_w) ++next;
   if (next->key == "("_w) {
-    if (next[1].kind != TokenKind::kNumber || dialect_.catalog().type_named(at_->key) == nullptr)
-      return false;
+    const bool is_sized =
+        next[1].kind == TokenKind::kNumber && dialect_.catalog().type_named(at_->key) != nullptr;
+    if (!is_sized && !at("struct") && !at("map")) return false;
     next += next->to_closer + 1;
   }
   if ((at("timestamp") || at("time")) && (next->key == "with"_w || next->key == "without"_w)) {
@@ -182,7 +193,7 @@ bool Parser::at_typed_literal() const {
 
 NodeId Parser::typed_literal() {
   Open result = open(kCast);
-  const NodeId target = base_type();
+  const NodeId target = type();
   if (!at(TokenKind::kString)) fail("a string");
   add(result, string_literal());
   add(result, target);
@@ -367,6 +378,7 @@ NodeId Parser::star(NodeId qualifier) {
       eat("not");
       if (!eat("similar", "to")) advance();
       add(result, wrap(kPattern, primary()));
+      if (eat("escape")) advance();
     } else {
       return close(result);
     }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "sql/syntax/parser.h"
@@ -54,13 +55,23 @@ bool Parser::starts_query(const Token* token) const {
 NodeId Parser::query(NodeId with) {
   const Level level(*this);
   Open result = open_around(kQuery, with);
+  if (with == kNoNode && skip_inline_functions()) mark(result, kPartial);
   if (with == kNoNode && at("with")) add(result, with_clause());
   add(result, set_operation(false));
   query_tail(result);
-  if (!at("|>")) return close(result);
-  const Open piped = open_around(kOpaque, close(result));
-  while (!at(")") && !at(";") && !at_end()) skip_group();
-  return wrap(kQuery, close(piped));
+  // Pipes, and the INSERTs that may follow a leading FROM.
+  if (!at("|>") && !at("insert") && !(at("as") && at_[2].key == "|>"_w)) return close(result);
+  const Open rest = open_around(kOpaque, close(result));
+  skip_statement();
+  return wrap(kQuery, close(rest));
+}
+
+// WITH FUNCTION f() ... SELECT. Calls to them are to unknown functions.
+bool Parser::skip_inline_functions() {
+  if (!at("with", "function") || !is_name(at_[2]) || at_[2].key == "as"_w) return false;
+  do skip_group();
+  while (!at_end() && !at("select") && !at("values") && !(at("with") && is_name(at_[1])));
+  return true;
 }
 
 NodeId Parser::subquery() {
@@ -92,8 +103,11 @@ NodeId Parser::cte() {
   Open result = open_around(kCte, name());
   if (at("(") && !at_subquery()) add(result, name_list());
   if (eat("using", "key")) {
+    // A key of plain names, or one with aggregates, which change the types.
+    const bool aggregates =
+        std::any_of(at_ + 1, after_group(), [](const Token& token) { return token.key == "("_w; });
+    mark(result, aggregates ? kAll : kDistinct);
     skip_group();
-    mark(result, kPartial);
   }
   if (eat("max", "recursion")) {
     expect("level");
@@ -156,9 +170,13 @@ NodeId Parser::set_operation(bool intersections) {
 }
 
 NodeId Parser::query_term() {
+  if (at("select", "transform") &&
+      (at_[at_[2].to_closer + 3].key == "using"_w || at_[at_[2].to_closer + 3].key == "row"_w)) {
+    return command(kOpaque);
+  }
   if (at("select")) return select();
   if (at("(")) return subquery();
-  if (at("values")) return values();
+  if (at("values")) return values_query();
   if (at("with") && !has(Feature::kFreeOperators)) return query();
   if (at("from")) {
     if (!has(Feature::kFromFirst)) refuse("query that starts with FROM");
@@ -175,9 +193,19 @@ NodeId Parser::query_term() {
     return leaf(kError);
   }
   if (!at("describe") && !at("summarize") && !at("show")) return pivot_statement();
-  const Open result = open(kOpaque);
-  while (!at(")") && !at(";") && !at_end()) skip_group();
-  return close(result);
+  return command(kOpaque);
+}
+
+// VALUES may name its columns itself.
+NodeId Parser::values_query() {
+  const NodeId rows = values();
+  const NodeId names = has(Feature::kKeywordsAsNames) || at("as") || next_is("(") ? table_alias() : kNoNode;
+  if (names == kNoNode) return rows;
+  Open table = open_around(kDerivedTable, wrap(kQuery, rows));
+  add(table, names);
+  Open select = open_around(kSelect, wrap(kFrom, close(table)));
+  add(select, wrap(kItems, wrap(kItem, close(open(kStar)))));
+  return close(select);
 }
 
 NodeId Parser::values() {
@@ -258,9 +286,8 @@ void Parser::select_head(Open& select) {
   if (eat("as", "value")) mark(select, kAsValue);
   add(select, select_items());
   // Redshift's follows the whole list.
-  if (at("exclude", "(")) {
-    advance();
-    skip_group();
+  if (eat("exclude")) {
+    bare_names();
     mark(select, kPartial);
   }
 }
@@ -297,7 +324,8 @@ NodeId Parser::item() {
   const NodeId prefix = prefixed_alias ? name() : kNoNode;
   if (prefixed_alias) advance();
   add(result, expression());
-  if (!at("exclude", "(")) add(result, prefixed_alias ? prefix : alias());
+  if (!at("exclude") || (!next_is("(") && (!is_name(at_[1]) || ends_expression(at_ + 1))))
+    add(result, prefixed_alias ? prefix : alias());
   return close(result);
 }
 
@@ -349,7 +377,7 @@ NodeId Parser::group_by() {
     return close(result);
   }
   do add(result, grouping_element());
-  while (more_items() || at("grouping", "sets"));
+  while (more_items() || at("grouping", "sets") || at("rollup", "(") || at("cube", "("));
   if (at("with", "rollup") || at("with", "cube")) {
     advance();
     const Open set = open(kGroupingSet, at_->key);
@@ -389,9 +417,10 @@ NodeId Parser::sort_keys(NodeKind kind) {
     }
     if (eat("desc") || eat("descending")) {
       mark(key, kDescending);
-    } else if (at("using") && at_[1].kind == TokenKind::kOperator) {
+    } else if (at("using") && (at_[1].kind == TokenKind::kOperator || next_is("operator"))) {
       advance();
-      advance();
+      eat("operator");
+      skip_group();
       mark(key, kPartial);
     } else if (!eat("asc")) {
       eat("ascending");

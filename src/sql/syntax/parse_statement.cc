@@ -24,6 +24,7 @@ bool is_command_word(Key key) {
     case "copy"_w:
     case "deallocate"_w:
     case "deny"_w:
+    case "define"_w:
     case "desc"_w:
     case "describe"_w:
     case "discard"_w:
@@ -131,7 +132,8 @@ NodeId Parser::statement() {
   if (at("set", "search_path") || at("set", "schema") || is_far_reaching_word(at_->key))
     return command(kOpaque);
   if (is_command_word(at_->key)) return command(kCommand);
-  const NodeId with = at("with") ? with_clause() : kNoNode;
+  if (next_is(":=") || (at("with") && at_[3].key == "procedure"_w)) return command(kOpaque);
+  const NodeId with = at("with") && !next_is("function") ? with_clause() : kNoNode;
   if (at("insert") || at("update") || at("delete") || at("merge")) return modification(with);
   if (with == kNoNode && !at("(") && !starts_query(at_)) fail("a statement");
   return query(with);
@@ -241,8 +243,9 @@ NodeId Parser::drop_or_alter(NodeKind kind) {
 NodeId Parser::target_table() {
   eat("only");
   Open result = open_around(kTable, table_path());
-  if (eat("as") ||
-      (at_name() && !ends_expression(at_) && (next_is("set") || next_is("using") || next_is("where")))) {
+  const bool is_last = next_is("set") || next_is("using") || next_is("where") || next_is(";") ||
+                       at_[1].kind == TokenKind::kEnd;
+  if (eat("as") || (at_name() && !ends_expression(at_) && is_last && !at("replace"))) {
     add(result, wrap(kAlias, name()));
   }
   return close(result);
@@ -251,7 +254,8 @@ NodeId Parser::target_table() {
 NodeId Parser::insert(Open statement) {
   if (eat("or")) advance();
   eat("overwrite");
-  if (at("all") || at("first") || at("directory") || at("local", "directory")) {
+  if (at_[1].key == "identifier"_w || at("all") || at("first") || at("directory") ||
+      at("local", "directory")) {
     node(statement.id).kind = kOpaque;
     skip_statement();
     return close(statement);
@@ -265,7 +269,7 @@ NodeId Parser::insert(Open statement) {
     } else if (eat("by", "name")) {
       mark(statement, kByName);
     } else if (eat("partition") || eat("overriding", "system") || eat("overriding", "user") ||
-               eat("with", "(")) {
+               eat("replace", "using") || eat("with", "(")) {
       if (at_[-1].key == "("_w) --at_;
       skip_group();
       mark(statement, kPartial);
@@ -303,7 +307,7 @@ NodeId Parser::target_and(NodeId target, bool has_others) {
 }
 
 void Parser::assignments(Open& parent) {
-  if (eat("*")) return;
+  if (at("*")) return add(parent, star(kNoNode));
   do {
     Open assignment = open_around(kAssignment, at("(") ? name_list() : path(kColumn));
     while (at("[")) skip_group();
@@ -343,6 +347,7 @@ NodeId Parser::merge(Open statement) {
     add(statement, condition(kOn));
   }
   while (at("when")) add(statement, merge_action());
+  if (eat("remove", "duplicates")) mark(statement, kPartial);
   return finish_modification(statement);
 }
 

@@ -134,6 +134,7 @@ NodeId Parser::name() {
     return leaf(kName);
   }
   const NodeId id = leaf(kName);
+  if (eat("uescape")) advance();
   const std::string_view text = tree_.text(id);
   const std::string_view inner = text.substr(1, text.size() - 2);
   const std::string_view quote = text.substr(0, 1);
@@ -183,6 +184,22 @@ bool Parser::ends_expression(const Token* token) const {
   const Token& next = token[1];
   const bool is_last = next.kind == TokenKind::kEnd || next.key == ","_w || next.key == ")"_w ||
                        next.key == ";"_w || next.key == "from"_w || next.key == "as"_w || next.key == "."_w;
+  if (has(Feature::kKeywordsAsNames) && token->key != "as"_w) {
+    switch (next.key) {
+      case "="_w:
+      case "=="_w:
+      case "<>"_w:
+      case "!="_w:
+      case ","_w:
+      case "."_w:
+      case "as"_w:
+      case "is"_w:
+      case "then"_w:
+        return false;
+      default:
+        if (next.key == ")"_w && token->key == "from"_w) return false;
+    }
+  }
   switch (token->key) {
     case "select"_w:
     case "from"_w:
@@ -202,12 +219,14 @@ bool Parser::ends_expression(const Token* token) const {
     case "join"_w:
     case "using"_w:
     case "with"_w:
-    case "except"_w:
+
     case "returning"_w:
     case "lateral"_w:
     case "tablesample"_w:
     case "for"_w:
       return !is_last;
+    case "except"_w:
+      return !is_last || next.key == "from"_w;
     case "qualify"_w:
     case "minus"_w:
       return !is_last && next.key != "="_w && next.key != "on"_w && next.key != "where"_w;
@@ -215,7 +234,7 @@ bool Parser::ends_expression(const Token* token) const {
     case "offset"_w:
       return next.kind == TokenKind::kNumber || next.kind == TokenKind::kParameter ||
              next.kind == TokenKind::kString || next.key == "("_w || next.key == "all"_w ||
-             next.key == "null"_w ||
+             next.key == ":"_w || next.key == "null"_w ||
              (!is_last && !has(Feature::kBackquotedNames) && !has(Feature::kColonPaths));
     case "group"_w:
     case "order"_w:
@@ -225,7 +244,7 @@ bool Parser::ends_expression(const Token* token) const {
     case "connect"_w:
       return next.key == "by"_w;
     case "start"_w:
-      return next.key == "with"_w;
+      return next.key == "with"_w && has(Feature::kUntypedContainers);
     case "fetch"_w:
       return next.key == "first"_w || next.key == "next"_w || next.kind == TokenKind::kNumber;
     case "window"_w:

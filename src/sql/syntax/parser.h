@@ -189,6 +189,9 @@ class Parser {
   uint16_t set_modifiers();
   NodeId query_term();
   NodeId values();
+  NodeId values_query();
+
+  bool skip_inline_functions();
   NodeId select();
   void select_head(Open& select);
   void select_clauses(Open& select);
@@ -210,6 +213,7 @@ class Parser {
   NodeId table();
   NodeId table_primary();
   NodeId table_path();
+  NodeId file_name();
   NodeId table_alias();
   bool table_option(Open& table);
   NodeId sample();
