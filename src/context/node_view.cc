@@ -110,6 +110,12 @@ std::optional<Value> NodeView::attribute(std::string_view name) {
     return jinja::text_enum(resource_type_name(node_->type), is_unit_test ? "Unit" : "");
   }
   if (name == "is_relational") return node_->is_refable() || !node_->relation_name.empty();
+  if (name == "is_refable") return node_->is_refable();
+  if (name == "file_id") return cat(node_->package_name, "://", node_->original_file_path);
+  if (name == "should_store_failures") return node_->type == ResourceType::kTest && !node_->relation_name.empty();
+  if (name == "test_node_type" && node_->type == ResourceType::kTest) {
+    return node_->is_generic_test() ? "generic" : "singular";
+  }
   if (name == "identifier") return node_->alias;
   if (name == "is_ephemeral") return node_->is_ephemeral();
   if (name == "is_versioned") return !node_->details["version"].is_none();
@@ -118,12 +124,13 @@ std::optional<Value> NodeView::attribute(std::string_view name) {
 }
 
 bool NodeView::has_method(std::string_view name) const {
-  return is_dict_method(name) || (role_ == Role::kObject && name == "to_dict");
+  return is_dict_method(name) || (role_ == Role::kObject && (name == "to_dict" || name == "get_materialization"));
 }
 
 std::optional<Value> NodeView::call_method(std::string_view name, const Args& args) {
   if (!has_method(name)) return std::nullopt;
   if (name == "to_dict") return whole().deep_copy();
+  if (name == "get_materialization") return node_->materialized();
   if (name != "get") return jinja::call_member(whole(), name, args);
   std::optional<Value> found = item(args.required(0, "key"));
   return found ? std::move(*found) : args.optional(1, "default");

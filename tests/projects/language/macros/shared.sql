@@ -28,6 +28,8 @@
         insert into audit.events values ('{{ result.status }}', '{{ result.node.unique_id }}');
         -- {{ result.status.name }} {{ result.status.value }} {{ result.node.resource_type.name }} {{ result.node.resource_type.value }}
         -- {{ result.timing[0].to_dict().started_at is string }} {{ result.to_dict().node.name }} {{ result.node.is_relational }}
+        -- {{ result.node.is_refable }} {{ result.node.file_id }} {{ result.node.get_materialization() }}
+        -- {{ result.node.should_store_failures }} {{ result.node.test_node_type }}
         -- {{ result.node.config.full_refresh }} {{ result.node.config.get('unset', 1) }} {{ result.node.config.meta_get('owner') }}
     {% endfor %}
     {% if results %}
