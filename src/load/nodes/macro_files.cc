@@ -147,6 +147,7 @@ std::string_view find_calls_in_tag(const Services& services, MacroNode& macro, s
   std::string_view previous;
   for (std::string_view word = words.next(); !word.empty(); previous = word, word = words.next()) {
     if ((word == "}" || word == "%") && words.rest().starts_with('}')) break;
+    if (word == "|") words.next();  // A filter is no macro, whatever its name.
     if (word != "(" || previous.empty() || !is_word(previous[0])) continue;
     if (previous == "adapter.dispatch") {
       add_dispatch(services, macro, words);

@@ -50,4 +50,5 @@
     {% do print(dict(table.rows[0])) %}
 {% endmacro %}
 
-{% macro never_called() %}{{ only_in_toolbox() }}{% endmacro %}
+{% macro never_called() %}{{ only_in_toolbox() | batch(2) }}{% endmacro %}
+{% macro batch() %}Named like a filter.{% endmacro %}
