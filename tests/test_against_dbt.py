@@ -47,7 +47,8 @@ def check(project, engine, scratch):
     folders = scratch / "dbt", scratch / "plait"
     with postgres_server() if engine == "postgres" else nullcontext() as server:
         record_both(project, settings, server, default_plait(), folders)
-    assert (folders[0] / "1/run_results.json").exists(), "dbt-core did not run the project"
+    proof = "1/run_results.json" if settings.steps[1:] else "0/manifest.json"
+    assert (folders[0] / proof).exists(), "dbt-core did not run the project"
     report = compare_recordings(settings, folders)
     assert not report.found, report.text(examples=3)
     assert list(schema_faults(folders[1])) == []

@@ -112,7 +112,8 @@ std::optional<Value> NodeView::attribute(std::string_view name) {
   if (name == "is_relational") return node_->is_refable() || !node_->relation_name.empty();
   if (name == "is_refable") return node_->is_refable();
   if (name == "file_id") return cat(node_->package_name, "://", node_->original_file_path);
-  if (name == "should_store_failures") return node_->type == ResourceType::kTest && !node_->relation_name.empty();
+  if (name == "should_store_failures")
+    return node_->type == ResourceType::kTest && !node_->relation_name.empty();
   if (name == "test_node_type" && node_->type == ResourceType::kTest) {
     return node_->is_generic_test() ? "generic" : "singular";
   }
@@ -124,7 +125,8 @@ std::optional<Value> NodeView::attribute(std::string_view name) {
 }
 
 bool NodeView::has_method(std::string_view name) const {
-  return is_dict_method(name) || (role_ == Role::kObject && (name == "to_dict" || name == "get_materialization"));
+  return is_dict_method(name) ||
+         (role_ == Role::kObject && (name == "to_dict" || name == "get_materialization"));
 }
 
 std::optional<Value> NodeView::call_method(std::string_view name, const Args& args) {
