@@ -166,7 +166,7 @@ def postgres_lines() -> tuple[str, list[Line]]:
             re.search("internal|trigger|handler|^cstring", names[o][0]) for o in [*oids, result]
         ):
             continue
-        listed = [spell(oid, True) for oid in oids]
+        listed = [spell(oid, kind == "f") for oid in oids]
         for index in range(len(listed) - defaults, len(listed)):
             listed[index] += "?"
         if variadic:

@@ -1,7 +1,8 @@
 // Analyses one JSON case a line from standard input, and answers each with a line.
 // A case has `dialect` and `sql`. `tables` maps a table's name, or its last part, to [[column, type]...],
 // where a column named * leaves it open; without that key a case has the tables of the one before.
-// Other tables are open, or with `closed` missing. With `repeat`, the answer has the microseconds taken.
+// Other tables are open, or with `closed` missing. `stored` is Environment::result_is_stored.
+// With `repeat`, the answer has the microseconds taken.
 
 #include <array>
 #include <ctime>
@@ -94,8 +95,7 @@ Value answer(const Value& request, Tables& tables) {
   const Environment environment{.table = [&](const Strings& name) {
     auto found = tables.find(to_lower(join(name, ".")));
     if (found == tables.end()) found = tables.find(to_lower(name.back()));
-    return found != tables.end() ? TableAnswer{&found->second} : TableAnswer{.missing = closed};
-  }};
+    return found != tables.end() ? TableAnswer{&found->second} : TableAnswer{.missing = closed}; }, .result_is_stored = request["stored"].truthy()};
   const std::string_view sql = request["sql"].as_string();
   const Analysis analysis = analyze(sql, dialect, environment);
   if (!request["repeat"].is_int()) return analysis_data(analysis, sql, dialect);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <initializer_list>
 #include <span>
 #include <string_view>
 
@@ -22,6 +22,9 @@ enum class Feature : uint8_t {
   kFreeOperators,   // Any run of operator characters is one operator.
   kNumberSuffixes,  // 1L, 2.5BD; and a name may start with a digit.
   kAtParameters,    // @name
+  kRawStrings,      // r'text'
+  kQuestionParameters,
+
   // Syntax
   kTrailingCommas,
   kQualify,
@@ -35,6 +38,27 @@ enum class Feature : uint8_t {
   kPivotStatements,
   kCaretIsPower,
   kKeywordsAsNames,  // Even FROM may name a column.
+  kEmptySelect,
+  kDivOperator,
+  kVersionedTableNames,  // orders@v3
+  kEmptyRows,            // ()
+  kTableArguments,       // f(TABLE t), f(MODEL m)
+  kStructConstructors,   // STRUCT(1 AS a)
+  kTypedLambdas,         // x INT -> x + 1
+  kSlices,               // list[1:2], and INTEGER[3]
+  kModelMethods,         // model!predict(x)
+  kDirectedJoins,
+  kStages,  // @stage/path
+  kNearestJoins,
+  kInheritedTables,  // FROM t*
+  kUnnestAt,         // FROM t, t.items AS item AT place
+  kConnectBy,
+  kTypedArrays,        // ARRAY<INT64>[1]
+  kNestedJoins,        // a JOIN b JOIN c ON x ON y
+  kBareValues,         // VALUES 1, 2
+  kComputedIntervals,  // INTERVAL n + 1 DAY
+  kLimitIsReserved,    // And OFFSET.
+
   // Names
   kCaseSensitive,
   kQuotedCaseMayBeIgnored,  // A session setting decides.
@@ -49,11 +73,27 @@ enum class Feature : uint8_t {
   kFunctionalGrouping,  // Grouping by a primary key groups by its table's columns.
   kLooseAmbiguity,      // The engine settles some names that two tables have.
   kUnnestExpandsStructs,
-  kPositionalColumns,  // $1
-  kDottedFields,       // column.field needs no parentheses.
-  kPathsAsTables,      // FROM t, t.items
-  kUsingKeepsPlace,    // Otherwise the columns of USING come first.
-  kSkipsUnusedCtes,    // The engine does not look into a CTE that nothing reads.
+  kPositionalColumns,       // $1
+  kDottedFields,            // column.field needs no parentheses.
+  kPathsAsTables,           // FROM t, t.items
+  kUsingKeepsPlace,         // Otherwise the columns of USING come first.
+  kSkipsUnusedCtes,         // The engine does not look into a CTE that nothing reads.
+  kMethodsOnNames,          // Even where x is a bare column, which looks like a schema.
+  kStructsUnnestToColumns,  // UNNEST of a struct gives its fields, and its column is called unnest.
+  kTableFunctionOptions,    // Their arguments may be name = value, or a bare name.
+  kStarExpressions,         // A star may be renamed by a pattern, or unpacked.
+  kNamesSubqueries,         // One without an alias is unnamed_subquery.
+  kAliasNamesLoneColumn,    // A table function's one column has two names.
+  kImplicitLateral,
+  kQuotedBareFunctions,  // "current_date" is the function too.
+  kAnchorDecidesTypes,   // A recursive CTE is visible only after its anchor, and has its types.
+  kSpareAliases,         // An alias may name more columns than there are.
+  kPartialAliases,       // Or fewer.
+  kCommaBindsLoosely,    // In FROM a, b JOIN c, the join does not see a.
+  kGroupsThroughCasts,   // GROUP BY ignores a cast that changes nothing.
+  kNumberedFields,       // An unnamed field of a struct is col1, col2...
+  kPlainPivotNames,      // A lone aggregate's alias is not in them.
+
   // Types
   kEngineCatalog,  // The catalog was read from the engine, so a call that fits no overload is an error.
   kStrictTypes,    // Unrelated types neither compare nor combine.
@@ -71,19 +111,17 @@ enum class Feature : uint8_t {
   kLooseEquality,        // = takes any two types, and a condition may have any.
   kNullIsText,
   kNullIsInteger,
+  kBitStrings,  // B'01'
+  kHexStringsAreBits,
+  kRecordTypes,        // A row has a type of its own, which FROM expands.
+  kPreferredTypes,     // What an untyped literal or a call resolves to goes by each family's preferred type.
+  kSizedFloats,        // FLOAT(24) is REAL.
+  kIndexedLambdas,     // A second parameter is the index.
+  kTimestampUnits,     // A precision is rounded up to seconds, milli-, micro- or nanoseconds.
+  kExponentsAreExact,  // 1e3 is a decimal.
 };
 
-class Features {
- public:
-  constexpr Features(std::initializer_list<Feature> features) {
-    for (const Feature feature : features) bits_ |= bit(feature);
-  }
-  constexpr bool has(Feature feature) const { return (bits_ & bit(feature)) != 0; }
-
- private:
-  static constexpr uint64_t bit(Feature feature) { return uint64_t{1} << static_cast<unsigned>(feature); }
-  uint64_t bits_ = 0;
-};
+inline constexpr size_t kMostFeatures = 128;
 
 enum class Folding : uint8_t { kNone, kLower, kUpper };
 
@@ -108,7 +146,7 @@ struct NestedSpelling {
 
 struct Dialect {
   std::string_view name;
-  Features features;
+  std::array<bool, kMostFeatures> features{};
   Folding folding = Folding::kNone;
   ItemNaming item_naming = ItemNaming::kText;
   DecimalRules decimal_rules = DecimalRules::kStandard;
@@ -118,7 +156,7 @@ struct Dialect {
   int first_values_number = 0;     // counted from here.
   NestedSpelling nested;
 
-  bool has(Feature feature) const { return features.has(feature); }
+  bool has(Feature feature) const { return features[static_cast<size_t>(feature)]; }
   const Catalog& catalog() const;  // Read on first use.
 };
 

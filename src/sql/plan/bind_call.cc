@@ -98,7 +98,7 @@ Type Binder::resolve(NodeId node, std::string_view name, const Function& functio
 
 // The column x of x.f() or t.x.f().
 const Field* Binder::method_receiver(NodeId path, Scope& scope) {
-  if (!has(Feature::kMethodCalls) || !has(Feature::kEngineCatalog)) return nullptr;
+  if (!has(Feature::kMethodsOnNames)) return nullptr;
   const size_t parts = tree_.count(path);
   if (parts == 2) {
     const Field* local = find_field(locals_, tree_.first(path)).field;
@@ -126,7 +126,8 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
 
   const NodeId over = tree_.child(node, kOver);
   const bool may_aggregate = has_kind(function, FunctionKind::kAggregate) || (own && own->is_aggregate);
-  const bool aggregates = may_aggregate && over == kNoNode && !has_kind(function, FunctionKind::kScalar);
+  const bool aggregates =
+      may_aggregate && over == kNoNode && !as_table && !has_kind(function, FunctionKind::kScalar);
   const bool was_in_aggregate = std::exchange(scope.in_aggregate, scope.in_aggregate || aggregates);
   const uint32_t references = scope.references;
   const size_t mark = pending_.size();
@@ -151,14 +152,18 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
     }
   } else {
     note_unknown(UnknownKind::kFunction, path);
-    // x.f() may be a call on the column x.
-    if (is_qualified && has(Feature::kMethodCalls) && has(Feature::kEngineCatalog))
-      pending_.push_back({kUnknownColumn, LineageKind::kTransform});
+    // It may read tables of its own.
+    pending_.push_back({kUnknownColumn, LineageKind::kTransform});
   }
   const Overload* overload = facts(node).overload;
   Role role = function == nullptr && !own ? Role::kUncertain : Role::kPlain;
   if (over != kNoNode) {
     check_placement(node, scope, true);
+    if (overload != nullptr && overload->kind == FunctionKind::kScalar && !may_aggregate &&
+        has(Feature::kEngineCatalog) && type.known()) {
+      error("misplaced-window", path,
+            cat(name, "() is not a window function or an aggregate, so it cannot have OVER."));
+    }
     window(over, scope);
     role = Role::kWindow;
   } else if (aggregates || (overload != nullptr && overload->kind == FunctionKind::kAggregate)) {
@@ -178,7 +183,7 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
     has_set_call_ = true;
     if (overload->rule == "explode"_w) type = arguments[0].type.element();
     // DuckDB's UNNEST makes columns of a struct's fields.
-    const bool opens_struct = has(Feature::kRenamesDuplicates) && overload->rule == "unnest"_w &&
+    const bool opens_struct = has(Feature::kStructsUnnestToColumns) && overload->rule == "unnest"_w &&
                               (form.loose_arguments || arguments[0].type.is(TypeKind::kStruct));
     has_column_call_ = has_column_call_ || opens_struct;
   }
@@ -197,14 +202,12 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
     const bool is_word = syntax.is(kColumn) && tree_.second(argument) == kNoNode;
     if (syntax.is(kOver)) continue;
     if (syntax.is(kWithinGroup) || (syntax.is(kOrderBy) && count == 0 && name == "mode"_w)) {
-      // The sorted values are further arguments of a percentile or a mode, and come first in some catalogs.
-      const size_t first = into.size();
-      for (const NodeId key : tree_.children(argument)) into.push_back(expression(tree_.first(key), scope));
-      if (name == "listagg"_w || name == "string_agg"_w || name == "array_agg"_w || name == "arrayagg"_w ||
-          name == "list"_w ||
-          (first > 0 && has(Feature::kLooseEquality) && name != "percentile_cont"_w &&
-           name != "percentile_disc"_w)) {
-        into.resize(first);
+      // The sorted values are further arguments of a percentile, a mode or a rank.
+      const bool only_sorts = name == "listagg"_w || name == "string_agg"_w || name == "array_agg"_w ||
+                              name == "arrayagg"_w || name == "list"_w;
+      for (const NodeId key : tree_.children(argument)) {
+        const Operand sorted = expression(tree_.first(key), scope);
+        if (!only_sorts) into.push_back(sorted);
       }
     } else if (!syntax.is_expression()) {
       bind_within(argument, scope);
@@ -218,13 +221,13 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
       into.push_back({lambda_type(syntax.first, tree_.second(argument),
                                   into.empty() || folds ? Type() : into[0].type, scope)});
       facts(argument).role = Role::kUncertain;
-    } else if (form.as_table && has(Feature::kRenamesDuplicates) && syntax.is(kComparison) &&
+    } else if (form.as_table && has(Feature::kTableFunctionOptions) && syntax.is(kComparison) &&
                tree_[syntax.first].is(kColumn)) {
       // An option, as in read_csv('a.csv', header = true).
       into.push_back(expression(tree_.second(argument), scope));
       form.loose_arguments = true;
     } else if ((is_word || (form.as_table && syntax.is(kColumn))) &&
-               (function == nullptr || (form.as_table && has(Feature::kRenamesDuplicates)))) {
+               (function == nullptr || (form.as_table && has(Feature::kTableFunctionOptions)))) {
       // It may be a keyword of a function that plait does not know, or a table's name.
       into.push_back(column(argument, scope, true));
       facts(argument).type = into.back().type;

@@ -46,8 +46,8 @@ Operand Binder::compute(NodeId node, Scope& scope) {
     case kString:
       return {text_type_, Literal::kString, 0, string_contents(tree_.text(node))};
     case kBytes: {
-      const bool is_bits =
-          has(Feature::kOneArrayType) || (has(Feature::kFreeOperators) && (tree_.text(node)[0] | 32) == 'b');
+      const bool is_bits = has(Feature::kHexStringsAreBits) ||
+                           (has(Feature::kBitStrings) && (tree_.text(node)[0] | 32) == 'b');
       return {is_bits ? TypeKind::kBit : TypeKind::kBinary};
     }
     case kBoolean:
@@ -145,7 +145,7 @@ Operand Binder::compute(NodeId node, Scope& scope) {
         pending_.push_back({whole_row(source.relation), LineageKind::kTransform});
       pending_.push_back({kUnknownColumn, LineageKind::kTransform});
       has_column_call_ =
-          has_column_call_ || syntax.is(kColumns) || (syntax.is(kOpaque) && has(Feature::kRenamesDuplicates));
+          has_column_call_ || syntax.is(kColumns) || (syntax.is(kOpaque) && has(Feature::kStarExpressions));
       facts(node).role = Role::kUncertain;
       scope.grouping_is_unsure = true;
       return {};
@@ -179,7 +179,13 @@ Type Binder::unify(Operands operands, NodeId node, std::string_view what) {
 
 void Binder::check_comparable(const Operand& left, const Operand& right, NodeId node, bool is_equality) {
   if (!has(Feature::kStrictTypes) || (is_equality && has(Feature::kLooseEquality))) return;
-  if (!comparable(left, right, dialect_)) {
+  if (has(Feature::kLooseEquality) && (left.literal == Literal::kString || right.literal == Literal::kString))
+    return;
+  const auto is_no_number = [](const Operand& number, const Operand& text) {
+    return number.type.is_integer() && text.literal == Literal::kString &&
+           text.text.find_first_of("0123456789\\") == std::string_view::npos;
+  };
+  if (is_no_number(left, right) || is_no_number(right, left) || !comparable(left, right, dialect_)) {
     error("type-mismatch", node, cat("Cannot compare ", spell(left.type), " with ", spell(right.type), "."));
   }
 }
@@ -234,11 +240,18 @@ Type Binder::case_type(NodeId node, Scope& scope) {
 }
 
 Type Binder::cast_type(NodeId node, Scope& scope) {
-  expression(tree_.first(node), scope);
+  const Type from = expression(tree_.first(node), scope).type;
   const NodeId target = tree_.second(node);
   expression(tree_[target].next, scope);
   const Type type = resolve_type(tree_, target, dialect_);
   if (!type.wholly_known()) note_unknown(UnknownKind::kType, target);
+  const auto is_far = [](Type a, Type b) {
+    return a.is_datetime() && (b.is_number() || b.is(TypeKind::kBoolean));
+  };
+  if (has(Feature::kStrictTypes) && !has(Feature::kLooseEquality) &&
+      (is_far(from, type) || is_far(type, from))) {
+    error("type-mismatch", node, cat("There is no cast from ", spell(from), " to ", spell(type), "."));
+  }
   return type;
 }
 
@@ -279,7 +292,7 @@ Type Binder::struct_type(NodeId node, Scope& scope) {
     const Operand value = expression(tree_.first(item), scope);
     const NodeId alias = tree_.second(item);
     std::string name(tree_[alias].is(kName) ? name_of(alias) : value.name);
-    if (name.empty() && has(Feature::kNumberSuffixes)) name = cat("col", fields.size() + 1);
+    if (name.empty() && has(Feature::kNumberedFields)) name = cat("col", fields.size() + 1);
     is_known = is_known && !tree_[tree_.first(item)].is(kStar);
     fields.push_back({std::move(name), value.type.is(TypeKind::kNull) && has(Feature::kNullIsInteger)
                                            ? TypeKind::kInt64
@@ -311,7 +324,7 @@ Type Binder::lambda_type(NodeId names, NodeId body, Type input, Scope& scope) {
     Type type;
     if (input.is(TypeKind::kMap) && count == 2) type = is_first ? input.key() : input.element();
     if (input.is(TypeKind::kArray) && count == 1) type = input.element();
-    if (input.is(TypeKind::kArray) && count == 2 && has(Feature::kMethodCalls))
+    if (input.is(TypeKind::kArray) && count == 2 && has(Feature::kIndexedLambdas))
       type = is_first ? input.element() : TypeKind::kInt64;
     locals_.push_back({name_of(name), tree_[name].key, type});
   }

@@ -44,11 +44,10 @@ void Binder::from_table(NodeId node, Scope& scope) {
     settle(all.relation);
     return add_source(std::move(all), scope);
   }
-  // Some engines let any subquery see the tables before it.
-  const bool is_lateral =
-      tree_[node].has(kLateral) || has(Feature::kLooseEquality) || !has(Feature::kEngineCatalog);
+
+  const bool is_lateral = tree_[node].has(kLateral) || has(Feature::kImplicitLateral);
   Source derived{.node = node, .relation = settled_query(inner, is_lateral ? &scope : scope.parent)};
-  if (has(Feature::kRenamesDuplicates)) {
+  if (has(Feature::kNamesSubqueries)) {
     const auto is_unnamed = [&](const Source& other) {
       return tree_[other.node].is(kDerivedTable) && other.name.empty();
     };
@@ -83,7 +82,7 @@ void Binder::joins(NodeId node, Scope& scope) {
     const Key kind = tree_[joined].key;
     const size_t right = scope.visible.size();
     const size_t right_source = scope.sources.size();
-    if (kind == ","_w && has(Feature::kFreeOperators)) left = right;
+    if (kind == ","_w && has(Feature::kCommaBindsLoosely)) left = right;
     from_table(tree_.first(joined), scope);
     scope.join_start = left;
     for (const NodeId part : tree_.children(joined)) {

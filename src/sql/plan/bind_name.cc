@@ -29,10 +29,13 @@ Operand Binder::column(NodeId node, Scope& scope, bool quietly) {
   }
   const NodeId last = tree_.last(node);
   const Overload* bare = catalog_.bare_function(tree_[last].key);
-  if (bare != nullptr && (!bare->result.known() ||
-                          (!is_qualified && (!tree_[last].has(kQuoted) || has(Feature::kLooseEquality))))) {
+  if (bare == nullptr && is_qualified && has(Feature::kDottedFields))
+    bare = catalog_.bare_function(tree_[first].key);
+  if (bare != nullptr && (!bare->result.known() || (!is_qualified && (!tree_[last].has(kQuoted) ||
+                                                                      has(Feature::kQuotedBareFunctions))))) {
     plan_.is_volatile = plan_.is_volatile || bare->is_volatile;
     facts(node) = {.fingerprint = tree_[last].key, .overload = bare};
+    if (!bare->result.known()) pending_.push_back({kUnknownColumn});
     return {bare->result};
   }
   if (missed == kNoNode && (!is_qualified || has(Feature::kDottedFields))) {
@@ -75,7 +78,7 @@ std::optional<Operand> Binder::qualified_column(NodeId node, Scope& scope, NodeI
           }
           return found;
         }
-        if (source.value && source.value->key == tree_[name].key && has(Feature::kRenamesDuplicates)) {
+        if (source.value && source.value->key == tree_[name].key && has(Feature::kAliasNamesLoneColumn)) {
           return refer(node, *source.value, tree_[name].next, *owner, role);
         }
         if (source.relation.open()) open = &source;
@@ -211,7 +214,7 @@ std::optional<Operand> Binder::column_in(NodeId node, Scope& owner, bool is_loca
   if (!has(Feature::kTablesAsValues)) return std::nullopt;
   std::vector<TypeField> fields;
   for (const Field& field : source->relation.fields) fields.push_back({std::string(field.name), field.type});
-  const bool is_known = !source->relation.open() && !has(Feature::kOneArrayType);
+  const bool is_known = !source->relation.open() && !has(Feature::kRecordTypes);
   Field row{source->name, source->key, is_known ? Type::structure(std::move(fields)) : Type(),
             whole_row(source->relation)};
   if (source->relation.open())

@@ -143,7 +143,7 @@ void Binder::define_ctes(NodeId with, Scope* outer) {
     const bool has_key = tree_[cte].has(kDistinct) || tree_[cte].has(kAll);
     ctes_[index].first_use = cte_uses_.size();
     ctes_[index].first_problem = plan_.problems.size();
-    if (has(Feature::kLooseEquality)) ctes_[index].is_visible = false;
+    if (has(Feature::kAnchorDecidesTypes)) ctes_[index].is_visible = false;
     const bool may_recur = recursive || has(Feature::kImplicitRecursion) || has_key;
     Relation relation = query(tree_.last(cte), outer, may_recur ? index : SIZE_MAX);
     apply_names(relation, tree_.child(cte, kNames));
@@ -186,13 +186,13 @@ void Binder::apply_names(Relation& relation, NodeId names) {
     // The names go by position, which is not known.
     const ColumnId row = whole_row(relation);
     relation.fields.assign(tree_.count(names), {.column = row});
-    const bool renames_all = tree_.first(tree_.first(names)) != kNoNode || !has(Feature::kFreeOperators);
+    const bool renames_all = tree_.first(tree_.first(names)) != kNoNode || !has(Feature::kPartialAliases);
     relation.openings.assign(renames_all ? 0 : 1, {kNoTable, row});
   }
   size_t index = 0;
   for (const NodeId name : tree_.children(names)) {
     if (index == relation.fields.size()) {
-      if (has(Feature::kLooseEquality)) return;
+      if (has(Feature::kSpareAliases)) return;
       return error(
           "column-count", names,
           cat("This names ", plural(tree_.count(names), "column"), ", but the table has ", index, "."));
@@ -286,7 +286,7 @@ Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
   const bool recurred = std::find(cte_uses_.begin() + static_cast<ptrdiff_t>(first_use), cte_uses_.end(),
                                   recursion) != cte_uses_.end();
   for (size_t i = 0; i < fields.size(); ++i) {
-    if (recurred && i < anchor.size() && has(Feature::kLooseEquality) && tree_.count(node) == 2)
+    if (recurred && i < anchor.size() && has(Feature::kAnchorDecidesTypes) && tree_.count(node) == 2)
       fields[i].type = anchor[i].type;
     const ColumnId made = new_column(all.edges[i]);
     plan_.columns[fields[i].column] = plan_.columns[made];

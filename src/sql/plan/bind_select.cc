@@ -79,7 +79,7 @@ void Binder::item(NodeId node, Scope& scope) {
       if (field.identity != 0) scope.starred.push_back(field);
       field.origin = node;
     }
-    if (alias != kNoNode && has(Feature::kRenamesDuplicates)) output = opaque_relation(node);
+    if (alias != kNoNode && has(Feature::kStarExpressions)) output = opaque_relation(node);
     return;
   }
   const size_t mark = pending_.size();
@@ -114,8 +114,8 @@ bool Binder::may_be_several(NodeId expression) {
   if (tree_[expression].is(kError) || tree_[expression].is(kOpaque)) return true;
   const Overload* overload = facts(expression).overload;
   if (!tree_[expression].is(kCall) || overload == nullptr || !overload->returns_set) return false;
-  return has(Feature::kRenamesDuplicates) ? !facts(tree_.second(expression)).type.known()
-                                          : !has(Feature::kFreeOperators);
+  return has(Feature::kStructsUnnestToColumns) ? !facts(tree_.second(expression)).type.known()
+                                               : !has(Feature::kFreeOperators);
 }
 
 // An item that is a generator, or that holds COLUMNS().
@@ -126,7 +126,7 @@ void Binder::several_columns(NodeId item, ColumnId column, Scope& scope) {
   const bool is_call =
       tree_[value].is(kCall) && facts(value).overload != nullptr && facts(value).overload->returns_set;
   const Type input = facts(tree_.second(value)).type;
-  if (is_call && !has(Feature::kRenamesDuplicates)) {
+  if (is_call && !has(Feature::kStructsUnnestToColumns)) {
     function_columns(value, facts(value).type, column, made);
   } else if (is_call && tree_.count(value) == 2 && input.is(TypeKind::kStruct)) {
     for (const TypeField& field : input.fields()) {

@@ -16,6 +16,7 @@ void Binder::statement(NodeId node) {
     case kQuery:
       plan_.result_query = node;
       plan_.result = settled_query(node, nullptr);
+      if (environment_.result_is_stored) check_distinct_names(plan_.result);
       return;
     case kCreate:
       return create(node);
@@ -58,6 +59,16 @@ void Binder::broken_query(NodeId node) {
   plan_.result = opaque_relation(node);
 }
 
+void Binder::check_distinct_names(const Relation& relation) {
+  std::unordered_map<Key, std::string_view> seen;
+  for (const Field& field : relation.fields) {
+    const auto [earlier, is_new] = seen.try_emplace(field.key, field.name);
+    if (is_new || field.name_is_guess || (has(Feature::kCaseSensitive) && earlier->second != field.name))
+      continue;
+    error("duplicate-name", field.origin, cat("The result already has a column '", field.name, "'."));
+  }
+}
+
 void Binder::create(NodeId node) {
   const NodeId path = tree_.first(node);
   const Key key = tree_[tree_.last(path)].key;
@@ -70,6 +81,7 @@ void Binder::create(NodeId node) {
     plan_.result_query = body;
     plan_.result = settled_query(body, nullptr);
     apply_names(plan_.result, names);
+    check_distinct_names(plan_.result);
     for (const Field& field : plan_.result.fields) {
       schema.columns.push_back({std::string(field.name), field.type});
       schema.open = schema.open || field.name_is_guess;

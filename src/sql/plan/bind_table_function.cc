@@ -12,7 +12,7 @@ void Binder::unnested_fields(Type type, ColumnId column, Source& source) {
   Field value = named_field(source.name, type, column, source.node);
   if (alias != kNoNode) rename(value, alias);
   source.relation.rows = column;
-  const bool expands = has(Feature::kUnnestExpandsStructs) || (has(Feature::kOneArrayType) && !type.known());
+  const bool expands = has(Feature::kUnnestExpandsStructs) || (has(Feature::kRecordTypes) && !type.known());
   if (expands && type.is(TypeKind::kStruct)) {
     for (const TypeField& field : type.fields()) {
       source.relation.fields.push_back({field.name, key_of(field.name), field.type, column});
@@ -45,7 +45,7 @@ void Binder::function_columns(NodeId function, Type type, ColumnId column, Sourc
       } else if (tree_[argument].is(kNamedArgument) ||
                  (!input.is(TypeKind::kArray) && !has(Feature::kTablesAsValues))) {
         be_open();
-      } else if (rule != "unnest"_w || has(Feature::kRenamesDuplicates)) {
+      } else if (rule != "unnest"_w || has(Feature::kStructsUnnestToColumns)) {
         add(rule == "unnest"_w ? "unnest" : "col", input.element());
       } else {
         unnested_fields(input.element(), column, source);
@@ -86,7 +86,7 @@ Source Binder::table_function(NodeId node, Scope& scope) {
   Relation& relation = source.relation;
   // A lone column takes the table's alias, and still answers to its own name.
   const NodeId alias = tree_.child(tree_.child(node, kAlias), kName);
-  if (has(Feature::kRenamesDuplicates) && relation.fields.size() == 1) {
+  if (has(Feature::kAliasNamesLoneColumn) && relation.fields.size() == 1) {
     source.value = relation.fields[0];
     if (alias != kNoNode && tree_.child(node, kOrdinality) == kNoNode) rename(relation.fields[0], alias);
   }
@@ -169,7 +169,7 @@ void Binder::pivot_columns(NodeId node, Scope& scope, Relation& result) {
     for (const NodeId aggregate : tree_.children(is_listed ? aggregates : kNoNode)) {
       const NodeId alias = tree_.second(aggregate);
       is_listed = is_listed && (alias != kNoNode || !has_several) && result.fields.size() < kMostColumns;
-      const bool is_plain = alias == kNoNode || (!has_several && has(Feature::kNumberSuffixes));
+      const bool is_plain = alias == kNoNode || (!has_several && has(Feature::kPlainPivotNames));
       const std::string_view name =
           keep(is_plain                                                ? label
                : dialect_.pivot_naming == PivotNaming::kAggregateFirst ? cat(name_of(alias), "_", label)

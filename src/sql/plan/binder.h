@@ -96,6 +96,7 @@ class Binder {
   // bind_statement.cc
   void statement(NodeId node);
   void broken_query(NodeId node);
+  void check_distinct_names(const Relation& relation);
   void create(NodeId node);
   Relation modification(NodeId node, Scope* outer);
   void insert(NodeId node, Scope& scope);

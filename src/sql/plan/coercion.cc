@@ -73,10 +73,7 @@ Type common_nested(Type left, Type right, const Dialect& dialect) {
 }
 
 // Where a string meets something else, and the dialect converts the string.
-Type coerced_string(Type other, const Dialect& dialect) {
-  if (other.is_number() || dialect.decimal_rules == DecimalRules::kStandard) return {};
-  return other.is_nested() ? Type() : other;
-}
+Type coerced_string(Type other) { return other.is_number() || other.is_nested() ? Type() : other; }
 
 std::optional<Type> common_pair(const Operand& left, const Operand& right, const Dialect& dialect) {
   const Type a = left.type;
@@ -97,10 +94,12 @@ std::optional<Type> common_pair(const Operand& left, const Operand& right, const
     return a.is_integer() ? a : b.is_integer() ? b : Type();
   }
   if (dialect.has(Feature::kStringsCoerce) && (a.is_string() || b.is_string())) {
-    return coerced_string(a.is_string() ? b : a, dialect);
+    return coerced_string(a.is_string() ? b : a);
   }
   const auto is_time = [](Type type) { return type.kind >= kTime && type.kind <= kInterval; };
-  if ((is_time(a) && is_time(b)) || !dialect.has(Feature::kStrictTypes)) return Type();
+  // A catalog from documentation says text for many functions that also give bytes.
+  const bool may_be_bytes = !dialect.has(Feature::kEngineCatalog) && (a.is(kBinary) || b.is(kBinary));
+  if (may_be_bytes || (is_time(a) && is_time(b)) || !dialect.has(Feature::kStrictTypes)) return Type();
   return std::nullopt;
 }
 
@@ -175,7 +174,7 @@ std::optional<Type> common_type(Operands operands, const Dialect& dialect) {
     }
   }
   if (has_unknown) return Type();
-  const bool is_text = result->type.is(kNull) && operands.size() > 1 && dialect.has(Feature::kOneArrayType);
+  const bool is_text = result->type.is(kNull) && operands.size() > 1 && dialect.has(Feature::kPreferredTypes);
   return is_text ? kText : result->type;
 }
 

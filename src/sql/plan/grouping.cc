@@ -109,7 +109,7 @@ void Binder::check_grouped(NodeId node, Scope& scope, bool is_nested) {
 
 bool Binder::is_excused(Key identity, NodeId source, const Scope& scope, bool is_nested) const {
   // Engines see two expressions as one in more ways than plait does.
-  if ((is_nested || !has(Feature::kLooseEquality)) &&
+  if ((is_nested || has(Feature::kGroupsThroughCasts)) &&
       std::ranges::any_of(scope.group_expressions, [&](NodeId key) {
         return (is_nested || tree_[key].is(kCast) || tree_[key].is(kCollate)) && holds(key, identity);
       })) {

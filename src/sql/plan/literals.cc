@@ -55,12 +55,11 @@ Type sized_type(const Tree& tree, NodeId node, const TypeName& name, const Diale
   const NodeId first = tree.first(node);
   if (first == kNoNode) return type;
   const int size = small_number(tree.text(first));
-  if (tree[node].key == "float"_w && dialect.has(Feature::kFreeOperators))
-    return size <= 24 ? kFloat : kDouble;
+  if (tree[node].key == "float"_w && dialect.has(Feature::kSizedFloats)) return size <= 24 ? kFloat : kDouble;
   if (type.is(kNamed)) return {};
   if (!name.takes_size) return type;
   if (!tree[first].is(NodeKind::kNumber)) return type.is_string() ? type : Type();
-  if (type.is(kTimestamp) && dialect.decimal_rules == DecimalRules::kStorageBound) {
+  if (type.is(kTimestamp) && dialect.has(Feature::kTimestampUnits)) {
     return {kTimestamp, size > 3 && size <= 6 ? Type::kNoSize : (size + 2) / 3 * 3};
   }
   const NodeId second = tree.second(node);
@@ -131,7 +130,7 @@ Operand number_literal(std::string_view text, const Dialect& dialect) {
   }
   if (contains(plain, "e")) {
     if (dialect.has(Feature::kIntegersAreDecimals)) return {};
-    return {dialect.item_naming == ItemNaming::kFunction ? kDecimal : kDouble};
+    return {dialect.has(Feature::kExponentsAreExact) ? kDecimal : kDouble};
   }
   return contains(plain, ".") ? Operand{fraction_type(plain, dialect)} : integer_literal(plain, dialect);
 }

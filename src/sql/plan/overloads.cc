@@ -56,7 +56,11 @@ int ranked_cost(const Operand& argument, Type to, const Dialect& dialect) {
   if (from.kind == to.kind) return from.is(kTimestamp) && from.size != to.size ? rank_of(to) : 0;
   if (shrinks_to(argument, to, dialect)) return rank_of(to) - 90;
   if (widens(from, to) || (from.is(kText) && to.is(kJson))) return rank_of(to);
-  return to.is(kVariant) || to.is(kNamed) || (to.is(kJson) && from.is_nested()) ? 1000 : kNoFit;
+  // Of the types known by name only, BIGNUM takes numbers, TIME_NS and the like times, and the rest bytes.
+  const bool is_kin = from.is_number()                ? to.name() == "BIGNUM"
+                      : to.name().starts_with("TIME") ? from.kind >= kDate && from.kind <= kTimeTz
+                                                      : to.is(kNamed) && from.is(kBinary);
+  return to.is(kVariant) || to.is(kJson) || is_kin ? 1000 : kNoFit;
 }
 
 // PostgreSQL counts exact matches, and then each family's preferred type.
@@ -101,8 +105,10 @@ class Variables {
   void bind(Type pattern, const Operand& argument) {
     if (is_variable(pattern)) {
       std::optional<Operand>& bound = bound_[index_of(pattern)];
-      bound =
-          bound ? Operand{common_type(std::array{*bound, argument}, dialect_).value_or(Type())} : argument;
+      const std::optional<Type> common =
+          bound ? common_type(std::array{*bound, argument}, dialect_) : argument.type;
+      clashes_ = clashes_ || !common;
+      bound = bound ? Operand{common.value_or(Type())} : argument;
       return;
     }
     if (argument.type.is(kNull) || argument.literal == Literal::kString) return;
@@ -127,6 +133,8 @@ class Variables {
     return Type::structure(std::move(fields));
   }
 
+  bool clashes() const { return clashes_; }
+
  private:
   static size_t index_of(Type variable) {
     return static_cast<size_t>(variable.kind) - static_cast<size_t>(kT);
@@ -134,6 +142,7 @@ class Variables {
 
   const Dialect& dialect_;
   std::array<std::optional<Operand>, 3> bound_;
+  bool clashes_ = false;
 };
 
 std::optional<Type> result_of(const Overload& overload, Operands arguments, const Dialect& dialect) {
@@ -152,6 +161,7 @@ std::optional<Type> result_of(const Overload& overload, Operands arguments, cons
     for (size_t i = 0; i < arguments.size() && !overload.parameters.empty(); ++i) {
       variables.bind(overload.parameter(i), arguments[i]);
     }
+    if (variables.clashes() && dialect.has(Feature::kPreferredTypes)) return std::nullopt;
     result = variables.fill(result);
   }
   if (overload.follows_path && arguments.size() > 1 && arguments[1].text.starts_with('$') &&
@@ -173,7 +183,7 @@ Fit fit_of(const Overload& overload, Operands arguments, CallForm form, const Di
     int cost = cost_of(arguments[i], wanted, dialect);
     if (cost == kNoFit) return {kNoFit};
     // An operator's untyped literal is first taken to have the other operand's type.
-    if (form.is_operator && arguments.size() == 2 && dialect.has(Feature::kOneArrayType) &&
+    if (form.is_operator && arguments.size() == 2 && dialect.has(Feature::kPreferredTypes) &&
         (arguments[i].literal == Literal::kString || arguments[i].type.is(kNull)) &&
         wanted.kind == arguments[1 - i].type.kind) {
       cost = 0;

@@ -89,16 +89,15 @@ Type shifted_type(Operands arguments, const Dialect& dialect) {
   return type.is_datetime() || type.is(kTime) ? type : Type();
 }
 
-Type date_part_type(Operands arguments, const Dialect& dialect) {
-  const Operand& part = arguments[0];
+// EXTRACT, by the rule that names what differs from a whole number.
+Type date_part_type(Key rule, const Operand& part) {
   if (part.type.is(kArray) || !part.type.known()) return {};
   const Key key = key_of(part.text);
-  if (dialect.decimal_rules == DecimalRules::kStorageBound) {
+  if (rule == "part_or_epoch"_w) {
     return part.text.empty() || key == "epoch"_w || key == "julian"_w || key == "jd"_w ? kDouble : kInt64;
   }
-  if (dialect.decimal_rules == DecimalRules::kPrecisionLoss) {
+  if (rule == "part_or_seconds"_w)
     return to_lower(part.text).starts_with('s') ? Type(kDecimal, 8, 6) : kInt32;
-  }
   if (key == "date"_w) return kDate;
   return key == "time"_w ? kTime : key == "datetime"_w ? kTimestamp : kInt64;
 }
@@ -132,6 +131,19 @@ Type list_aggregate_type(Type list, std::string_view name, const Dialect& dialec
       list.element().is(kNull))
     return {};
   return resolve_call(*function, std::array{Operand{list.element()}}, {}, dialect).type;
+}
+
+// NULLIF's first operand, as the = operator takes it.
+std::optional<Type> compared_type(const Operand& left, const Operand& right, const Dialect& dialect) {
+  const Type own = left.type;
+  const Type other = right.type;
+  if (!comparable(left, right, dialect)) return std::nullopt;
+  if (own.is(kVarchar)) return other.is(kChar) ? kChar : kText;
+  if (own.is(kNull) || left.literal == Literal::kString)
+    return other.is(kVarchar) || other.is(kNull) ? kText : other.without_size();
+  if (!own.is_number() || own.is_floating() || other.is_integer()) return own;
+  if (other.is_floating()) return kDouble;
+  return !other.known() ? Type() : other.is(kDecimal) && own.is_integer() ? kDecimal : own;
 }
 
 std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dialect) {
@@ -178,8 +190,10 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
       return extended_struct_type(arguments);
     case "dateadd"_w:
       return shifted_type(arguments, dialect);
-    case "date_part"_w:
-      return date_part_type(arguments, dialect);
+    case "part_or_epoch"_w:
+    case "part_or_seconds"_w:
+    case "part_or_date"_w:
+      return date_part_type(rule, arguments[0]);
     case "interpolate"_w:
       return quantile_type(interpolated_type(first), arguments);
     case "percentile"_w:
@@ -197,22 +211,7 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
       return Type::array(common_type(arguments, dialect).value_or(Type()),
                          static_cast<int>(arguments.size()));
     case "nullif"_w:
-      if (!dialect.has(Feature::kOneArrayType)) return first;
-      // The result is the first operand as the = operator takes it.
-      if (!comparable(arguments[0], arguments.back(), dialect)) return std::nullopt;
-      if (first.is(kVarchar)) return arguments.back().type.is(kChar) ? kChar : kText;
-      if (first.is(kNull) || arguments[0].literal == Literal::kString) {
-        const Type other = arguments.back().type;
-        return other.is(kVarchar) || other.is(kNull) ? kText : other.without_size();
-      }
-      if (first.is_number() && !first.is_floating() && !arguments.back().type.is_integer()) {
-        const Type other = arguments.back().type;
-        return other.is_floating()                        ? kDouble
-               : other.is(kDecimal) && first.is_integer() ? kDecimal
-               : other.known()                            ? first
-                                                          : Type();
-      }
-      return first;
+      return compared_type(arguments[0], arguments.back(), dialect);
     default:
       return Type();
   }

@@ -173,7 +173,7 @@ class Lexer {
       at_ = quote + 1;
       return true;
     }
-    const bool raw_strings = has(Feature::kBackquotedNames);
+    const bool raw_strings = has(Feature::kRawStrings);
     if (byte(quote) != '\'' && (byte(quote) != '"' || !raw_strings)) return false;
     switch (prefix) {
       case "e"_w:
@@ -246,7 +246,7 @@ class Lexer {
 
   void number() {
     const char base = static_cast<char>(byte(at_ + 1) | 32);
-    if (data_[at_] == '0' && (base == 'x' || base == 'b') && in_word(byte(at_ + 2))) {
+    if (data_[at_] == '0' && (base == 'x' || (base == 'b' && is_digit(byte(at_ + 2))))) {
       return emit(TokenKind::kNumber, end_of_word(at_));
     }
     const bool after_dot = !tokens_.empty() && tokens_.back().key == "."_w && tokens_.back().end == at_;
@@ -276,7 +276,7 @@ class Lexer {
   // As PostgreSQL reads one: a final + or - is a sign, unless the run has one of the rarer characters.
   size_t free_operator_length() const {
     constexpr size_t kLongest = 63;
-    const std::string_view marks = has(Feature::kMethodCalls) ? "+-*/<>=~!@%^&|" : "+-*/<>=~!@#%^&|?";
+    const std::string_view marks = has(Feature::kQuestionParameters) ? "+-*/<>=~!@%^&|" : "+-*/<>=~!@#%^&|?";
     size_t length = 1;
     while (length < kLongest && marks.find(byte(at_ + length)) != kNotFound) {
       const std::string_view pair = text_.substr(at_ + length, 2);
@@ -301,7 +301,7 @@ class Lexer {
       return emit(TokenKind::kParameter, end_of_word(at_ + (after == '@' ? 2 : 1)));
     }
     const bool free = has(Feature::kFreeOperators);
-    if (c == '?' && (!free || has(Feature::kMethodCalls))) {
+    if (c == '?' && has(Feature::kQuestionParameters)) {
       return emit(TokenKind::kParameter, end_of_digits(at_ + 1));
     }
     if (static_cast<uint8_t>(c) < ' ') return emit_mark(TokenKind::kPunctuation, 1);

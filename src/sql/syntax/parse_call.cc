@@ -205,7 +205,7 @@ NodeId Parser::argument(bool is_first, Key function) {
   if (at("variadic") ||
       ((at("table") || at("model") || at("connection")) && !ends_expression(at_ + 1) &&
        (is_name(at_[1]) || at("table", "(")) && !next_is("is") && !next_is("order") &&
-       has(Feature::kBackquotedNames)) ||
+       has(Feature::kTableArguments)) ||
       at("table", "(") || at("**")) {
     const Open result = open(kOpaque);
     while (!at(",") && !at(")") && !at_end()) skip_group();
@@ -221,7 +221,7 @@ bool Parser::at_lambda(bool is_first, Key function) const {
   if (at("(")) return after_group()->key == "->"_w;
   if (!at_name()) return false;
   if (next_is("->")) return !has(Feature::kFreeOperators) || !is_first || at_[2].kind != TokenKind::kString;
-  return has(Feature::kColonPaths) && is_name(at_[1]) && at_[2].key == "->"_w;
+  return has(Feature::kTypedLambdas) && is_name(at_[1]) && at_[2].key == "->"_w;
 }
 
 NodeId Parser::lambda() {

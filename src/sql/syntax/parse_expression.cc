@@ -96,7 +96,7 @@ Parser::Power Parser::infix_power() const {
                  ? kLowest
                  : kMultiplyPower;
     case "div"_w:
-      return has(Feature::kNumberSuffixes) && next != ","_w && next != "from"_w ? kMultiplyPower : kLowest;
+      return has(Feature::kDivOperator) && next != ","_w && next != "from"_w ? kMultiplyPower : kLowest;
     case "^"_w:
     case "**"_w:
       return has(Feature::kCaretIsPower) ? kRaisePower : kOtherPower;
@@ -255,7 +255,7 @@ NodeId Parser::postfixed(NodeId operand) {
       skip_group();
       node(operand).flags |= kPartial;
     } else if ((at("(") && node(operand).is(kCall) && node(operand).key == "identifier"_w) ||
-               (at("!") && is_name(at_[1]) && at_[2].key == "("_w && has(Feature::kPositionalColumns))) {
+               (at("!") && is_name(at_[1]) && at_[2].key == "("_w && has(Feature::kModelMethods))) {
       // A function named by a value, or a model's method.
       while (!at("(")) advance();
       skip_group();
@@ -284,7 +284,7 @@ NodeId Parser::member(NodeId operand) {
 NodeId Parser::subscript(NodeId operand) {
   Open result = open_around(kIndex, operand);
   advance();
-  const bool outer = std::exchange(colon_ends_expression_, has(Feature::kFreeOperators));
+  const bool outer = std::exchange(colon_ends_expression_, has(Feature::kSlices));
   if ((at("offset") || at("ordinal") || at("safe_offset") || at("safe_ordinal")) && next_is("(")) {
     node(result.id).key = at_->key;
     advance();

@@ -49,7 +49,7 @@ bool Parser::at_join() const {
       case "positional"_w:
         break;
       case "directed"_w:
-        if (token != at_ || has(Feature::kPositionalColumns)) break;
+        if (token != at_ || has(Feature::kDirectedJoins)) break;
         return false;
       default:
         return false;
@@ -83,8 +83,7 @@ NodeId Parser::join() {
   const bool needs_condition = node(result.id).key != "cross"_w && node(result.id).key != "positional"_w &&
                                !node(result.id).has(kNatural);
   // In `a JOIN b JOIN c ON x ON y` the second join is inside the first.
-  if (needs_condition && at_join() && has(Feature::kStrictTypes) && !node(result.last).is(kTableFunction) &&
-      !has(Feature::kDashedTableNames)) {
+  if (needs_condition && at_join() && has(Feature::kNestedJoins) && !node(result.last).is(kTableFunction)) {
     Open inner = open_around(kJoin, result.last);
     while (at_join()) add(inner, join());
     result.last = node(result.id).first = close(inner);
@@ -188,7 +187,7 @@ NodeId Parser::table_path() {
     if (at(".")) continue;  // database..table
     const NodeId part = at(TokenKind::kParameter) || at(TokenKind::kNumber) || at("*") ? leaf(kName) : name();
     add(result, part);
-    if (!has(Feature::kDashedTableNames) && !has(Feature::kNumberSuffixes)) continue;
+    if (!has(Feature::kDashedTableNames) && !has(Feature::kVersionedTableNames)) continue;
     // my-project.events_*
     while (touches_previous() && (at("-") || at("*") || at("@") || at(TokenKind::kNumber) ||
                                   at(TokenKind::kWord) || at(TokenKind::kParameter))) {
@@ -197,7 +196,7 @@ NodeId Parser::table_path() {
       node(part).key = key_of(tree_.text(part));
     }
   } while (eat("."));
-  if (has(Feature::kFreeOperators)) eat("*");
+  if (has(Feature::kInheritedTables)) eat("*");
   return close(result);
 }
 
@@ -206,7 +205,7 @@ NodeId Parser::table_alias() {
     if (!at_name() || ends_expression(at_) || at_join() || set_operator() != 0) return kNoNode;
     if (at("set") && is_name(at_[1]) && !ends_expression(at_ + 1)) return kNoNode;
     if (at("match_condition", "(") || at("default", "values") || at("insert")) return kNoNode;
-    if (has(Feature::kPivotStatements) &&
+    if (has(Feature::kNearestJoins) &&
         (at("in") || at("approx", "nearest") || at("exact", "nearest") || at("nearest", "by") ||
          (at("nearest") && at_[1].kind == TokenKind::kNumber)))
       return kNoNode;
@@ -237,7 +236,7 @@ bool Parser::table_option(Open& table) {
       skip_group();
     }
     mark(table, kPartial);
-  } else if (at("at") && is_name(at_[1]) && has(Feature::kUntypedContainers)) {
+  } else if (at("at") && is_name(at_[1]) && has(Feature::kUnnestAt)) {
     advance();
     add(table, wrap(kOrdinality, name(), "offset"_w));
   } else if (at("for", "system") && at_[4].key == "of"_w) {

@@ -74,7 +74,7 @@ NodeId Parser::primary() {
     return close(unpacked);
   }
   if (at("*")) return star(kNoNode);
-  if (at("@") && has(Feature::kPositionalColumns)) return file_name();
+  if (at("@") && has(Feature::kStages)) return file_name();
   if ((at("#") || at(":")) && at_[1].begin == at_->end &&
       (at_[1].kind == TokenKind::kNumber || at_[1].kind == TokenKind::kString || is_name(at_[1]))) {
     const Open result = open(at("#") ? kPosition : kParameter);
@@ -125,7 +125,7 @@ NodeId Parser::word_expression() {
       if (const NodeId found = interval()) return found;
       break;
     case "array"_w: {
-      const bool typed = next_is("<") && has(Feature::kTripleQuotes);
+      const bool typed = next_is("<") && has(Feature::kTypedArrays);
       const bool of_query = called && starts_query(at_ + 2);
       if (!typed && !of_query && !next_is("[")) break;
       Open result = open(of_query ? kArrayQuery : kArray);
@@ -135,7 +135,7 @@ NodeId Parser::word_expression() {
       return close(result);
     }
     case "struct"_w:
-      if (has(Feature::kBackquotedNames) && (called || next_is("<") || next_is("<>")))
+      if (has(Feature::kStructConstructors) && (called || next_is("<") || next_is("<>")))
         return struct_constructor();
       break;
     case "map"_w:
@@ -222,8 +222,8 @@ NodeId Parser::parenthesized() {
   const uint32_t begin = at_->begin;
   const bool outer = std::exchange(colon_ends_expression_, false);
   advance();
-  NodeId result = at(")") && has(Feature::kMethodCalls) ? close(open(kRow)) : expression();
-  if (at(",") || (at("as") && has(Feature::kBackquotedNames))) {
+  NodeId result = at(")") && has(Feature::kEmptyRows) ? close(open(kRow)) : expression();
+  if (at(",") || (at("as") && has(Feature::kStructConstructors))) {
     Open row = open_around(kRow, result);
     alias();
     while (more_items()) {
@@ -293,8 +293,7 @@ NodeId Parser::interval() {
   Open result = open(kInterval);
   advance();
   if (at("(") && after_group()->kind == TokenKind::kString) skip_group();
-  const bool computed =
-      has(Feature::kTripleQuotes) || (!at(TokenKind::kString) && !has(Feature::kFreeOperators));
+  const bool computed = has(Feature::kComputedIntervals) && !at(TokenKind::kString);
   add(result, computed || is_signed ? expression(kOtherPower) : primary());
   while (is_interval_unit(at_->key)) {
     add(result, leaf(kWord));

@@ -177,7 +177,10 @@ NodeId Parser::query_term() {
   if (at("select")) return select();
   if (at("(")) return subquery();
   if (at("values")) return values_query();
-  if (at("with") && !has(Feature::kFreeOperators)) return query();
+  if (at("with")) {
+    if (has(Feature::kStrictTypes)) refuse("WITH here, without parentheses");
+    return query();
+  }
   if (at("from")) {
     if (!has(Feature::kFromFirst)) refuse("query that starts with FROM");
     return select();
@@ -188,7 +191,7 @@ NodeId Parser::query_term() {
     add(result, wrap(kFrom, wrap(kTable, table_path())));
     return close(result);
   }
-  if (!starts_query(at_) || at("with")) {
+  if (!starts_query(at_)) {
     fail("a query");
     return leaf(kError);
   }
@@ -215,7 +218,7 @@ NodeId Parser::values() {
     Open row = open(kRow);
     if (at("row", "(")) advance();
     const bool listed = at("(") && !at_subquery() && after_group()->kind != TokenKind::kOperator;
-    if (listed || (at("(") && has(Feature::kFreeOperators))) {
+    if (listed || (at("(") && !has(Feature::kBareValues))) {
       advance();
       expressions(row);
       expect(")");
@@ -224,7 +227,7 @@ NodeId Parser::values() {
     }
     add(result, close(row));
   } while (at(",") &&
-           (next_is("(") || !has(Feature::kFreeOperators) || !is_name(at_[1]) || ends_expression(at_ + 1)) &&
+           (next_is("(") || has(Feature::kBareValues) || !is_name(at_[1]) || ends_expression(at_ + 1)) &&
            more_items());
   return close(result);
 }
@@ -294,7 +297,7 @@ void Parser::select_head(Open& select) {
 
 NodeId Parser::select_items() {
   Open items = open(kItems);
-  if (at_list_end() && has(Feature::kOneArrayType)) return close(items);
+  if (at_list_end() && has(Feature::kEmptySelect)) return close(items);
   do {
     const Token* start = at_;
     const bool was_sound = !failed();

@@ -7,8 +7,9 @@ NodeId Parser::type() {
   NodeId result = base_type();
   for (size_t dimensions = 0; dimensions < kDeepestNesting; ++dimensions) {
     const bool keyword = eat("array");
-    const bool brackets = at("[") && (next_is("]") || (at_[1].kind == TokenKind::kNumber &&
-                                                       at_[2].key == "]"_w && has(Feature::kFreeOperators)));
+    const bool brackets =
+        at("[") &&
+        (next_is("]") || (at_[1].kind == TokenKind::kNumber && at_[2].key == "]"_w && has(Feature::kSlices)));
     if (!keyword && !brackets) break;
     Open array = open_around(kType, result, "array"_w);
     if (eat("[")) {

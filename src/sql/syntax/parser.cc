@@ -234,8 +234,7 @@ bool Parser::ends_expression(const Token* token) const {
     case "offset"_w:
       return next.kind == TokenKind::kNumber || next.kind == TokenKind::kParameter ||
              next.kind == TokenKind::kString || next.key == "("_w || next.key == "all"_w ||
-             next.key == ":"_w || next.key == "null"_w ||
-             (!is_last && !has(Feature::kBackquotedNames) && !has(Feature::kColonPaths));
+             next.key == ":"_w || next.key == "null"_w || (!is_last && has(Feature::kLimitIsReserved));
     case "group"_w:
     case "order"_w:
     case "cluster"_w:
@@ -244,7 +243,7 @@ bool Parser::ends_expression(const Token* token) const {
     case "connect"_w:
       return next.key == "by"_w;
     case "start"_w:
-      return next.key == "with"_w && has(Feature::kUntypedContainers);
+      return next.key == "with"_w && has(Feature::kConnectBy);
     case "fetch"_w:
       return next.key == "first"_w || next.key == "next"_w || next.kind == TokenKind::kNumber;
     case "window"_w:
