@@ -92,10 +92,14 @@ Value answer(const Value& request, Tables& tables) {
   const Dialect& dialect = *find_dialect(request["dialect"].as_string());
   if (request["tables"].is_dict()) tables = read_tables(request["tables"], dialect);
   const bool closed = request["closed"].truthy();
-  const Environment environment{.table = [&](const Strings& name) {
-    auto found = tables.find(to_lower(join(name, ".")));
-    if (found == tables.end()) found = tables.find(to_lower(name.back()));
-    return found != tables.end() ? TableAnswer{&found->second} : TableAnswer{.missing = closed}; }, .result_is_stored = request["stored"].truthy()};
+  const Environment environment{.table =
+                                    [&](const Strings& name) {
+                                      auto found = tables.find(to_lower(join(name, ".")));
+                                      if (found == tables.end()) found = tables.find(to_lower(name.back()));
+                                      return found != tables.end() ? TableAnswer{&found->second}
+                                                                   : TableAnswer{.missing = closed};
+                                    },
+                                .result_is_stored = request["stored"].truthy()};
   const std::string_view sql = request["sql"].as_string();
   const Analysis analysis = analyze(sql, dialect, environment);
   if (!request["repeat"].is_int()) return analysis_data(analysis, sql, dialect);
