@@ -38,6 +38,7 @@
 {% endmacro %}
 
 {% macro plait_unsupported(name) %}
+  {% do adapter.require_connection() %}
   {% do exceptions.raise_not_implemented('The ' ~ adapter.type() ~ ' adapter has no ' ~ name) %}
 {% endmacro %}
 

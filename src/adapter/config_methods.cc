@@ -1,9 +1,10 @@
 // The adapter's methods that interpret a node's config.
 
+#include <algorithm>
+
 #include "adapter/record.h"
 #include "adapter/warehouse.h"
 #include "base/hash.h"
-#include "engine/sql_text.h"
 #include "value/operations.h"
 
 namespace plait {
@@ -12,7 +13,7 @@ namespace {
 using Call = const AdapterCall&;
 
 // Empty where the constraint lacks what it needs. `columns` is " (a, b)" for a model's, empty for a column's.
-std::string constraint_sql(const Warehouse& warehouse, const Value& constraint, std::string_view columns) {
+std::string standard_sql(const Warehouse& warehouse, const Value& constraint, std::string_view columns) {
   const std::string type = field_of(constraint, "type").str();
   const std::string expression = field_of(constraint, "expression").string_or();
   if (type == "check") return expression.empty() ? "" : cat("check (", expression, ')');
@@ -35,12 +36,20 @@ std::string constraint_sql(const Warehouse& warehouse, const Value& constraint, 
   throw Error(cat("Could not parse constraint: ", constraint.repr()));
 }
 
+std::string constraint_sql(const Warehouse& warehouse, const Value& constraint, std::string_view columns) {
+  const ConstraintRules& rules = warehouse.traits().constraints;
+  const std::string type = field_of(constraint, "type").str();
+  const std::string sql = standard_sql(warehouse, constraint, columns);
+  if (sql.empty() || std::ranges::find(rules.unsupported, type) != rules.unsupported.end()) return "";
+  return cat(sql, type.ends_with("_key") ? rules.key_suffix : "");
+}
+
 Value render_columns_constraints(Call call) {
   List definitions;
   for (const auto& [key, column] : call.args.required(0, "raw_columns").entries()) {
     const std::string name = column["name"].str();
     std::string sql =
-        cat(column["quote"].truthy() ? quote_identifier(name) : name, ' ', column["data_type"].str());
+        cat(column["quote"].truthy() ? call.warehouse.quote(name) : name, ' ', column["data_type"].str());
     for (const Value& constraint : column["constraints"].items()) {
       if (const std::string part = constraint_sql(call.warehouse, constraint, ""); !part.empty())
         append(sql, ' ', trim(part));

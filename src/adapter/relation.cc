@@ -6,7 +6,6 @@
 #include "base/diagnostic.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "engine/sql_text.h"
 #include "value/temporal.h"
 
 namespace plait {
@@ -16,11 +15,6 @@ using Data = RelationData;
 
 constexpr std::array<std::string_view, 3> kParts = {"database", "schema", "identifier"};
 
-struct RelationType {
-  std::string_view name;
-  std::string_view constant;  // Relation.Table
-  std::string_view test;      // relation.is_table
-};
 constexpr RelationType kTypes[] = {
     {"table", "Table", "is_table"},
     {"view", "View", "is_view"},
@@ -32,21 +26,33 @@ constexpr RelationType kTypes[] = {
     {"ephemeral", "Ephemeral"},
 };
 
-std::optional<std::string> checked_type(const Value& type) {
+const RelationType* find_type(const RelationRules& rules, std::string_view RelationType::* by,
+                              std::string_view name) {
+  for (const std::span<const RelationType> types : {rules.own_types, std::span<const RelationType>(kTypes)}) {
+    if (const auto type = std::ranges::find(types, name, by); type != types.end()) return &*type;
+  }
+  return nullptr;
+}
+
+std::optional<std::string> checked_type(const RelationRules& rules, const Value& type) {
   std::optional<std::string> name = optional_text(type);
-  if (name && std::ranges::find(kTypes, *name, &RelationType::name) == std::end(kTypes)) {
+  if (name && find_type(rules, &RelationType::name, *name) == nullptr) {
     throw Error(cat("'", *name, "' is not a valid RelationType"));
   }
   return name;
 }
 
-std::optional<Value> type_constant(std::string_view name) {
+std::optional<Value> type_constant(const RelationRules& rules, std::string_view name) {
   if (name == "get_relation_type") {
-    return make_function(name,
-                         [](const Args& args) { return Value(checked_type(args.required(0, "value"))); });
+    return make_function(
+        name, [&rules](const Args& args) { return Value(checked_type(rules, args.required(0, "value"))); });
   }
-  const auto* type = std::ranges::find(kTypes, name, &RelationType::constant);
-  return type == std::end(kTypes) ? std::nullopt : std::optional<Value>(type->name);
+  const RelationType* type = find_type(rules, &RelationType::constant, name);
+  return type == nullptr ? std::nullopt : std::optional<Value>(type->name);
+}
+
+bool is_own_field(const Data& data, std::string_view name) {
+  return std::ranges::find(data.rules->own_fields, name) != data.rules->own_fields.end();
 }
 
 template <typename T>
@@ -76,13 +82,17 @@ Value changed(Data data, std::span<const Keyword> changes) {
   for (const auto& [key, value] : changes) {
     const std::string_view name = key.as_string();
     if (name == "path") apply_path(value, data);
-    if (name == "type") data.type = checked_type(value);
+    if (name == "type") data.type = checked_type(*data.rules, value);
     if (name == "quote_policy") apply_policy(value, data.quoted);
     if (name == "include_policy") apply_policy(value, data.included);
     if (name == "dbt_created") data.dbt_created = value.truthy();
     if (name == "limit") data.limit = value.is_missing() ? std::nullopt : std::optional(value.as_int());
     if (name == "event_time_filter" && value.is_missing()) data.event_time.reset();
     if (name == "external") data.external = optional_text(value);
+    if (is_own_field(data, name)) {
+      data.own = Dict(data.own.entries());
+      data.own.as_dict().put(key, value);
+    }
   }
   return make_relation(std::move(data));
 }
@@ -90,7 +100,7 @@ Value changed(Data data, std::span<const Keyword> changes) {
 Value create(Data blank, const Args& args) {
   for (size_t part = 0; part < kParts.size(); ++part)
     blank.path[part] = optional_text(args.optional(part, kParts[part]));
-  blank.type = checked_type(args.optional(3, "type"));
+  blank.type = checked_type(*blank.rules, args.optional(3, "type"));
   return changed(std::move(blank), args.keywords);
 }
 
@@ -119,9 +129,9 @@ class RelationClass final : public WithMethods<RelationClass> {
            return Value(ephemeral_cte_name(args.required(0, "name").str()));
          }},
         {"get_default_quote_policy",
-         [](RelationClass&, const Args&) { return parts_record("Policy", Data().quoted); }},
+         [](RelationClass& self, const Args&) { return parts_record("Policy", self.blank_.rules->quoted); }},
         {"get_default_include_policy",
-         [](RelationClass&, const Args&) { return parts_record("Policy", Data().included); }},
+         [](RelationClass& self, const Args&) { return parts_record("Policy", self.blank_.included); }},
         {"scd_args",
          [](RelationClass&, const Args& args) {
            const Value& key = args.required(0, "primary_key");
@@ -134,7 +144,9 @@ class RelationClass final : public WithMethods<RelationClass> {
   }
 
   std::string_view type_name() const override { return "RelationProxy"; }
-  std::optional<Value> attribute(std::string_view name) override { return type_constant(name); }
+  std::optional<Value> attribute(std::string_view name) override {
+    return type_constant(*blank_.rules, name);
+  }
 
  private:
   Data blank_;
@@ -163,6 +175,7 @@ Value information_schema(Relation& self, const Args& args) {
 Value matches(Relation& self, const Args& args) {
   const Data& data = self.data();
   Data wanted{.rules = data.rules};
+  const std::string mark(1, data.rules->quotes.mark);
   bool exact = true;
   bool approximate = true;
   for (size_t part = 0; part < kParts.size(); ++part) {
@@ -173,10 +186,12 @@ Value matches(Relation& self, const Args& args) {
     exact =
         exact && (data.dbt_created && !data.quoted[part] ? equals_ignoring_case(own, *name) : own == *name);
     approximate =
-        approximate && equals_ignoring_case(replace_all(own, "\"", ""), replace_all(*name, "\"", ""));
+        approximate && equals_ignoring_case(replace_all(own, mark, ""), replace_all(*name, mark, ""));
   }
   if (wanted.path == Data().path) throw Error("matches() needs a database, a schema or an identifier.");
-  if (approximate && !exact) refuse_approximate_match(wanted, data);
+  if (data.rules->near_match == NearMatch::kMatches) return approximate;
+  if (approximate && !exact && data.rules->near_match == NearMatch::kRefused)
+    refuse_approximate_match(wanted, data);
   return exact;
 }
 
@@ -184,7 +199,7 @@ Value to_dict(Relation& self, const Args& /*args*/) {
   const Data& data = self.data();
   return Value::dict({{"path", parts_dict(data.path)},
                       {"type", data.type},
-                      {"quote_character", "\""},
+                      {"quote_character", std::string(1, data.rules->quotes.mark)},
                       {"include_policy", parts_dict(data.included)},
                       {"quote_policy", parts_dict(data.quoted)},
                       {"dbt_created", data.dbt_created}});
@@ -235,7 +250,7 @@ std::string subquery(const Data& data, std::string_view from, std::string_view c
     const std::string alias = cat("_dbt_", purpose, "_subq_", data.identifier().value_or("None"));
     const bool plain =
         to_lower(alias).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-    append(sql, ' ', plain ? alias : quote_identifier(alias));
+    append(sql, ' ', plain ? alias : data.rules->quotes.around(alias));
   }
   return sql;
 }
@@ -250,8 +265,12 @@ std::string filtered(const Data& data, std::string from) {
   if (!data.event_time) return from;
   const auto& [field, start, end] = *data.event_time;
   Strings bounds;
-  if (start) bounds.push_back(cat(field, " >= '", make_utc_datetime(*start).str(), "'"));
-  if (end) bounds.push_back(cat(field, " < '", make_utc_datetime(*end).str(), "'"));
+  const std::string column = replace_all(data.rules->time_column, "{}", field);
+  const auto literal = [&](Instant at) {
+    return replace_all(data.rules->time_literal, "{}", make_utc_datetime(at).str());
+  };
+  if (start) bounds.push_back(cat(column, " >= ", literal(*start)));
+  if (end) bounds.push_back(cat(column, " < ", literal(*end)));
   return bounds.empty() ? from : subquery(data, from, cat("where ", join(bounds, " and ")), "et_filter");
 }
 
@@ -281,11 +300,11 @@ std::string RelationData::render() const {
     const std::optional<std::string>& name = path[part];
     if (!included[part] || !name) continue;
     if (!std::exchange(first, false)) out += '.';
-    out += quoted[part] ? quote_identifier(*name) : *name;
+    out += quoted[part] ? rules->quotes.around(*name) : *name;
   }
   if (information_schema_view && !information_schema_view->empty())
     append(out, '.', *information_schema_view);
-  return out;
+  return rules->renders_lower_case && !information_schema_view ? to_lower(out) : out;
 }
 
 std::string RelationData::str() const {
@@ -309,8 +328,8 @@ std::span<const Method<Relation>> Relation::methods() {
       {"matches", matches},
       {"to_dict", to_dict},
       {"quoted",
-       [](Relation&, const Args& args) {
-         return Value(quote_identifier(args.required(0, "identifier").str()));
+       [](Relation& self, const Args& args) {
+         return Value(self.data_.rules->quotes.around(args.required(0, "identifier").str()));
        }},
       {"render_limited", [](Relation& self, const Args&) { return Value(limited(self.data_)); }},
       {"render_event_time_filtered",
@@ -334,11 +353,11 @@ bool Relation::has_method(std::string_view name) const {
 }
 
 std::optional<Value> Relation::call_method(std::string_view name, const Args& args) {
-  if (std::optional<Value> result = WithMethods::call_method(name, args)) return result;
   for (const Method<Relation>& method : data_.rules->own_methods) {
     if (method.name == name) return method.body(*this, args);
   }
-  return RelationClass({.rules = data_.rules}).call_method(name, args);
+  if (std::optional<Value> result = WithMethods::call_method(name, args)) return result;
+  return RelationClass(blank_relation(*data_.rules)).call_method(name, args);
 }
 
 std::string_view Relation::type_name() const {
@@ -348,13 +367,17 @@ std::string_view Relation::type_name() const {
 std::string Relation::repr() const { return cat('<', type_name(), ' ', data_.render(), '>'); }
 
 std::optional<Value> Relation::attribute(std::string_view name) {
+  for (const RelationAttribute& own : data_.rules->own_attributes) {
+    if (own.name == name) return own.read(data_);
+  }
+  if (is_own_field(data_, name)) return data_.own[name];
   if (name == "identifier" || name == "name" || name == "table") return data_.identifier();
   if (name == "schema") return data_.schema();
   if (name == "database") return data_.database();
   if (name == "type") return data_.type;
   if (name.starts_with("is_")) {
-    const auto* type = std::ranges::find(kTypes, name, &RelationType::test);
-    return type == std::end(kTypes) ? std::nullopt : std::optional<Value>(data_.type == type->name);
+    const RelationType* type = find_type(*data_.rules, &RelationType::test, name);
+    return type == nullptr ? std::nullopt : std::optional<Value>(data_.type == type->name);
   }
   if (name == "can_be_renamed") return has_type(data_, data_.rules->renameable_types);
   if (name == "can_be_replaced") return has_type(data_, data_.rules->replaceable_types);
@@ -363,7 +386,7 @@ std::optional<Value> Relation::attribute(std::string_view name) {
   if (name == "path") return parts_record("Path", data_.path);
   if (name == "quote_policy") return parts_record("Policy", data_.quoted);
   if (name == "include_policy") return parts_record("Policy", data_.included);
-  if (name == "quote_character") return "\"";
+  if (name == "quote_character") return std::string(1, data_.rules->quotes.mark);
   if (name == "dbt_created") return data_.dbt_created;
   if (name == "limit") return data_.limit ? Value(*data_.limit) : Value();
   if (name == "event_time_filter") return event_time_record(data_.event_time);
@@ -373,7 +396,7 @@ std::optional<Value> Relation::attribute(std::string_view name) {
   if (name == "information_schema_view" && data_.information_schema_view) {
     return data_.information_schema_view->empty() ? Value() : Value(data_.information_schema_view);
   }
-  return type_constant(name);
+  return type_constant(*data_.rules, name);
 }
 
 std::optional<Value> Relation::item(const Value& key) { return attribute(key.str()); }
@@ -385,7 +408,18 @@ bool Relation::equals(const Value& other) const {
 
 uint64_t Relation::hash() const { return hash_bytes(data_.render()); }
 
+RelationData blank_relation(const RelationRules& rules) {
+  return {.rules = &rules, .quoted = rules.quoted, .included = {rules.has_databases, true, true}};
+}
+
 Value make_relation(RelationData data) {
+  const std::string database = data.database().value_or("");
+  if (!data.rules->has_databases && !database.empty() && data.schema() != database &&
+      !data.information_schema_view) {
+    throw Error(ErrorKind::kRuntime,
+                cat("This warehouse has schemas but no databases, so a relation cannot be in '", database,
+                    "'. Remove that setting."));
+  }
   const size_t limit = data.rules->max_name_length;
   const std::optional<std::string>& name = data.identifier();
   if (limit != 0 && data.type && name && name->size() > limit) {
@@ -410,6 +444,8 @@ void apply_policy(const Value& policy, std::array<bool, 3>& parts) {
   }
 }
 
+Value policy_dict(const std::array<bool, 3>& parts) { return parts_dict(parts); }
+
 void refuse_approximate_match(const RelationData& wanted, const RelationData& found) {
   throw Error(cat("Looking for ", wanted.render(), " found only an approximate match, ", found.render(),
                   ", which differs in case. Rename or drop it, or use its exact name."));
@@ -421,7 +457,8 @@ Value make_ephemeral_relation(RelationData model) {
   return make_relation(
       {.rules = model.rules,
        .path = {std::nullopt, std::nullopt, ephemeral_cte_name(model.identifier().value_or(""))},
-       .quoted = {true, true, false},
+       .quoted = {model.rules->quoted[0], model.rules->quoted[1], false},
+       .included = model.included,
        .type = "cte",
        .limit = model.limit,
        .event_time = std::move(model.event_time)});

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "adapter/quoting.h"
 #include "base/clock.h"
 #include "value/object.h"
 
@@ -17,14 +18,41 @@ struct EventTimeFilter {
 };
 
 class Relation;
+struct RelationData;
+
+struct RelationType {
+  std::string_view name;
+  std::string_view constant;  // Relation.Table
+  std::string_view test;      // relation.is_table
+};
+
+struct RelationAttribute {
+  std::string_view name;
+  Value (*read)(const RelationData& relation);
+};
+
+// What matches() makes of a name that differs only in case.
+enum class NearMatch : uint8_t { kRefused, kDiffers, kMatches };
 
 // What differs between warehouses' relations. Instances are static.
 struct RelationRules {
   std::string_view class_name;  // "DuckDBRelation"
-  size_t max_name_length = 0;   // 0 for no limit.
+  Quotes quotes;
+  std::array<bool, 3> quoted = {true, true, true};  // Database, schema and identifier, by default.
+  bool has_databases = true;
+  bool renders_lower_case = false;
+  NearMatch near_match = NearMatch::kRefused;
+  // The two sides of an event-time comparison, with {} for the column and for the moment.
+  std::string_view time_column = "{}";
+  std::string_view time_literal = "'{}'";
+  size_t max_name_length = 0;  // 0 for no limit.
   bool subquery_needs_alias = true;
   std::span<const std::string_view> renameable_types;
   std::span<const std::string_view> replaceable_types;
+  std::span<const RelationType> own_types;
+  std::span<const std::string_view> own_fields;  // Further keywords of create(), kept as attributes.
+  // These come before the shared ones of the same name.
+  std::span<const RelationAttribute> own_attributes;
   std::span<const Method<Relation>> own_methods;
 };
 
@@ -45,6 +73,8 @@ struct RelationData {
   std::optional<std::string> external;  // Rendered in place of the name.
   // Set, perhaps to "", on what information_schema() gives.
   std::optional<std::string> information_schema_view;
+
+  Value own;  // None, or a dict of the rules' own_fields, which copies share.
 
   const std::optional<std::string>& database() const { return path[kDatabase]; }
   const std::optional<std::string>& schema() const { return path[kSchema]; }
@@ -80,6 +110,7 @@ class Relation final : public WithMethods<Relation> {
   RelationData data_;
 };
 
+RelationData blank_relation(const RelationRules& rules);  // No name, and the warehouse's policies.
 Value make_relation(RelationData data);
 const RelationData& relation_data(const Value& relation);  // Throws for any other value.
 
@@ -87,6 +118,7 @@ const RelationData& relation_data(const Value& relation);  // Throws for any oth
 Value make_relation_class(RelationData blank);
 // Sets the parts that `policy`, a dict or a relation's policy, gives as true or false.
 void apply_policy(const Value& policy, std::array<bool, 3>& parts);
+Value policy_dict(const std::array<bool, 3>& parts);
 // dbt's refusal to choose when `found` differs from what was `wanted` only in case.
 [[noreturn]] void refuse_approximate_match(const RelationData& wanted, const RelationData& found);
 

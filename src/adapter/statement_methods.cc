@@ -65,7 +65,7 @@ Value quote_as_configured(Call call) {
   const Value& identifier = call.args.required(0, "identifier");
   const Value policy = field_of(call.warehouse.make_relation({}), "quote_policy");
   return field_of(policy, call.args.required(1, "quote_key").str()).truthy()
-             ? quote_identifier(identifier.str())
+             ? call.warehouse.quote(identifier.str())
              : identifier;
 }
 
@@ -75,13 +75,19 @@ Value quote_seed_column(Call call) {
   if (!quote.is_missing() && !quote.is_bool()) {
     throw Error(cat("The seed config 'quote_columns' must be true or false, not ", quote.repr(), "."));
   }
-  return quote.is_missing() || quote.truthy() ? quote_identifier(column.str()) : column;
+  const bool quotes = quote.is_missing() ? call.warehouse.traits().loading.quotes_columns : quote.truthy();
+  return quotes ? call.warehouse.quote(column.str()) : column;
 }
 
 Value convert_type(Call call) {
   const TableData& table = *as_table(call.args.required(0, "agate_table")).data();
   return storage_type(table, column_index(table, call.args.required(1, "col_idx")),
                       call.warehouse.traits().loading);
+}
+
+Value require_connection(Call call) {
+  call.warehouse.require_connection();
+  return {};
 }
 
 [[noreturn]] Value refuse_method(std::string_view name) {
@@ -93,6 +99,9 @@ constexpr AdapterMethod kMethods[] = {
      StandIn::kEmptyResult},
     {"run_sql_for_tests", [](Call) { return refuse_method("run_sql_for_tests"); }},
     {"type", [](Call call) { return Value(call.warehouse.type()); }},
+    {"require_connection", require_connection, StandIn::kNone},
+    // A warehouse that connects has its own.
+    {"get_column_schema_from_query", require_connection, StandIn::kEmptyList},
     {"execute", execute, StandIn::kEmptyResult},
     {"add_query", add_query, StandIn::kPairOfNones},
     {"commit",
@@ -107,7 +116,8 @@ constexpr AdapterMethod kMethods[] = {
        return Value();
      },
      StandIn::kNone},
-    {"quote", [](Call call) { return Value(quote_identifier(call.args.required(0, "identifier").str())); }},
+    {"quote",
+     [](Call call) { return Value(call.warehouse.quote(call.args.required(0, "identifier").str())); }},
     {"quote_as_configured", quote_as_configured},
     {"quote_seed_column", quote_seed_column},
     {"string_literal", [](Call call) { return Value(quote_string(call.args.required(0, "text").str())); }},

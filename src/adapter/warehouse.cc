@@ -4,7 +4,6 @@
 
 #include "adapter/record.h"
 #include "base/interrupt.h"
-#include "engine/sql_text.h"
 
 namespace plait {
 namespace {
@@ -32,10 +31,10 @@ class FlagSetting final : public Object {
 Warehouse::Warehouse(const WarehouseTraits& traits, const Value& quoting, std::string database,
                      std::string schema)
     : traits_(traits),
-      blank_{.rules = &traits.relations},
+      blank_(blank_relation(traits.relations)),
       database_(std::move(database)),
       schema_(std::move(schema)) {
-  apply_policy(quoting, blank_.quoted);
+  apply_policy(traits.project.without_aliases(quoting), blank_.quoted);
   api_ =
       Value::dict({{"Relation", make_relation_class(blank_)}, {"Column", make_column_class(traits.columns)}});
   for (const auto methods : {traits.own_methods, statement_methods(), catalog_methods(), config_methods()}) {
@@ -43,7 +42,9 @@ Warehouse::Warehouse(const WarehouseTraits& traits, const Value& quoting, std::s
   }
 }
 
-std::string Warehouse::quote(std::string_view identifier) const { return quote_identifier(identifier); }
+std::string Warehouse::quote(std::string_view identifier) const {
+  return traits_.columns.quotes.around_column(identifier);
+}
 
 RelationData Warehouse::relation(const RelationName& name) const {
   RelationData data = blank_;

@@ -14,13 +14,20 @@ struct BehaviorFlag {
   bool by_default = false;
 };
 
+struct ConstraintRules {
+  std::span<const std::string_view> unsupported;  // Types that are left out of a table's definition.
+  std::string_view key_suffix;                    // After a primary or foreign key.
+};
+
 // What is data about a warehouse. Instances are static.
 struct WarehouseTraits {
   std::string_view type;
   bool ignores_identifier_case = false;
+  ProjectRules project;
   RelationRules relations;
   ColumnRules columns;
   LoadRules loading;
+  ConstraintRules constraints;
   std::span<const BehaviorFlag> behavior_flags;
   std::span<const AdapterMethod> own_methods;
 };
@@ -31,10 +38,13 @@ class Warehouse : public Adapter {
   Warehouse(const WarehouseTraits& traits, const Value& quoting, std::string database, std::string schema);
 
   std::string_view type() const final { return traits_.type; }
+  const ProjectRules& project_rules() const final { return traits_.project; }
   const std::string& default_database() const final { return database_; }
   const std::string& default_schema() const final { return schema_; }
   bool ignores_identifier_case() const final { return traits_.ignores_identifier_case; }
   std::string quote(std::string_view identifier) const final;
+  Value default_quoting() const final { return policy_dict(traits_.relations.quoted); }
+  Value quoting() const final { return policy_dict(blank_.quoted); }
   Value make_relation(const RelationName& name) const final { return plait::make_relation(relation(name)); }
   std::string render_relation(const RelationName& name) const final { return relation(name).render(); }
   Value make_source_relation(const RelationName& name, const Value& /*source*/) const override {

@@ -1,5 +1,6 @@
 // The searches for a macro that dbt makes outside templates.
 
+#include <algorithm>
 #include <ranges>
 
 #include "context/node_context.h"
@@ -31,10 +32,11 @@ const MacroNode* find_built_in(const Services& services, std::string_view name) 
 }
 
 const MacroNode* choose_materialization(const Services& services, std::string_view name) {
-  const Strings names{cat("materialization_", name, '_', services.adapter().type()),
-                      cat("materialization_", name, "_default")};
-  const bool is_built_in =
-      find_built_in(services, names[0]) != nullptr || find_built_in(services, names[1]) != nullptr;
+  Strings names = services.adapter().type_names();
+  names.emplace_back("default");
+  for (std::string& type : names) type = cat("materialization_", name, '_', type);
+  const bool is_built_in = std::ranges::any_of(
+      names, [&](const std::string& macro_name) { return find_built_in(services, macro_name) != nullptr; });
   const bool ignores_packages =
       is_built_in &&
       services.configuration().behavior("require_explicit_package_overrides_for_builtin_materializations");

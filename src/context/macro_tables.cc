@@ -27,12 +27,13 @@ class PackageNamespace final : public MappingObject {
 
 }  // namespace
 
-MacroTables::MacroTables(const Configuration& configuration, const MacroIndex& index,
-                         std::string_view adapter_type)
+MacroTables::MacroTables(const Configuration& configuration, const MacroIndex& index, Strings adapter_types)
     : index_(index),
       root_(configuration.root().name),
-      prefixes_{cat(adapter_type, "__"), "default__"},
+      prefixes_(std::move(adapter_types)),
       built_ins_prefer_overrides_(configuration.behavior("builtin_macros_prefer_overrides")) {
+  prefixes_.emplace_back("default");
+  for (std::string& prefix : prefixes_) prefix += "__";
   macros_.reserve(index.all.size());
   for (const MacroNode& macro : index.all) {
     macros_.emplace_back(macro.name, macro.code, macro.id);

@@ -16,7 +16,7 @@ class MacroTables {
     Dict implementations;
   };
 
-  MacroTables(const Configuration& configuration, const MacroIndex& index, std::string_view adapter_type);
+  MacroTables(const Configuration& configuration, const MacroIndex& index, Strings adapter_types);
   MacroTables(const MacroTables&) = delete;
   MacroTables& operator=(const MacroTables&) = delete;
   ~MacroTables();

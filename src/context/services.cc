@@ -31,7 +31,7 @@ Value with_interned_strings(const Value& dict) {
 }  // namespace
 
 SharedState::SharedState(const Services& services)
-    : macros(services.configuration(), services.manifest().macros, services.adapter().type()),
+    : macros(services.configuration(), services.manifest().macros, services.adapter().type_names()),
       target(with_interned_strings(make_target(services.configuration().profile, services.adapter()))),
       parse_adapter(make_parse_adapter_object(services.adapter())) {}
 

@@ -25,16 +25,26 @@ Strings keys_of(const Value& dict) {
   return keys;
 }
 
+bool lacks_variable(const Error& error) {
+  return contains(error.what(), "Env var required but not provided");
+}
+
 // A password may hold "{{" or "{%" by chance; dbt then takes it as written.
 Value render_output(const Value& written, const YamlPlace& place, const LoadOptions& options,
                     Messages& messages) {
+  const bool needs_no_credentials = loads_without_credentials(
+      render_with_secrets(written["type"], place / "type", options, messages).str());
   Dict output = written.entries();
   for (auto& [key, value] : output) {
     const std::string name = key.str();
     try {
       value = render_with_secrets(value, place / name, options, messages);
-    } catch (const Error&) {
-      if (name != "password" || contains(value.str(), "env_var")) throw;
+    } catch (const Error& error) {
+      if (needs_no_credentials && lacks_variable(error)) {
+        value = unset_setting(error);
+      } else if (name != "password" || contains(value.str(), "env_var")) {
+        throw;
+      }
     }
   }
   return output;
@@ -209,6 +219,7 @@ Configured read_configuration(const LoadOptions& options, Messages& messages) {
   const Value settings = configuration.root().settings;
   if (!settings["flags"].truthy()) settings.as_dict().set("flags", bare.settings["flags"]);
   if (settings["quoting"].truthy()) configured.adapter = adapter_for(settings["quoting"]);
+  settings.as_dict().set("quoting", configured.adapter->quoting());
   configured.adapter->set_behavior_flags(settings["flags"]);
   read_packages(configuration, target, messages);
   return configured;

@@ -7,7 +7,7 @@ Loading::Loading(const Configuration& configuration, Adapter& adapter, Messages&
       adapter(adapter),
       messages(messages),
       manifest(manifest),
-      configs(configuration),
+      configs(configuration, adapter.project_rules()),
       target(make_target(configuration.profile, adapter)) {}
 
 void Loading::fail(std::string message, Location location) {

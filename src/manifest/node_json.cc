@@ -140,7 +140,7 @@ void describe_built_node(const Manifest& manifest, const Node& node, const Compi
   describe_absent_details(node, sink);
   describe_dependencies(manifest, node, compiled, sink);
   if (node.type == kSeed) return;
-  sink.text_field("language", node.is_python ? "python" : "sql");
+  sink.text_field("language", node.is_python ? "python" : node.path.ends_with(".js") ? "javascript" : "sql");
   describe_refs(node, sink);
   describe_sources(node, sink);
   describe_calls("metrics", node.metrics, sink);

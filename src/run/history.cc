@@ -16,7 +16,11 @@ std::string identify_warehouse(const Adapter& adapter, const std::string& projec
   const Value target = adapter.target();
   std::string path = target["path"].string_or();
   if (!path.empty()) path = relative_path(normal_path(join_path(project_root, path)), project_root);
-  return cat(adapter.type(), '\n', path, '\n', target["host"].string_or(), '\n', target["port"].string_or());
+  // An object stands for a setting whose environment variable is not set.
+  const auto setting = [&](std::string_view key) {
+    return target[key].is_object() ? "" : target[key].string_or();
+  };
+  return cat(adapter.type(), '\n', path, '\n', setting("host"), '\n', setting("port"));
 }
 
 }  // namespace

@@ -19,6 +19,12 @@ bool only_reads(Command command) {
   return command == Command::kCompile || command == Command::kShow || command == Command::kDocsGenerate;
 }
 
+// The other commands connect only if a template sends a query.
+bool always_connects(const RunRequest& request) {
+  if (request.command == Command::kDocsGenerate) return !request.empty_catalog;
+  return request.command != Command::kCompile && request.command != Command::kRunOperation;
+}
+
 std::vector<NodeId> find_runnable(const Invocation& run) {
   const bool runs_sources = run.request.command == Command::kFreshness;
   std::vector<NodeId> nodes;
@@ -192,6 +198,7 @@ RunOutcome run_command(Snapshot& snapshot, const RunRequest& request, RunObserve
   const double started = steady_seconds();
   RunOutcome outcome;
   note_errors(outcome, [&] {
+    if (always_connects(request)) snapshot.adapter->require_connection();
     Invocation run(*snapshot.services, request, observer);
     note_errors(outcome, [&] {
       if (request.command == Command::kRunOperation) {

@@ -83,7 +83,7 @@ def test_an_extension_comes_from_the_repository_named(project):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"type": "snowflake"}, "no adapter of type 'snowflake'"),
+        ({"type": "fabric"}, "no adapter of type 'fabric'"),
         ({"database": "other"}, "'database' must be 'warehouse'"),
         ({"attach": "a.duckdb"}, "'attach' must be a list"),
         ({"type": "postgres", "dbname": "a"}, "'host' is a required property"),

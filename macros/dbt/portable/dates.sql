@@ -77,7 +77,7 @@
 
 {% macro default__date_spine(datepart, start_date, end_date) %}
 with spine as (
-  select ({{ dbt.dateadd(datepart, 'row_number() over () - 1', start_date) }}) as date_{{ datepart }}
+  select ({{ dbt.dateadd(datepart, 'row_number() over (order by generated_number) - 1', start_date) }}) as date_{{ datepart }}
   from ({{ dbt.generate_series(dbt.get_intervals_between(start_date, end_date, datepart)) }}) as steps
 )
 select * from spine where date_{{ datepart }} <= {{ end_date }}

@@ -3,7 +3,7 @@
 {% endmacro %}
 
 {% macro default__get_columns_in_relation(relation) %}
-  {% do plait_unsupported('get_columns_in_relation') %}
+  {{ return(plait_unsupported('get_columns_in_relation') if execute else []) }}
 {% endmacro %}
 
 {% macro sql_convert_columns_in_relation(table) %}

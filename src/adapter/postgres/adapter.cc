@@ -12,12 +12,8 @@ using Call = const AdapterCall&;
 
 constexpr size_t kLongestName = 63;
 constexpr BehaviorFlag kFlags[] = {{"postgres_skip_autocommit_transaction_statements", true}};
+constexpr NamePair kAliases[] = {{"dbname", "database"}, {"pass", "password"}};
 constexpr std::string_view kTablesAndViews[] = {"table", "view"};
-constexpr std::string_view kIntegerTypes[] = {"smallint", "integer",   "bigint",  "smallserial",
-                                              "serial",   "bigserial", "int2",    "int4",
-                                              "int8",     "serial2",   "serial4", "serial8"};
-constexpr std::string_view kFloatTypes[] = {"real",   "float4", "float", "double precision",
-                                            "float8", "double"};
 
 constexpr Method<Relation> kRelationMethods[] = {
     {"relation_max_name_length", [](Relation&, const Args&) { return Value(kLongestName); }},
@@ -51,15 +47,13 @@ constexpr AdapterMethod kMethods[] = {
 
 constexpr WarehouseTraits kTraits = {
     .type = "postgres",
+    .project = {.key_aliases = kAliases},
     .relations = {.class_name = "PostgresRelation",
                   .max_name_length = kLongestName,
                   .renameable_types = kTablesAndViews,
                   .replaceable_types = kTablesAndViews,
                   .own_methods = kRelationMethods},
-    .columns = {.class_name = "PostgresColumn",
-                .integer_types = kIntegerTypes,
-                .float_types = kFloatTypes,
-                .has_unbounded_text = true},
+    .columns = {.class_name = "PostgresColumn", .has_unbounded_text = true},
     .loading = {.longest_number_type = "numeric"},
     .behavior_flags = kFlags,
     .own_methods = kMethods,

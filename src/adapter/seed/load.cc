@@ -220,9 +220,7 @@ std::vector<ResultColumn> match_columns(const Strings& names, const std::vector<
   return targets;
 }
 
-}  // namespace
-
-std::string storage_type(const TableData& table, size_t column, const LoadRules& rules) {
+std::string standard_type(const TableData& table, size_t column, const LoadRules& rules) {
   switch (table.types[column]) {
     case CellType::kInteger:
     case CellType::kNumber:
@@ -236,6 +234,14 @@ std::string storage_type(const TableData& table, size_t column, const LoadRules&
     default:
       return "text";
   }
+}
+
+}  // namespace
+
+std::string storage_type(const TableData& table, size_t column, const LoadRules& rules) {
+  const std::string type = standard_type(table, column, rules);
+  const auto own = std::ranges::find(rules.type_names, type, &NamePair::from);
+  return own != rules.type_names.end() ? std::string(own->to) : type;
 }
 
 std::string load_rows(Session& session, const Value& relation, const TableData& table) {

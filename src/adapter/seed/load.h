@@ -11,6 +11,8 @@ struct LoadRules {
   std::string_view longest_number_type;  // For more than 38 digits.
   // In a text column, only an empty cell and "null", "Null" and "NULL" are NULL, not a cell of spaces.
   bool exact_nulls = false;
+  bool quotes_columns = true;            // Unless the seed's config says.
+  std::span<const NamePair> type_names;  // Its own names for the standard types.
 };
 
 // The narrowest of dbt's types, or a wider one, that keeps every value of the column.

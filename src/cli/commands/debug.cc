@@ -31,6 +31,7 @@ void try_connection(CommandCall& call, const Profile& profile) {
       make_adapter({.type = profile.adapter_type,
                     .output = profile.output,
                     .project_root = call.load_options().flags["project_dir"].string_or()});
+  adapter->require_connection();
   adapter->set_listener(&call.reporter());
   say(call.log(), "Connection:");
   const Value target = adapter->target();

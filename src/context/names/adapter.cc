@@ -93,7 +93,9 @@ void add_adapter_names(NameTable& table) {
                  [](RenderContext& context) { return context.services().adapter().api().deep_copy(); });
   table.property("column", kInMacros,
                  [](RenderContext& context) { return context.services().adapter().api()["Column"]; });
-  table.constant("sql_now", kInMacros, "now()");
+  table.property("sql_now", kInMacros, [](RenderContext& context) {
+    return Value(context.services().adapter().project_rules().now_sql);
+  });
   table.function("adapter_macro", kInMacros, [](RenderContext&, const Args& args) -> Value {
     throw Error(cat("The \"adapter_macro\" macro has been deprecated. Use adapter.dispatch to find \"",
                     args.required(0, "name").str(), "\", and call the result."));

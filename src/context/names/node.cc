@@ -2,6 +2,7 @@
 
 #include "context/names/names.h"
 #include "context/node_view.h"
+#include "context/shared_state.h"
 
 namespace plait {
 namespace {
@@ -80,7 +81,7 @@ void add_node_names(NameTable& table) {
   table.constant("defer_relation", kInNodes, {});
   table.property("database", kInMacros, [](RenderContext& context) {
     const Node* node = own_node(context);
-    return node != nullptr ? Value(node->database) : Value(context.services().adapter().default_database());
+    return node != nullptr ? Value(node->database) : context.services().shared().target["database"];
   });
   table.property("schema", kInMacros, [](RenderContext& context) {
     const Node* node = own_node(context);

@@ -191,11 +191,11 @@ class ReferenceFunction final : public Object {
 };
 
 // Sources and functions do not follow the project's `quoting`.
-RelationName independent_name(const Node& node) {
-  Dict quoting;
-  for (const std::string_view part : {"database", "schema", "identifier"}) {
-    const Value& chosen = node.details["quoting"][part];
-    quoting.set(part, chosen.is_none() || chosen.truthy());
+RelationName independent_name(const Adapter& adapter, const Node& node) {
+  Value quoting = adapter.default_quoting();
+  for (auto& [part, is_quoted] : quoting.as_dict()) {
+    if (const Value& chosen = node.details["quoting"][part.as_string()]; !chosen.is_none())
+      is_quoted = chosen;
   }
   return {node.database, node.schema, node.alias, std::move(quoting)};
 }
@@ -207,7 +207,8 @@ Value built_relation(const Services& services, const Node& node) {
   if (node.type != kSource) return adapter.make_relation({node.database, node.schema, node.alias, {}});
   const auto make = [&] {
     return adapter.make_source_relation(
-        independent_name(node), node_to_value(services.manifest(), node, nullptr, NodeShape::kManifest));
+        independent_name(adapter, node),
+        node_to_value(services.manifest(), node, nullptr, NodeShape::kManifest));
   };
   const std::vector<Node>& nodes = services.manifest().nodes;
   const bool is_settled = node.id < nodes.size() && &nodes[node.id] == &node;
@@ -216,7 +217,8 @@ Value built_relation(const Services& services, const Node& node) {
 
 Value relation_of(const Services& services, const Node& node) {
   if (node.type == kFunction) {
-    RelationData function = relation_data(services.adapter().make_relation(independent_name(node)));
+    RelationData function =
+        relation_data(services.adapter().make_relation(independent_name(services.adapter(), node)));
     function.type = "function";
     return make_relation(std::move(function));
   }

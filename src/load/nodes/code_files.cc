@@ -58,7 +58,7 @@ Draft read_whole_file(Loading& loading, ResourceType type, const ProjectFile& fi
   }
   const auto read = [&] {
     node.code = stripped(file.read());
-    if (file.path.ends_with(".js")) {
+    if (file.path.ends_with(".js") && !loading.adapter.project_rules().has_javascript_functions) {
       throw Error(ErrorKind::kParsing,
                   cat("JavaScript functions are not supported on ", loading.adapter.type(), "."),
                   {node.code.file});

@@ -140,7 +140,8 @@ void add_config_call(Value& calls, const Value& call) {
   }
 }
 
-ConfigLayers::ConfigLayers(const Configuration& configuration) : configuration_(configuration) {
+ConfigLayers::ConfigLayers(const Configuration& configuration, const ProjectRules& rules)
+    : configuration_(configuration), rules_(rules) {
   const bool analyses_have_section = configuration.behavior("require_corrected_analysis_fqns");
   for (const Project& project : configuration.projects) {
     Trees& trees = trees_[project.name];
@@ -154,19 +155,21 @@ ConfigLayers::ConfigLayers(const Configuration& configuration) : configuration_(
   }
 }
 
-Value ConfigLayers::with_adapter_names(const Value& layer) const {
-  if (configuration_.profile.adapter_type != "postgres" || !layer.entries().contains("dbname")) return layer;
-  Dict renamed = layer.entries();
-  renamed.set("database", renamed.take("dbname"));
-  return renamed;
+void ConfigLayers::apply(const Shape& shape, Dict& config, const Value& layer) const {
+  Value adapted = rules_.without_aliases(layer);
+  for (const std::string_view key : rules_.merged_configs) {
+    if (config[key].is_dict() && adapted[key].is_dict())
+      adapted = merged(adapted, Value::dict({{key, merged(config[key], adapted[key])}}));
+  }
+  apply_config_layer(shape, config, adapted);
 }
 
 void ConfigLayers::build(Level& level, ResourceType type, const Value& rendered, const Value& written) const {
-  level.own = with_adapter_names(settings_at(rendered));
+  level.own = settings_at(rendered);
   const Level none;
   const Level& parent = level.parent != nullptr ? *level.parent : none;
   Dict inherited = parent.inherited.entries();
-  apply_config_layer(config_shape(type), inherited, level.own);
+  apply(config_shape(type), inherited, level.own);
   level.unrendered = merged(parent.unrendered, settings_at(written));
   try {
     level.finished = finish(type, inherited, {});
@@ -196,7 +199,7 @@ const ConfigLayers::Level& ConfigLayers::deepest(std::string_view project, const
 
 void ConfigLayers::apply_root_levels(const Level& level, const Shape& shape, Dict& config) const {
   if (level.parent != nullptr) apply_root_levels(*level.parent, shape, config);
-  apply_config_layer(shape, config, level.own);
+  apply(shape, config, level.own);
 }
 
 Value ConfigLayers::resolve(const Node& node, const Value& properties, const Value& calls,
@@ -210,8 +213,8 @@ Value ConfigLayers::resolve(const Node& node, const Value& properties, const Val
 
   const Shape& shape = config_shape(node.type);
   Dict layers = own.inherited.entries();
-  apply_config_layer(shape, layers, with_adapter_names(properties));
-  apply_config_layer(shape, layers, with_adapter_names(calls));
+  apply(shape, layers, properties);
+  apply(shape, layers, calls);
   if (root != nullptr) apply_root_levels(*root, shape, layers);
   return finish(node.type, std::move(layers), place);
 }

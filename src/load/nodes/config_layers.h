@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "adapter/adapter.h"
 #include "load/yaml/shape.h"
 #include "manifest/node.h"
 #include "manifest/project.h"
@@ -20,7 +21,7 @@ const Shape& config_shape(ResourceType type);
 // properties, its config() calls, and for a package's node the root project's dbt_project.yml.
 class ConfigLayers {
  public:
-  explicit ConfigLayers(const Configuration& configuration);
+  ConfigLayers(const Configuration& configuration, const ProjectRules& rules);
 
   // Nodes of a folder with nothing of their own share one result.
   Value resolve(const Node& node, const Value& properties, const Value& calls, const YamlPlace& place) const;
@@ -45,9 +46,10 @@ class ConfigLayers {
   void build(Level& level, ResourceType type, const Value& rendered, const Value& written) const;
   const Level& deepest(std::string_view project, const Node& node) const;
   void apply_root_levels(const Level& level, const Shape& shape, Dict& config) const;
-  Value with_adapter_names(const Value& layer) const;
+  void apply(const Shape& shape, Dict& config, const Value& layer) const;
 
   const Configuration& configuration_;
+  const ProjectRules& rules_;
   StringMap<Trees> trees_;
 };
 

@@ -112,7 +112,7 @@ Node start_node(Loading& loading, ResourceType type, const Project& project, std
   node.path = std::move(path);
   node.original_file_path = std::move(original_file_path);
   node.fqn = std::move(fqn);
-  node.database = loading.adapter.default_database();
+  if (!loading.adapter.default_database().empty()) node.database = loading.adapter.default_database();
   node.schema = loading.adapter.default_schema();
   node.details = Value::dict();
   try {

@@ -185,7 +185,9 @@ std::vector<DocBlock> read_docs_file(Loading& loading, const ProjectFile& file) 
 
 void add_built_ins(Loading& loading) {
   Manifest& manifest = loading.manifest;
-  manifest.macros.built_in_packages = {cat("dbt_", loading.adapter.type()), "dbt"};
+  for (const std::string& type : loading.adapter.type_names())
+    manifest.macros.built_in_packages.push_back(cat("dbt_", type));
+  manifest.macros.built_in_packages.emplace_back("dbt");
   for (const std::string& package : manifest.macros.built_in_packages) {
     const std::string folder = cat("macros/", package, "/");
     for (const EmbeddedFile& file : embedded_files()) {

@@ -167,16 +167,18 @@ Draft make_source_table(Loading& loading, const SourceEntry& source, const Value
 
 std::vector<SourceEntry> read_sources(Loading& loading, const std::vector<const Entry*>& entries) {
   std::vector<SourceEntry> sources;
-  std::vector<const Entry*> overrides;
+  std::vector<SourceEntry> overrides;
+  const ProjectRules& rules = loading.adapter.project_rules();
   for (const Entry* entry : entries) {
-    if (entry->rendered["overrides"].is_none()) {
-      sources.push_back({entry, nullptr, entry->rendered});
-    } else {
-      overrides.push_back(entry);
-    }
+    const auto read = [&] {
+      const Value properties = rules.without_aliases(entry->rendered, true);
+      (properties["overrides"].is_none() ? sources : overrides).push_back({entry, nullptr, properties});
+    };
+    loading.attempt(read, [&] { return entry->place().location(); });
   }
-  for (const Entry* override : overrides) {
-    const Value& changes = override->rendered;
+  for (const SourceEntry& replacement : overrides) {
+    const Entry* override = replacement.entry;
+    const Value& changes = replacement.properties;
     bool is_used = false;
     for (SourceEntry& source : sources) {
       if (source.entry->project().name != changes["overrides"].str() ||

@@ -61,7 +61,7 @@ Value RunResolver::relation(const Services& services, const Node& target) {
 
   RelationData data = relation_data(plain);
   if (run_.request.empty) data.limit = 0;
-  if (std::string column = event_time_column(target); span && !column.empty()) {
+  if (std::string column = event_time_column(run_.services.adapter(), target); span && !column.empty()) {
     data.event_time = EventTimeFilter{std::move(column), span->start, span->end};
   }
   return make_relation(std::move(data));
@@ -83,11 +83,11 @@ std::optional<Window> RunResolver::window() const {
   return Window{std::max(batch_->start, sample->start), std::min(batch_->end, sample->end)};
 }
 
-std::string event_time_column(const Node& node) {
+std::string event_time_column(const Adapter& adapter, const Node& node) {
   std::string name = node.config["event_time"].string_or();
   const Value& own_choice = node.columns[name]["quote"];
   const Value& quotes = own_choice.is_none() ? node.details["quoting"]["column"] : own_choice;
-  return quotes.truthy() && !name.empty() ? cat('"', replace_all(name, "\"", "\"\""), '"') : name;
+  return quotes.truthy() && !name.empty() ? adapter.quote(name) : name;
 }
 
 const Node& find_referenced(const Manifest& manifest, std::string_view expression, const Node& from) {

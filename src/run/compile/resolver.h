@@ -24,7 +24,7 @@ class RunResolver final : public Resolver {
 };
 
 // The node's `event_time` column as SQL, or empty.
-std::string event_time_column(const Node& node);
+std::string event_time_column(const Adapter& adapter, const Node& node);
 
 // The node that "ref('orders')" or "source('shop', 'orders')" names in `from`'s properties.
 const Node& find_referenced(const Manifest& manifest, std::string_view expression, const Node& from);

@@ -76,7 +76,7 @@ class BatchPlanner {
   std::optional<Instant> extreme_event(std::string_view function, const Node& node,
                                        const Value& relation) const {
     // One stray row from the future must not hide a gap.
-    const std::string column = event_time_column(node);
+    const std::string column = event_time_column(job_.session.adapter(), node);
     return read_instant(
         select_one(job_.session, cat("select ", function, '(', column, ") from ", relation.str(), " where ",
                                      column, " < '", make_naive_datetime(until_).str(), '\'')));
@@ -109,7 +109,7 @@ class BatchPlanner {
     Instant first = INT64_MIN;
     for (const NodeId id : job_.node.parents) {
       const Node& parent = job_.run.manifest.nodes[id];
-      if (event_time_column(parent).empty() || parent.is_ephemeral()) continue;
+      if (event_time_column(job_.session.adapter(), parent).empty() || parent.is_ephemeral()) continue;
       const auto oldest = extreme_event("min", parent, resolver.relation(job_.run.services, parent));
       first = std::max(first, oldest ? floor_to(grain_, *oldest) : first_new);
     }
