@@ -27,7 +27,7 @@ Invocation::Invocation(Services& services, const RunRequest& request, RunObserve
 }
 
 const Value& Invocation::deferred_state(const Node& node) const {
-  static const Value kNone;
+  static const Value kNone{};
   const auto found = deferred_.find(node.id);
   return found == deferred_.end() ? kNone : found->second;
 }

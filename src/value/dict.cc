@@ -92,7 +92,7 @@ Value* Dict::find(std::string_view key) { return const_cast<Value*>(std::as_cons
 
 const Value& Dict::operator[](std::string_view key) const {
   if (const Value* found = find(key)) return *found;
-  static const Value kAbsent;
+  static const Value kAbsent{};
   return kAbsent;
 }
 

@@ -15,7 +15,7 @@ namespace {
 using VarLayers = std::array<const Value*, 6>;
 
 VarLayers layers_of(const RenderContext& context) {
-  static const Value kNone;
+  static const Value kNone{};
   const Configuration& configuration = context.configuration();
   VarLayers layers{&context.subject().options.overrides["vars"],
                    &configuration.options.vars,
