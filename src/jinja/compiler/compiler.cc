@@ -143,7 +143,7 @@ class FunctionCompiler : ExpressionCompiler {
       case NodeKind::kBlock: block(node, place.scope); break;
       case NodeKind::kBreak:
       case NodeKind::kContinue: leave_pass(node); break;
-      case NodeKind::kLoadTemplate: load_template(node); break;
+      case NodeKind::kUnsupportedTag: refuse_tag(node); break;
       default: for (const Node& child : tree().children(node)) statement(child, place);
     }
     // clang-format on
@@ -276,7 +276,9 @@ class FunctionCompiler : ExpressionCompiler {
     loop_ = loop;
   }
 
-  void load_template(const Node& node) {
+  void refuse_tag(const Node& node) {
+    if (node.name->text == "autoescape")
+      return emit_failure("Turning on autoescape is not supported", node.at);
     emit_failure(
         cat("'", node.name->text,
             "' needs another template, and a dbt project has no loader for them. Call a macro instead"),

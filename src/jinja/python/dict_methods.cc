@@ -3,6 +3,7 @@
 #include "base/diagnostic.h"
 #include "base/text.h"
 #include "jinja/python/builtin_methods.h"
+#include "jinja/vm/undefined.h"
 #include "value/limits.h"
 #include "value/operations.h"
 #include "value/set.h"
@@ -95,7 +96,10 @@ Value get(const Value& self, const Args& args) {
 }
 
 void update_from(Dict& dict, const Value& other) {
-  other.require_defined();
+  if (other.is_undefined()) {
+    use_undefined(other);  // While dbt parses, it has no keys.
+    return;
+  }
   if (other.is_dict()) return dict.update(other.as_dict());
   // Anything with keys() counts as a mapping here, such as a row, which iterates over its values.
   const std::optional<Value> keys =

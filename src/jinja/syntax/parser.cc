@@ -197,17 +197,36 @@ class TemplateParser : ExpressionParser {
   }
 
   NodeId autoescape(uint32_t offset) {
-    if (!accept("false") && !accept("False")) fail("Turning on autoescape is not supported", offset);
-    return add(NodeKind::kWith, offset,
-               {add(NodeKind::kGroup, offset), add(NodeKind::kGroup, offset), body("endautoescape", offset)});
+    const NodeId is_on = expression();
+    const NodeId refusal = add(NodeKind::kUnsupportedTag, offset, Siblings(), &intern_name("autoescape"));
+    const NodeId scope =
+        add(NodeKind::kWith, offset,
+            {add(NodeKind::kGroup, offset), add(NodeKind::kGroup, offset), body("endautoescape", offset)});
+    return add(NodeKind::kGroup, offset,
+               {add(NodeKind::kIf, offset, {is_on, add(NodeKind::kGroup, offset, {refusal})}), scope});
   }
 
-  // It fails only if it is reached, so all that matters is where it ends.
+  void expect_word(std::string_view word) {
+    if (!accept(word)) fail_expecting(cat("'", word, "'"));
+  }
+
+  // It fails only if it is reached, so all that matters is that it is well formed.
   NodeId load_template(std::string_view tag, uint32_t offset) {
     expression();
-    while (accept(kName) || accept(kComma)) {
+    if (tag == "include" && accept("ignore")) expect_word("missing");
+    if (tag == "import") {
+      expect_word("as");
+      expect_name();
     }
-    return add(NodeKind::kLoadTemplate, offset, Siblings(), &intern_name(tag));
+    if (tag == "from") {
+      expect_word("import");
+      do {
+        expect_name();
+        if (accept("as")) expect_name();
+      } while (accept(kComma) && !at("with") && !at("without"));
+    }
+    if (tag != "extends" && (accept("with") || accept("without"))) expect_word("context");
+    return add(NodeKind::kUnsupportedTag, offset, Siblings(), &intern_name(tag));
   }
 
   void skip_type() {

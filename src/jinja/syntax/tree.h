@@ -58,7 +58,7 @@ enum class NodeKind : uint8_t {
   kBlock,        // body
   kBreak,
   kContinue,
-  kLoadTemplate,  // include, import and extends
+  kUnsupportedTag,  // Fails when reached: include, import, extends, and autoescape turned on.
 };
 
 enum class Comparison : uint8_t {
