@@ -15,7 +15,7 @@ using Call = const AdapterCall&;
 // Empty where the constraint lacks what it needs. `columns` is " (a, b)" for a model's, empty for a column's.
 std::string standard_sql(const Warehouse& warehouse, const Value& constraint, std::string_view columns) {
   const std::string type = field_of(constraint, "type").str();
-  const std::string expression = field_of(constraint, "expression").string_or();
+  std::string expression = field_of(constraint, "expression").string_or();
   if (type == "check") return expression.empty() ? "" : cat("check (", expression, ')');
   if (type == "custom") return expression;
   if (type == "foreign_key") {

@@ -20,7 +20,8 @@ void Loading::warn(std::string code, std::string message, Location location) {
 
 void Loading::warn_of_slips(const Shape& shape, const Value& written, const YamlPlace& place) {
   // Real settings, of adapters or of dbt, that lie close to another.
-  static const StringSet kKnown{"pre_hook", "post_hook", "schemas", "data", "type", "version", "metrics"};
+  static const StringSet kKnown{"pre_hook", "post_hook", "schemas",      "data",          "type",
+                                "version",  "metrics",   "auto_refresh", "target_dataset"};
   for (const auto& entry : written.entries()) {
     if (!entry.key.is_string()) continue;
     const std::string_view key = entry.key.as_string();

@@ -98,6 +98,12 @@ def test_aliases_serve_in_sources_and_quoting(project):
     assert compiled(project, "a") == "`lake`.`landing`.`t` `sales`.core.`a`"
 
 
+def test_adapters_configs_are_not_taken_for_slips(project):
+    model = "{{ config(auto_refresh=true, target_dataset='a', dist='id', labels={}) }} select 1"
+    use(project, "bigquery").write({"models/a.sql": model})
+    assert "WARNING" not in project.run("parse").output
+
+
 def test_javascript_functions_load_where_the_warehouse_has_them(project):
     function = {"name": "twice", "returns": {"data_type": "float"}}
     project.write({"functions/twice.js": "return 2;", "functions/f.yml": {"functions": [function]}})
