@@ -118,6 +118,12 @@ std::optional<Value> NodeView::attribute(std::string_view name) {
     return node_->is_generic_test() ? "generic" : "singular";
   }
   if (name == "identifier") return node_->alias;
+  if (name == "search_name") {
+    const Value& version = node_->details["version"];
+    if (node_->type == ResourceType::kSource)
+      return cat(node_->details["source_name"].str(), ".", node_->name);
+    return version.is_none() ? node_->name : cat(node_->name, ".v", version.str());
+  }
   if (name == "is_ephemeral") return node_->is_ephemeral();
   if (name == "is_versioned") return !node_->details["version"].is_none();
   if (name == "is_latest_version") return !node_->details["version"].is_none() && node_->is_latest_version();

@@ -184,3 +184,23 @@ def test_unrendered_config_is_spelt_as_jinja_prints_it(project, expression):
     project.write({"models/a.sql": "{{ config(alias=" + expression + ") }} select 1"}).run("parse")
     tree = jinja2.Environment().parse("{{ " + expression + " }}").body[0].nodes[0]
     assert project.manifest["nodes"]["model.shop.a"]["unrendered_config"]["alias"] == str(tree)
+
+
+@pytest.mark.parametrize(
+    ("flag", "files", "cause"),
+    [
+        (
+            "require_unique_project_resource_names",
+            {"models/a.sql": "{{ config(alias='b') }} select 1", "seeds/a.csv": "id\n1\n"},
+            "have the same name",
+        ),
+        (
+            "require_source_and_semantic_model_names_without_spaces",
+            {"models/s.yml": {"sources": [{"name": "a b", "tables": [{"name": "t"}]}]}},
+            "cannot contain spaces: 'a b'",
+        ),
+    ],
+)
+def test_a_flag_makes_names_stricter(project, flag, files, cause):
+    project.write(files).run("parse")
+    assert cause in project.configure(flags={flag: True}).run("parse", code=2).output

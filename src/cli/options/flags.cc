@@ -4,6 +4,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "manifest/behavior_flags.h"
 #include "value/json.h"
 #include "value/temporal.h"
 #include "value/yaml.h"
@@ -71,7 +72,7 @@ Value default_of(const FlagSpec& flag) {
 }  // namespace
 
 Flags::Flags(const Arguments& arguments, const Value& project_flags) {
-  // The behaviour flags, which only the project sets.
+  for (const BehaviorFlag& flag : kBehaviorFlags) values_.set(flag.name, flag.is_on);
   values_.update(project_flags.entries());
   const Value user_flags = read_user_flags();
   StringSet chosen;

@@ -57,7 +57,7 @@ class TemplateAdapter final : public Object {
     return session_ != nullptr ? "RuntimeDatabaseWrapper" : "ParseDatabaseWrapper";
   }
   std::optional<Value> attribute(std::string_view name) override {
-    if (name == "config") return make_runtime_config(services_.configuration());
+    if (name == "config") return make_runtime_config(services_);
     if (name == "Relation") return services_.adapter().api()["Relation"];
     return inner().attribute(name);
   }

@@ -145,7 +145,8 @@ Dict describe_project(const Project& project) {
 
 }  // namespace
 
-Value make_runtime_config(const Configuration& configuration) {
+Value make_runtime_config(const Services& services) {
+  const Configuration& configuration = services.configuration();
   Dict dependencies;
   for (const Project& project : configuration.projects) {
     dependencies.set(project.name, make_record("Project", describe_project(project)));
@@ -158,6 +159,7 @@ Value make_runtime_config(const Configuration& configuration) {
   Dict config = describe_project(configuration.root());
   config.set("dependencies", std::move(dependencies));
   config.set("args", make_record("Flags", std::move(arguments)));
+  config.set("credentials", make_record("Credentials", services.shared().target.deep_copy()));
   config.set("cli_vars", dict_or_empty(configuration.options.vars));
   config.set("profile_name", configuration.profile.name);
   config.set("target_name", configuration.profile.target_name);

@@ -46,7 +46,7 @@ void add_variable_names(NameTable& table);
 // What the families need of each other, and what the contexts need of them.
 
 // `adapter.config` and `ref.config`: the project and the command line.
-Value make_runtime_config(const Configuration& configuration);
+Value make_runtime_config(const Services& services);
 // `model`: the node, or else the macro that is being run.
 Value model_of(RenderContext& context);
 void override_config(RenderContext& context, std::string_view name, Value value);

@@ -180,7 +180,7 @@ class ReferenceFunction final : public Object {
   Value call(const Args& args) override { return body_(RenderContext::current(), args); }
   std::optional<Value> attribute(std::string_view name) override {
     RenderContext& context = RenderContext::current();
-    if (name == "config") return make_runtime_config(context.configuration());
+    if (name == "config") return make_runtime_config(context.services());
     if (name == "model") return model_of(context);
     if (name == "current_project") return context.configuration().root().name;
     return std::nullopt;

@@ -40,6 +40,25 @@ void check_names(const Linker& linker) {
   }
 }
 
+// dbt only warns of these, unless the project asks for more.
+void check_stricter_names(const Linker& linker) {
+  const Configuration& configuration = linker.loading.configuration;
+  const bool needs_unique = configuration.behavior("require_unique_project_resource_names");
+  const bool refuses_spaces =
+      configuration.behavior("require_source_and_semantic_model_names_without_spaces");
+  StringMap<const Node*> by_name;
+  for (const Node& node : linker.loading.manifest.nodes) {
+    if (refuses_spaces && (node.type == kSource || node.type == kSemanticModel)) {
+      const std::string name = node.details["source_name"].string_or(node.name);
+      if (contains(name, " ")) linker.fail(node, cat("Resource names cannot contain spaces: '", name, "'."));
+    }
+    if (!needs_unique || !node.is_refable() || !node.details["version"].is_none()) continue;
+    const auto [known, is_new] = by_name.emplace(cat(node.package_name, ".", node.name), &node);
+    if (!is_new && known->second->type != node.type)
+      linker.fail(node, cat(node.unique_id, " and ", known->second->unique_id, " have the same name."));
+  }
+}
+
 // Peels off the nodes that wait for nothing; whatever remains leads into a cycle.
 void check_cycles(const Linker& linker) {
   const std::vector<Node>& nodes = linker.loading.manifest.nodes;
@@ -94,6 +113,7 @@ void warn_of_deprecations(const Linker& linker) {
 void check_graph(const Linker& linker) {
   check_unique_ids(linker);
   check_names(linker);
+  check_stricter_names(linker);
   check_cycles(linker);
   warn_of_deprecations(linker);
 }

@@ -2,4 +2,5 @@
 {% if execute %}
     {{ factorial(3) }}
     {{ adapter.config.vars.to_dict().discount }} {{ adapter.config.quoting }} {{ adapter.config.on_run_end }}
+    {{ adapter.config.credentials.schema }} {{ invocation_args_dict.validate_macro_args }}
 {% endif %}
