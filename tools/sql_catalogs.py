@@ -47,7 +47,7 @@ POSTGRES_TYPES = {
     "bytea": "binary", "date": "date", "time": "time", "timetz": "timetz", "bit": "bit",
     "timestamp": "timestamp", "timestamptz": "timestamptz", "interval": "interval",
     "uuid": "uuid", "json": "json", "jsonb": "jsonb", "any": "any", "anyelement": "T",
-    "anynonarray": "T", "anycompatible": "T", "anyarray": "T[]", "anycompatiblearray": "T[]",
+    "anynonarray": "any", "anycompatible": "T", "anyarray": "T[]", "anycompatiblearray": "T[]",
 }  # fmt: skip
 
 POSTGRES_FUNCTIONS = """
@@ -58,7 +58,8 @@ select p.proname, p.prokind, p.proargtypes::oid[], p.provariadic, p.pronargdefau
              with ordinality as a(name, type, mode, place) where mode = 'o')
 from pg_proc p
 where p.pronamespace = 'pg_catalog'::regnamespace and p.prokind <> 'p'
-  and coalesce(obj_description(p.oid, 'pg_proc'), '') !~ '^(implementation of|I/O|aggregate .* function)'
+  and coalesce(obj_description(p.oid, 'pg_proc'), '')
+      !~ '^(implementation of|I/O|aggregate .* function)'
   and p.proname !~ '^(pg_stat|binary_upgrade|_pg|RI_|bt(?!rim)|hash(?!text))'
 order by 1, p.oid
 """

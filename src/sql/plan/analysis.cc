@@ -30,18 +30,21 @@ bool Analysis::has_errors() const {
 TableSchema Analysis::schema() const {
   TableSchema schema{.open = open};
   schema.columns.reserve(columns.size());
-  for (const OutputColumn& column : columns) schema.columns.push_back({column.name, column.type});
+  for (const OutputColumn& column : columns)
+    schema.columns.push_back({column.name, column.type, column.name_is_guess});
   return schema;
 }
 
 Plan make_plan(std::string_view text, const Dialect& dialect, const Environment& environment) {
   Plan plan{parse_script(text, dialect)};
+  plan.outputs.emplace();
   Binder(plan, dialect, environment).script();
   return plan;
 }
 
 Analysis analyze(std::string_view text, const Dialect& dialect, const Environment& environment) {
-  Plan plan = make_plan(text, dialect, environment);
+  Plan plan{parse_script(text, dialect)};
+  Binder(plan, dialect, environment).script();
   Analysis analysis;
   analysis.parsed = plan.tree.problems.empty();
   analysis.is_volatile = plan.is_volatile;

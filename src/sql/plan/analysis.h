@@ -14,6 +14,7 @@ namespace plait::sql {
 struct ColumnSchema {
   std::string name;  // As the engine stores it: see fold_name.
   Type type;         // May be unknown.
+  bool name_is_guess = false;
 };
 
 struct TableSchema {

@@ -53,8 +53,13 @@ Operand Binder::operation(NodeId node, Scope& scope) {
   if (second != kNoNode) values[1] = expression(second, scope);
   if (tree_[second].is(kQuantified)) return {TypeKind::kBoolean};
   if (second == kNoNode && syntax.key == "-"_w && tree_[syntax.first].is(kNumber)) {
-    if (tree_.text(syntax.first) == "9223372036854775808" && !has(Feature::kIntegersAreDecimals))
-      return {TypeKind::kInt64};
+    // The least integer of a width has no positive twin.
+    const std::string_view digits = tree_.text(syntax.first);
+    if (digits == "9223372036854775808" && !has(Feature::kIntegersAreDecimals)) return {TypeKind::kInt64};
+    if (digits == "2147483648" && values[0].type.is(TypeKind::kInt64) &&
+        !has(Feature::kIntegerLiteralsShrink) && !has(Feature::kIntegerLiteralsAre64Bit)) {
+      values[0].type = TypeKind::kInt32;
+    }
     values[0].number = -values[0].number;
     return values[0];
   }

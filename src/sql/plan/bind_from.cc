@@ -248,7 +248,11 @@ Source Binder::stored_table(NodeId node) {
     relation.fields.reserve(answer.schema->columns.size());
     ColumnId column = tables_[index].first_column;
     for (const ColumnSchema& stored : answer.schema->columns) {
-      relation.fields.push_back({stored.name, key_of(stored.name), stored.type, column++});
+      relation.fields.push_back({.name = stored.name,
+                                 .key = key_of(stored.name),
+                                 .type = stored.type,
+                                 .column = column++,
+                                 .name_is_guess = stored.name_is_guess});
     }
   }
   if (answer.schema == nullptr || answer.schema->open) {

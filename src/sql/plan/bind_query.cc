@@ -120,6 +120,7 @@ Relation Binder::query_body(NodeId node, Scope* outer, NodeId order, size_t recu
       relation = opaque_relation(node);
   }
   if (order != kNoNode) order_result(relation, order, outer);
+  if (plan_.outputs) (*plan_.outputs)[node] = relation;
   --depth_;
   return relation;
 }
@@ -218,8 +219,7 @@ Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
     field.column = new_column({});
   }
   all.relation.rows = new_column({});
-  const std::vector<Field> anchor = recursion != SIZE_MAX ? fields : std::vector<Field>();
-  const size_t first_use = cte_uses_.size();
+  std::vector<Field> anchor;
   if (recursion != SIZE_MAX && is_union) {
     Relation so_far = all.relation;
     if (tree_.count(tree_.child(ctes_[recursion].node, kNames)) <= fields.size() || so_far.open()) {
@@ -248,6 +248,7 @@ Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
         {other.column, operation.key == "except"_w ? LineageKind::kFilter : LineageKind::kCopy});
   };
   for (const NodeId branch : tree_.starting_at(tree_.second(node))) {
+    if (recursion != SIZE_MAX && is_union && has(Feature::kAnchorDecidesTypes)) anchor = fields;
     const Relation other = query(branch, outer);
     all.filters.push_back({other.rows, LineageKind::kFilter});
     if (compares_rows) all.filters.push_back({whole_row(other), LineageKind::kFilter});
@@ -283,11 +284,8 @@ Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
       all.relation.openings.emplace_back();
     }
   }
-  const bool recurred = std::find(cte_uses_.begin() + static_cast<ptrdiff_t>(first_use), cte_uses_.end(),
-                                  recursion) != cte_uses_.end();
   for (size_t i = 0; i < fields.size(); ++i) {
-    if (recurred && i < anchor.size() && has(Feature::kAnchorDecidesTypes) && tree_.count(node) == 2)
-      fields[i].type = anchor[i].type;
+    if (i < anchor.size()) fields[i].type = anchor[i].type;
     const ColumnId made = new_column(all.edges[i]);
     plan_.columns[fields[i].column] = plan_.columns[made];
   }

@@ -104,7 +104,7 @@ void Binder::item(NodeId node, Scope& scope) {
   } else if (is_several || (alias == kNoNode && may_be_several(value))) {
     several_columns(node, column, scope);
   } else {
-    alias != kNoNode ? rename(field, alias) : name_item(field, value, output.fields.size());
+    alias != kNoNode ? rename(field, alias) : name_item(field, value, output.fields);
     if (alias == kNoNode && tree_[value].is(kColumn) && !operand.name.empty()) field.name = operand.name;
     output.fields.push_back(field);
   }

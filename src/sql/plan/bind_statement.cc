@@ -83,10 +83,9 @@ void Binder::create(NodeId node) {
     apply_names(plan_.result, names);
     check_distinct_names(plan_.result);
     for (const Field& field : plan_.result.fields) {
-      schema.columns.push_back({std::string(field.name), field.type});
-      schema.open = schema.open || field.name_is_guess;
+      schema.columns.push_back({std::string(field.name), field.type, field.name_is_guess});
     }
-    schema.open = schema.open || plan_.result.open();
+    schema.open = plan_.result.open();
   } else {
     for (const NodeId name : tree_.children(names)) {
       const NodeId type = tree_.first(name);

@@ -99,7 +99,7 @@ Source Binder::table_function(NodeId node, Scope& scope) {
 }
 
 void Binder::drop_mentioned(NodeId node, std::vector<Field>& fields) const {
-  if (tree_[node].is_expression() && plan_.facts[node].role == Role::kUnbound) return;
+  if (!is_bound_here(node)) return;
   if (tree_[node].is(kColumn)) {
     std::erase_if(fields,
                   [&](const Field& field) { return field.identity == plan_.facts[node].fingerprint; });
@@ -148,7 +148,7 @@ void Binder::pivot_columns(NodeId node, Scope& scope, Relation& result) {
     result = {};
     for (const NodeId group : tree_.children(groups)) {
       Field field{.type = expression(group, scope).type, .column = take_pending(mark, LineageKind::kCopy)};
-      name_item(field, group, 0);
+      name_item(field, group, {});
       result.fields.push_back(field);
     }
   }

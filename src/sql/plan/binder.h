@@ -126,7 +126,8 @@ class Binder {
   void sort_keys(NodeId list, Scope& scope);
 
   // item_names.cc
-  void name_item(Field& field, NodeId expression, size_t position);
+  void name_item(Field& field, NodeId expression, std::span<const Field> earlier);
+  std::string printed(NodeId expression) const;
   std::string_view function_style_name(NodeId expression, bool& is_weak);
 
   // bind_star.cc
@@ -137,6 +138,7 @@ class Binder {
   bool expand_columns(NodeId item, Scope& scope, std::vector<Field>& into);
 
   // grouping.cc
+  bool is_bound_here(NodeId node) const;
   void group_by(NodeId node, Scope& scope);
   void group_key(NodeId node, Scope& scope);
   void check_grouping(Scope& scope, NodeId order);

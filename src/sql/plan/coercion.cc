@@ -20,8 +20,8 @@ Type common_integer(TypeKind narrow, TypeKind wide) {
 
 Type common_decimal(const Operand& left, const Operand& right, const Dialect& dialect) {
   if (dialect.decimal_rules == DecimalRules::kUnsized) return std::max(left.type.kind, right.type.kind);
-  const Type a = as_decimal(left, dialect);
-  const Type b = as_decimal(right, dialect);
+  const Type a = as_decimal({left.type}, dialect);
+  const Type b = as_decimal({right.type}, dialect);
   if (!a.has_size() || !b.has_size()) return {};
   const int whole = std::max(a.size - a.scale, b.size - b.scale);
   int scale = std::max(a.scale, b.scale);

@@ -59,12 +59,16 @@ void Binder::group_key(NodeId node, Scope& scope) {
   }
 }
 
+// False for a subquery, which has a scope of its own, and for what lies past the nesting limit.
+bool Binder::is_bound_here(NodeId node) const {
+  if (tree_[node].is_expression()) return plan_.facts[node].role != Role::kUnbound;
+  return node != kNoNode && !tree_[node].is(kQuery) && !tree_[node].is(kType);
+}
+
 // Whether the expression holds one with this fingerprint, or for 0, an aggregate.
 bool Binder::holds(NodeId node, Key fingerprint) const {
   const Facts& own = plan_.facts[node];
-  if (node == kNoNode || tree_[node].is(kQuery) ||
-      (tree_[node].is_expression() && own.role == Role::kUnbound))
-    return false;
+  if (!is_bound_here(node)) return false;
   if (fingerprint == 0 ? own.role == Role::kAggregate : own.fingerprint == fingerprint) return true;
   for (const NodeId child : tree_.children(node)) {
     if (holds(child, fingerprint)) return true;
@@ -93,7 +97,7 @@ void Binder::check_grouping(Scope& scope, NodeId order) {
 
 void Binder::check_grouped(NodeId node, Scope& scope, bool is_nested) {
   const Facts& own = facts(node);
-  if (tree_[node].is(kQuery)) return;
+  if (!is_bound_here(node)) return;
   if (tree_[node].is_expression()) {
     if (own.role != Role::kPlain && own.role != Role::kWindow && own.role != Role::kColumn) return;
     if (std::ranges::find(scope.grouped, own.fingerprint) != scope.grouped.end()) return;

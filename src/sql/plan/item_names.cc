@@ -1,9 +1,11 @@
+#include <algorithm>
+
 #include "sql/plan/binder.h"
 
 // What each engine calls a select item that has no alias.
 namespace plait::sql {
 
-void Binder::name_item(Field& field, NodeId expression, size_t position) {
+void Binder::name_item(Field& field, NodeId expression, std::span<const Field> earlier) {
   const Node& node = tree_[expression];
   if (node.is(kColumn) || (node.is(kField) && dialect_.item_naming != ItemNaming::kText)) {
     rename(field, tree_.last(expression));
@@ -15,23 +17,46 @@ void Binder::name_item(Field& field, NodeId expression, size_t position) {
     case ItemNaming::kFunction:
       field.name = function_style_name(expression, is_weak);
       break;
+    case ItemNaming::kPrinted:
+      field.name = keep(printed(expression));
+      break;
     case ItemNaming::kNumberedF:
-      field.name = keep(cat("f", position, "_"));
+      field.name = keep(cat("f", std::ranges::count_if(earlier, &Field::name_is_guess), "_"));
       break;
     case ItemNaming::kNumberedCol:
-      field.name = keep(cat("_col", position));
+      field.name = keep(cat("_col", earlier.size()));
       break;
     default:
       field.name = dialect_.folding == Folding::kNone ? tree_.text(expression)
                                                       : keep(fold_name(tree_.text(expression), dialect_));
-      if (node.is(kCall) && node.key == "count"_w && tree_[tree_.second(expression)].is(kStar) &&
-          dialect_.item_naming == ItemNaming::kPrinted) {
-        field.name = "count_star()";
-      }
   }
   field.name_is_guess = dialect_.item_naming != ItemNaming::kFunction || is_weak;
   if (field.name.empty()) field.name = "?column?";
   field.key = key_of(field.name);
+}
+
+// DuckDB's: the expression as it prints it. Only the plainest forms are exact.
+std::string Binder::printed(NodeId expression) const {
+  const Node& node = tree_[expression];
+  const NodeId second = tree_.second(expression);
+  const std::string_view text = tree_.text(expression);
+  if (!is_bound_here(expression) || text.size() > 1000) return node.is(kStar) ? "*" : std::string(text);
+  if (node.is(kNull)) return "NULL";
+  if (node.is(kCast))
+    return cat("CAST(", printed(node.first), " AS ", spell(plan_.facts[expression].type), ")");
+  if ((node.is(kOperator) || node.is(kComparison)) && second != kNoNode) {
+    const std::string_view between = tree_.source.substr(
+        tree_[node.first].span.end, tree_[second].span.begin - tree_[node.first].span.end);
+    return cat("(", printed(node.first), " ", trim(between), " ", printed(second), ")");
+  }
+  if (!node.is(kCall) || node.flags != 0 ||
+      (second != kNoNode && !tree_[tree_.last(expression)].is_expression()))
+    return std::string(text);
+  Strings arguments;
+  for (const NodeId argument : tree_.starting_at(second)) arguments.push_back(printed(argument));
+  const std::string listed = join(arguments, ", ");
+  if (node.key == "count"_w && listed == "*") return "count_star()";
+  return cat(node.key == "coalesce"_w ? "COALESCE" : to_lower(tree_.text(node.first)), "(", listed, ")");
 }
 
 // PostgreSQL's: the column's or function's name. A weak one, from a keyword or a type, yields to a cast.

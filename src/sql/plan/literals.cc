@@ -67,7 +67,11 @@ Type sized_type(const Tree& tree, NodeId node, const TypeName& name, const Diale
   return {type.kind, size, std::min(small_number(tree.text(second)), 1000)};
 }
 
-Type nested_type(const Tree& tree, NodeId node, const Dialect& dialect, bool keep_strange_names) {
+Type type_at(const Tree& tree, NodeId type, const Dialect& dialect, bool keep_strange_names, size_t depth);
+
+Type nested_type(const Tree& tree, NodeId node, const Dialect& dialect, bool keep_strange_names,
+                 size_t depth) {
+  if (depth > kDeepestNesting) return {};
   std::vector<TypeField> fields;
   std::string name;
   int size = Type::kNoSize;
@@ -75,7 +79,7 @@ Type nested_type(const Tree& tree, NodeId node, const Dialect& dialect, bool kee
     if (tree[child].is(NodeKind::kName)) name = spelled_name(tree, child, dialect);
     if (tree[child].is(NodeKind::kNumber)) size = small_number(tree.text(child));
     if (!tree[child].is(NodeKind::kType)) continue;
-    fields.push_back({std::exchange(name, {}), resolve_type(tree, child, dialect, keep_strange_names)});
+    fields.push_back({std::exchange(name, {}), type_at(tree, child, dialect, keep_strange_names, depth + 1)});
   }
   switch (tree[node].key) {
     case "array"_w:
@@ -88,6 +92,14 @@ Type nested_type(const Tree& tree, NodeId node, const Dialect& dialect, bool kee
     default:
       return Type::structure(std::move(fields));
   }
+}
+
+Type type_at(const Tree& tree, NodeId type, const Dialect& dialect, bool keep_strange_names, size_t depth) {
+  if (tree.child(type, NodeKind::kType) != kNoNode)
+    return nested_type(tree, type, dialect, keep_strange_names, depth);
+  const TypeName* name = tree[type].has(kPartial) ? nullptr : dialect.catalog().type_named(tree[type].key);
+  const Type found = name != nullptr ? sized_type(tree, type, *name, dialect) : Type();
+  return found.known() || !keep_strange_names ? found : Type::named(tree.text(type));
 }
 
 }  // namespace
@@ -141,11 +153,7 @@ Type builtin_type(Word name, const Dialect& dialect) {
 }
 
 Type resolve_type(const Tree& tree, NodeId type, const Dialect& dialect, bool keep_strange_names) {
-  if (tree.child(type, NodeKind::kType) != kNoNode)
-    return nested_type(tree, type, dialect, keep_strange_names);
-  const TypeName* name = tree[type].has(kPartial) ? nullptr : dialect.catalog().type_named(tree[type].key);
-  const Type found = name != nullptr ? sized_type(tree, type, *name, dialect) : Type();
-  return found.known() || !keep_strange_names ? found : Type::named(tree.text(type));
+  return type_at(tree, type, dialect, keep_strange_names, 0);
 }
 
 }  // namespace plait::sql

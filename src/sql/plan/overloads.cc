@@ -70,7 +70,7 @@ int preferring_cost(const Operand& argument, Type to) {
       to.is(kDouble) || to.is(kText) || to.is(kTimestampTz) || to.is(kBoolean) || to.is(kInterval);
   if (argument.literal == Literal::kString || from.is(kNull)) return to.is(kText) ? 1 : preferred ? 2 : 3;
   if (from.kind == to.kind) return 0;
-  if (to.is(kAny) || is_variable(to)) return 1010;
+  if (to.is(kAny) || is_variable(to)) return to.is(kAny) && from.is(kArray) ? 3000 : 1010;
   if (widens(from, to) || (from.is(kTime) && (to.is(kTimeTz) || to.is(kInterval))))
     return preferred ? 1000 : 1010;
   return kNoFit;

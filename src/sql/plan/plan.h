@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <unordered_map>
 
 #include "sql/plan/analysis.h"
 #include "sql/syntax/tree.h"
@@ -86,6 +87,8 @@ struct Plan {
   std::vector<Problem> problems;  // The binder's.
   std::vector<Unknown> unknowns;
   bool is_volatile = false;
+  // The columns of each SELECT, VALUES and set operation, with stars expanded.
+  std::optional<std::unordered_map<NodeId, Relation>> outputs;
   NodeId result_query = kNoNode;
   Relation result;
 };

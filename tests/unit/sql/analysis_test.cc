@@ -4,6 +4,7 @@
 
 #include "base/embedded.h"
 #include "base/parallel.h"
+#include "sql/plan/plan.h"
 
 namespace plait::sql {
 namespace {
@@ -63,6 +64,17 @@ TEST(Analysis, IsTheSameOnManyThreads) {
   });
   EXPECT_EQ(types,
             std::vector(types.size(), parse_type("struct(a decimal(2,1))[]", *find_dialect("duckdb"))));
+}
+
+TEST(Plan, HoldsTheFactsOfEachNode) {
+  const Plan plan = make_plan("select *, a / 2 from (values (1)) as t(a)", postgres(), {});
+  const Tree& tree = plan.tree;
+  const NodeId select = tree.first(plan.result_query);
+  const NodeId division = tree.first(tree.second(tree.child(select, NodeKind::kItems)));
+  EXPECT_EQ(plan.outputs->at(select).fields.at(0).name, "a");
+  EXPECT_EQ(plan.facts[division].overload->parameters,
+            (std::vector<Type>{TypeKind::kInt32, TypeKind::kInt32}));
+  EXPECT_EQ(plan.facts[tree.first(division)].source, tree.first(tree.child(select, NodeKind::kFrom)));
 }
 
 // A misspelt type in a signature would be read as one that is known by name only.
