@@ -79,6 +79,7 @@ Type Binder::resolve(NodeId node, std::string_view name, const Function& functio
   if (found.overload != nullptr) {
     plan_.is_volatile = plan_.is_volatile || found.overload->is_volatile;
     facts(node).overload = found.overload;
+    facts(node).overload_is_certain = found.is_certain;
     return found.type;
   }
   // An extension may add operators, and functions for its own types.
@@ -113,86 +114,103 @@ const Field* Binder::method_receiver(NodeId path, Scope& scope) {
   return source != nullptr ? find_field(source->relation.fields, tree_.second(path)).field : nullptr;
 }
 
-Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
-  const Node& syntax = tree_[node];
-  const NodeId path = syntax.first;
-  const std::string_view name = tree_.text(tree_.last(path));
+Binder::Callee Binder::find_callee(NodeId node, Scope& scope) {
+  const NodeId path = tree_.first(node);
+  const Key name = tree_[node].key;
   const bool is_qualified = tree_.second(path) != kNoNode;
   const Key schema = tree_[tree_.first(path)].key;
-  const std::optional<FunctionSignature> own =
-      environment_.function ? environment_.function(name_parts(path)) : std::nullopt;
-  const bool is_hidden = own || std::ranges::find(script_functions_, syntax.key) != script_functions_.end();
-  const Function* function = nullptr;
-  const Field* receiver = is_qualified ? method_receiver(path, scope) : nullptr;
-  if (!is_hidden && (!is_qualified || receiver != nullptr || schema == "pg_catalog"_w || schema == "safe"_w))
-    function = catalog_.function(syntax.key);
-  if (!is_hidden && is_qualified && function == nullptr)
-    function = catalog_.function(key_of(tree_.text(path)));
+  Callee callee{.name = tree_.text(tree_.last(path)),
+                .receiver = is_qualified ? method_receiver(path, scope) : nullptr};
+  if (environment_.function) callee.own = environment_.function(name_parts(path));
+  if (callee.own || std::ranges::find(script_functions_, name) != script_functions_.end()) return callee;
+  const bool is_plain =
+      !is_qualified || callee.receiver != nullptr || schema == "pg_catalog"_w || schema == "safe"_w;
+  callee.function = catalog_.function(is_plain ? name : key_of(tree_.text(path)));
+  return callee;
+}
 
+Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
+  const Callee callee = find_callee(node, scope);
   const NodeId over = tree_.child(node, kOver);
-  const bool may_aggregate = has_kind(function, FunctionKind::kAggregate) || (own && own->is_aggregate);
+  const bool may_aggregate =
+      has_kind(callee.function, FunctionKind::kAggregate) || (callee.own && callee.own->is_aggregate);
   const bool aggregates =
-      may_aggregate && over == kNoNode && !as_table && !has_kind(function, FunctionKind::kScalar);
+      may_aggregate && over == kNoNode && !as_table && !has_kind(callee.function, FunctionKind::kScalar);
+
   const bool was_in_aggregate = std::exchange(scope.in_aggregate, scope.in_aggregate || aggregates);
   const uint32_t references = scope.references;
   const size_t mark = pending_.size();
   std::vector<Operand> arguments;
-  CallForm form{.as_table = as_table, .loose_arguments = syntax.has(kPartial)};
-  if (receiver != nullptr) arguments.push_back(refer(path, *receiver, kNoNode, scope, Role::kUncertain));
-  call_arguments(node, function, scope, arguments, form);
+  CallForm form{.as_table = as_table, .loose_arguments = tree_[node].has(kPartial)};
+  if (callee.receiver != nullptr)
+    arguments.push_back(refer(tree_.first(node), *callee.receiver, kNoNode, scope, Role::kUncertain));
+  call_arguments(node, callee.function, scope, arguments, form);
   scope.in_aggregate = was_in_aggregate;
   const bool reads_outer_only =
       pending_.size() > mark && scope.references == references && scope.parent != nullptr;
 
-  Type type;
-  if (function != nullptr) {
-    type = resolve(node, name, *function, arguments, form);
-    if (syntax.has(kPartial) && has(Feature::kEngineCatalog)) type = {};
-  } else if (own) {
-    type = own->result;
-    if (!form.loose_arguments &&
-        (arguments.size() < own->least_arguments || arguments.size() > own->most_arguments)) {
-      error("argument-count", path,
-            cat(name, "() has no form with ", plural(arguments.size(), "argument"), "."));
+  const Type type = call_type(node, callee, arguments, form);
+  const Overload* overload = facts(node).overload;
+  const auto is = [&](FunctionKind kind) { return overload != nullptr && overload->kind == kind; };
+  if (over != kNoNode) {
+    check_placement(node, scope, true);
+    if (is(FunctionKind::kScalar) && !may_aggregate && has(Feature::kEngineCatalog) && type.known()) {
+      error("misplaced-window", tree_.first(node),
+            cat(callee.name, "() is not a window function or an aggregate, so it cannot have OVER."));
     }
-  } else {
+    window(over, scope);
+    facts(node).role = Role::kWindow;
+  } else if (aggregates || is(FunctionKind::kAggregate)) {
+    note_aggregate(node, scope, reads_outer_only);
+  } else if (is(FunctionKind::kWindow) && !may_aggregate) {
+    error("window-needed", tree_.first(node), cat(callee.name, "() needs an OVER clause."),
+          has(Feature::kEngineCatalog) ? Severity::kError : Severity::kWarning);
+  } else if (may_aggregate || (callee.function == nullptr && !callee.own)) {
+    facts(node).role = Role::kUncertain;
+  }
+  return {type};
+}
+
+Type Binder::call_type(NodeId node, const Callee& callee, Operands arguments, CallForm form) {
+  const NodeId path = tree_.first(node);
+  if (callee.own) {
+    const bool fits =
+        arguments.size() >= callee.own->least_arguments && arguments.size() <= callee.own->most_arguments;
+    if (!fits && !form.loose_arguments) {
+      error("argument-count", path,
+            cat(callee.name, "() has no form with ", plural(arguments.size(), "argument"), "."));
+    }
+    return callee.own->result;
+  }
+  if (callee.function == nullptr) {
     note_unknown(UnknownKind::kFunction, path);
     // It may read tables of its own.
     pending_.push_back({kUnknownColumn, LineageKind::kTransform});
+    return {};
   }
+  const Type type = resolve(node, callee.name, *callee.function, arguments, form);
   const Overload* overload = facts(node).overload;
-  Role role = function == nullptr && !own ? Role::kUncertain : Role::kPlain;
-  if (over != kNoNode) {
-    check_placement(node, scope, true);
-    if (overload != nullptr && overload->kind == FunctionKind::kScalar && !may_aggregate &&
-        has(Feature::kEngineCatalog) && type.known()) {
-      error("misplaced-window", path,
-            cat(name, "() is not a window function or an aggregate, so it cannot have OVER."));
-    }
-    window(over, scope);
-    role = Role::kWindow;
-  } else if (aggregates || (overload != nullptr && overload->kind == FunctionKind::kAggregate)) {
-    role = reads_outer_only ? Role::kUncertain : Role::kAggregate;
-    if (!reads_outer_only) check_placement(node, scope, false);
-    for (Scope* outer = scope.parent; reads_outer_only && outer != nullptr; outer = outer->parent)
-      outer->grouping_is_unsure = true;
-    scope.has_aggregate = scope.has_aggregate || !reads_outer_only;
-  } else if (overload != nullptr && overload->kind == FunctionKind::kWindow && !may_aggregate) {
-    error("window-needed", path, cat(name, "() needs an OVER clause."),
-          has(Feature::kEngineCatalog) ? Severity::kError : Severity::kWarning);
-  } else if (may_aggregate) {
-    role = Role::kUncertain;
-  }
-  facts(node).role = role;
   if (overload != nullptr && (overload->returns_set || overload->kind == FunctionKind::kTable)) {
     has_set_call_ = true;
-    if (overload->rule == "explode"_w) type = arguments[0].type.element();
-    // DuckDB's UNNEST makes columns of a struct's fields.
-    const bool opens_struct = has(Feature::kStructsUnnestToColumns) && overload->rule == "unnest"_w &&
-                              (form.loose_arguments || arguments[0].type.is(TypeKind::kStruct));
-    has_column_call_ = has_column_call_ || opens_struct;
+    const Type input = arguments.empty() ? Type() : arguments[0].type;
+    if (overload->rule == "explode"_w) return input.element();
+    if (overload->rule == "unnest"_w && has(Feature::kStructsUnnestToColumns)) {
+      has_column_call_ = has_column_call_ || form.loose_arguments || input.is(TypeKind::kStruct);
+    }
   }
-  return {type};
+  return tree_[node].has(kPartial) && has(Feature::kEngineCatalog) ? Type() : type;
+}
+
+// An aggregate that reads only outer columns belongs to an outer SELECT.
+void Binder::note_aggregate(NodeId node, Scope& scope, bool reads_outer_only) {
+  facts(node).role = reads_outer_only ? Role::kUncertain : Role::kAggregate;
+  if (reads_outer_only) {
+    for (Scope* outer = scope.parent; outer != nullptr; outer = outer->parent)
+      outer->grouping_is_unsure = true;
+    return;
+  }
+  check_placement(node, scope, false);
+  scope.has_aggregate = true;
 }
 
 void Binder::call_arguments(NodeId node, const Function* function, Scope& scope, std::vector<Operand>& into,

@@ -261,6 +261,9 @@ std::optional<Operand> Binder::guessed_reference(NodeId node, Scope& scope) {
 // `rest` is the first of the names that pick fields from the column.
 Operand Binder::refer(NodeId node, const Field& field, NodeId rest, Scope& owner, Role role) {
   ++owner.references;
+  // An alias inside a key hides the columns that the key is made of.
+  if (role == Role::kAlias && owner.clause == Clause::kGroupBy && node != owner.group_key)
+    owner.grouping_is_unsure = true;
   pending_.push_back({field.column, rest == kNoNode ? LineageKind::kCopy : LineageKind::kTransform});
   // Grouping by a struct groups by its fields. Telling those apart is left to the engine.
   facts(node) = {.fingerprint = field.identity, .column = field.column, .source = field.origin, .role = role};

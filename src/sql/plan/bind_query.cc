@@ -5,24 +5,8 @@
 
 #include "sql/plan/binder.h"
 
-// CTEs, set operations and VALUES.
+// Queries, their CTEs, and VALUES.
 namespace plait::sql {
-namespace {
-
-constexpr size_t kDeepestQuery = 1000;
-
-// The columns of a set operation, as its branches are added.
-struct Combination {
-  Relation relation;
-  std::vector<std::vector<Edge>> edges;  // By field.
-  std::vector<Edge> filters;
-};
-
-Operand operand_of(const Field& field) {
-  return {field.type, field.literal == Literal::kString ? Literal::kString : Literal::kNone};
-}
-
-}  // namespace
 
 Relation Binder::settled_query(NodeId node, Scope* outer) {
   Relation relation = query(node, outer);
@@ -94,7 +78,7 @@ Relation Binder::query(NodeId node, Scope* outer, size_t recursion) {
 
 // What the sort keys read is left pending.
 Relation Binder::query_body(NodeId node, Scope* outer, NodeId order, size_t recursion) {
-  if (depth_ >= kDeepestQuery) return opaque_relation(node);
+  if (depth_ >= kDeepestNesting) return opaque_relation(node);
   ++depth_;
   Relation relation;
   switch (tree_[node].kind) {
@@ -202,96 +186,6 @@ void Binder::apply_names(Relation& relation, NodeId names) {
     rename(field, name);
     if (tree_.first(name) != kNoNode) field.type = resolve_type(tree_, tree_.first(name), dialect_);
   }
-}
-
-Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
-  const Node& operation = tree_[node];
-  const bool is_union = operation.key == "union"_w;
-  const bool by_name = operation.has(kByName);
-  const bool compares_rows = !is_union || !operation.has(kAll);
-  Combination all{query(tree_.first(node), outer, recursion)};
-  std::vector<Field>& fields = all.relation.fields;
-  all.filters.push_back({all.relation.rows, LineageKind::kFilter});
-  if (compares_rows) all.filters.push_back({whole_row(all.relation), LineageKind::kFilter});
-  // The result's columns exist from now on, so that a recursive branch can read them.
-  for (Field& field : fields) {
-    all.edges.push_back({{field.column, LineageKind::kCopy}});
-    field.column = new_column({});
-  }
-  all.relation.rows = new_column({});
-  std::vector<Field> anchor;
-  if (recursion != SIZE_MAX && is_union) {
-    Relation so_far = all.relation;
-    if (tree_.count(tree_.child(ctes_[recursion].node, kNames)) <= fields.size() || so_far.open()) {
-      apply_names(so_far, tree_.child(ctes_[recursion].node, kNames));
-    }
-    settle(so_far);
-    // Later anchors may widen the types.
-    for (Field& field : so_far.fields)
-      if (tree_.count(node) > 2 || tree_[ctes_[recursion].node].has(kAll)) field.type = {};
-    ctes_[recursion].relation =
-        tree_[ctes_[recursion].node].has(kPartial) ? Relation{.openings = {Opening()}} : std::move(so_far);
-    ctes_[recursion].is_visible = true;
-  }
-
-  const auto combine = [&](size_t index, const Field& other) {
-    Field& field = fields[index];
-    const std::optional<Type> type = union_type(operand_of(field), operand_of(other), dialect_);
-    if (!type) {
-      error("type-mismatch", other.origin,
-            cat("Column ", index + 1, " ('", field.name, "') is ", spell(other.type), " here, but ",
-                spell(field.type), " in the queries before."));
-    }
-    field.type = type.value_or(Type());
-    if (!has(Feature::kNullIsInteger) || other.literal != field.literal) field.literal = Literal::kNone;
-    all.edges[index].push_back(
-        {other.column, operation.key == "except"_w ? LineageKind::kFilter : LineageKind::kCopy});
-  };
-  for (const NodeId branch : tree_.starting_at(tree_.second(node))) {
-    if (recursion != SIZE_MAX && is_union && has(Feature::kAnchorDecidesTypes)) anchor = fields;
-    const Relation other = query(branch, outer);
-    all.filters.push_back({other.rows, LineageKind::kFilter});
-    if (compares_rows) all.filters.push_back({whole_row(other), LineageKind::kFilter});
-    if (all.relation.open() || other.open() || operation.has(kPartial)) {
-      const ColumnId row = whole_row(other);
-      for (size_t i = 0; i < fields.size(); ++i) {
-        fields[i].type = {};
-        all.edges[i].insert(all.edges[i].end(),
-                            {{row, LineageKind::kCopy}, {kUnknownColumn, LineageKind::kCopy}});
-      }
-      if (all.relation.open() || by_name) all.relation.openings.push_back({kNoTable, row});
-    } else if (by_name) {
-      for (const Field& field : other.fields) {
-        const auto index =
-            static_cast<size_t>(std::ranges::find(fields, field.key, &Field::key) - fields.begin());
-        if (index == fields.size()) {
-          fields.push_back(field);
-          fields.back().column = new_column({});
-          all.edges.emplace_back();
-        }
-        combine(index, field);
-      }
-    } else if (other.fields.size() == fields.size()) {
-      for (size_t i = 0; i < fields.size(); ++i) combine(i, other.fields[i]);
-    } else {
-      error("column-count", branch,
-            cat("This query has ", plural(other.fields.size(), "column"), ", but the first of the ",
-                is_union                      ? "UNION"
-                : operation.key == "except"_w ? "EXCEPT"
-                                              : "INTERSECT",
-                " has ", fields.size(), "."));
-      for (Field& field : fields) field.type = {};
-      all.relation.openings.emplace_back();
-    }
-  }
-  for (size_t i = 0; i < fields.size(); ++i) {
-    if (i < anchor.size()) fields[i].type = anchor[i].type;
-    const ColumnId made = new_column(all.edges[i]);
-    plan_.columns[fields[i].column] = plan_.columns[made];
-  }
-  const ColumnId rows = new_column(all.filters);
-  plan_.columns[all.relation.rows] = plan_.columns[rows];
-  return std::move(all.relation);
 }
 
 Relation Binder::values(NodeId node, Scope* outer) {

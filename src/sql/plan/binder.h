@@ -32,6 +32,7 @@ struct Scope {
 
   std::vector<Key> grouped;  // Fingerprints.
   std::vector<NodeId> group_expressions;
+  NodeId group_key = kNoNode;  // The one being bound.
   std::vector<Field> starred;  // The columns that * gave, each with the star as its origin.
   bool has_aggregate = false;
   bool grouping_is_unsure = false;
@@ -65,6 +66,13 @@ class Binder {
     const TableSchema* schema = nullptr;
     ColumnId first_column = kUnknownColumn;
     std::vector<Field> guessed;  // Asked for, but not in its schema.
+  };
+
+  struct Callee {
+    std::string_view name;
+    const Field* receiver = nullptr;  // The x of x.f().
+    const Function* function = nullptr;
+    std::optional<FunctionSignature> own;
   };
 
   struct Match {
@@ -111,9 +119,16 @@ class Binder {
   void define_ctes(NodeId with, Scope* outer);
   void forget_ctes(size_t first, size_t first_body_use, size_t first_body_problem);
   void apply_names(Relation& relation, NodeId names);
-  Relation set_operation(NodeId node, Scope* outer, size_t recursion);
+
   Relation values(NodeId node, Scope* outer);
   void order_result(Relation& relation, NodeId order, Scope* outer);
+
+  // bind_set_operation.cc
+  struct Combination;
+  Relation set_operation(NodeId node, Scope* outer, size_t recursion);
+  void show_anchor(Cte& cte, Relation anchor, bool is_only_anchor);
+  void combine_branch(Combination& all, const Relation& other, NodeId branch);
+  void combine_column(Combination& all, size_t index, const Field& other);
 
   // bind_select.cc
   Relation select(NodeId node, Scope* outer, NodeId order);
@@ -197,6 +212,9 @@ class Binder {
   // bind_call.cc
   Operand operation(NodeId node, Scope& scope);
   Operand call(NodeId node, Scope& scope, bool as_table = false);
+  Callee find_callee(NodeId node, Scope& scope);
+  Type call_type(NodeId node, const Callee& callee, Operands arguments, CallForm form);
+  void note_aggregate(NodeId node, Scope& scope, bool reads_outer_only);
   const Field* method_receiver(NodeId path, Scope& scope);
   void call_arguments(NodeId node, const Function* function, Scope& scope, std::vector<Operand>& into,
                       CallForm& form);

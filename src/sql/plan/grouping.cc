@@ -43,6 +43,7 @@ void Binder::group_key(NodeId node, Scope& scope) {
     facts(node) = {field->type, field->identity, nullptr, field->column, field->origin, Role::kAlias};
     return group_item(*field);
   }
+  scope.group_key = node;
   const size_t problems = plan_.problems.size();
   const bool outer_columns = std::exchange(has_column_call_, false);
   expression(node, scope);
@@ -81,8 +82,10 @@ void Binder::check_grouping(Scope& scope, NodeId order) {
   if (!groups || scope.grouping_is_unsure) return;
   for (const NodeId clause : tree_.children(scope.select)) {
     const NodeKind kind = tree_[clause].kind;
+    scope.clause = kind == kItems ? Clause::kItems : Clause::kHaving;
     if (kind == kItems || kind == kHaving || kind == kQualify) check_grouped(clause, scope, false);
   }
+  scope.clause = Clause::kOrderBy;
   if (order != kNoNode) check_grouped(order, scope, false);
   for (const Field& field : scope.starred) {
     if (std::ranges::find(scope.grouped, field.identity) != scope.grouped.end() ||
@@ -112,13 +115,18 @@ void Binder::check_grouped(NodeId node, Scope& scope, bool is_nested) {
 }
 
 bool Binder::is_excused(Key identity, NodeId source, const Scope& scope, bool is_nested) const {
-  // Engines see two expressions as one in more ways than plait does.
-  if ((is_nested || has(Feature::kGroupsThroughCasts)) &&
-      std::ranges::any_of(scope.group_expressions, [&](NodeId key) {
-        return (is_nested || tree_[key].is(kCast) || tree_[key].is(kCollate)) && holds(key, identity);
-      })) {
-    return true;
-  }
+  // Engines see two expressions as one in more ways than plait does, so a key that holds the column may
+  // be this very expression, unless it is plainly another select item.
+  const auto may_be_same = [&](NodeId key) {
+    if (tree_[key].is(kCast) || tree_[key].is(kCollate))
+      return (is_nested || has(Feature::kGroupsThroughCasts)) && holds(key, identity);
+    const auto& items = scope.output.fields;
+    const bool is_item =
+        std::ranges::find(items, plan_.facts[key].fingerprint, &Field::identity) != items.end();
+    return is_nested && !(is_item && has(Feature::kEngineCatalog) && scope.clause == Clause::kItems) &&
+           holds(key, identity);
+  };
+  if (std::ranges::any_of(scope.group_expressions, may_be_same)) return true;
   const auto owner = std::ranges::find(scope.sources, source, &Source::node);
   if (!has(Feature::kFunctionalGrouping) || owner == scope.sources.end() || !owner->may_have_key)
     return false;

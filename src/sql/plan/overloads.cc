@@ -224,11 +224,10 @@ Resolution resolve_call(const Function& function, Operands arguments, CallForm f
   const auto is_exact = [](const Candidate& each) { return each.fit.cost <= 1 && !each.fit.is_unsure; };
   const std::span found(candidates.data(), count);
   const bool has_exact = !form.loose_arguments && std::ranges::any_of(found, is_exact);
-  const bool all_count = is_unsure && !has_exact && dialect.has(Feature::kEngineCatalog);
+  // With an unknown argument, the cheapest for the others may not be the engine's choice.
+  const int slack = !is_unsure ? 0 : dialect.has(Feature::kEngineCatalog) ? INT_MAX : 50;
   for (const Candidate& each : found) {
-    if (has_exact ? !is_exact(each) || (!is_unsure && each.fit.cost > lowest)
-                  : !all_count && each.fit.cost > lowest + (is_unsure ? 50 : 0))
-      continue;
+    if (each.fit.cost - lowest > slack || (has_exact && !is_exact(each))) continue;
     const std::optional<Type> type = result_of(*each.overload, arguments, dialect);
     if (!type) continue;
     if (resolution.overload == nullptr) {

@@ -73,6 +73,7 @@ struct Facts {
   ColumnId column = kUnknownColumn;    // What a name refers to,
   NodeId source = kNoNode;             // and the table or select item that has it.
   Role role = Role::kUnbound;
+  bool overload_is_certain = false;  // Unknown types may leave others that fit as well.
 };
 
 // It points into the text and into the schemas that it was given.

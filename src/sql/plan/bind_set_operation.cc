@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "sql/plan/binder.h"
+
+// UNION, INTERSECT and EXCEPT.
+namespace plait::sql {
+namespace {
+
+Operand operand_of(const Field& field) {
+  return {field.type, field.literal == Literal::kString ? Literal::kString : Literal::kNone};
+}
+
+std::string_view operator_name(Key key) {
+  return key == "union"_w ? "UNION" : key == "except"_w ? "EXCEPT" : "INTERSECT";
+}
+
+}  // namespace
+
+// The result, as its branches are added.
+struct Binder::Combination {
+  const Node& operation;
+  Relation relation;
+  std::vector<std::vector<Edge>> edges;  // By field.
+  std::vector<Edge> filters;
+};
+
+// `recursion` is the CTE that the later branches may read, if any.
+Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
+  Combination all{tree_[node], query(tree_.first(node), outer, recursion)};
+  const bool is_union = all.operation.key == "union"_w;
+  const auto add_rows = [&](const Relation& branch) {
+    all.filters.push_back({branch.rows, LineageKind::kFilter});
+    if (!is_union || !all.operation.has(kAll))
+      all.filters.push_back({whole_row(branch), LineageKind::kFilter});
+  };
+  add_rows(all.relation);
+  // The result's columns exist from now on, so that a recursive branch can read them.
+  std::vector<Field>& fields = all.relation.fields;
+  for (Field& field : fields) {
+    all.edges.push_back({{field.column}});
+    field.column = new_column({});
+  }
+  all.relation.rows = new_column({});
+  const bool may_recur = recursion != SIZE_MAX && is_union;
+  if (may_recur) show_anchor(ctes_[recursion], all.relation, tree_.count(node) == 2);
+
+  std::vector<Field> anchor;
+  for (const NodeId branch : tree_.starting_at(tree_.second(node))) {
+    if (may_recur && has(Feature::kAnchorDecidesTypes)) anchor = fields;
+    const Relation other = query(branch, outer);
+    add_rows(other);
+    combine_branch(all, other, branch);
+  }
+  const auto fill = [&](ColumnId column, std::span<const Edge> edges) {
+    const ColumnId made = new_column(edges);
+    plan_.columns[column] = plan_.columns[made];
+  };
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (i < anchor.size()) fields[i].type = anchor[i].type;
+    fill(fields[i].column, all.edges[i]);
+  }
+  fill(all.relation.rows, all.filters);
+  return std::move(all.relation);
+}
+
+// Lets a CTE read itself, with the columns of its first branch. Further anchors may widen their types.
+void Binder::show_anchor(Cte& cte, Relation anchor, bool is_only_anchor) {
+  const NodeId names = tree_.child(cte.node, kNames);
+  if (tree_.count(names) <= anchor.fields.size() || anchor.open()) apply_names(anchor, names);
+  settle(anchor);
+  if (!is_only_anchor || tree_[cte.node].has(kAll)) {
+    for (Field& field : anchor.fields) field.type = {};
+  }
+  cte.relation = tree_[cte.node].has(kPartial) ? Relation{.openings = {Opening()}} : std::move(anchor);
+  cte.is_visible = true;
+}
+
+void Binder::combine_branch(Combination& all, const Relation& other, NodeId branch) {
+  std::vector<Field>& fields = all.relation.fields;
+  const bool by_name = all.operation.has(kByName);
+  if (all.relation.open() || other.open() || all.operation.has(kPartial)) {
+    // Any of its columns may be the one that meets ours.
+    const ColumnId row = whole_row(other);
+    for (size_t i = 0; i < fields.size(); ++i) {
+      fields[i].type = {};
+      all.edges[i].insert(all.edges[i].end(), {{row}, {kUnknownColumn}});
+    }
+    if (all.relation.open() || by_name) all.relation.openings.push_back({kNoTable, row});
+  } else if (by_name) {
+    for (const Field& field : other.fields) {
+      const auto index =
+          static_cast<size_t>(std::ranges::find(fields, field.key, &Field::key) - fields.begin());
+      if (index == fields.size()) {
+        fields.emplace_back(field).column = new_column({});
+        all.edges.emplace_back();
+      }
+      combine_column(all, index, field);
+    }
+  } else if (other.fields.size() == fields.size()) {
+    for (size_t i = 0; i < fields.size(); ++i) combine_column(all, i, other.fields[i]);
+  } else {
+    error("column-count", branch,
+          cat("This query has ", plural(other.fields.size(), "column"), ", but the first of the ",
+              operator_name(all.operation.key), " has ", fields.size(), "."));
+    for (Field& field : fields) field.type = {};
+    all.relation.openings.emplace_back();
+  }
+}
+
+void Binder::combine_column(Combination& all, size_t index, const Field& other) {
+  Field& field = all.relation.fields[index];
+  const std::optional<Type> type = union_type(operand_of(field), operand_of(other), dialect_);
+  if (!type) {
+    error("type-mismatch", other.origin,
+          cat("Column ", index + 1, " ('", field.name, "') is ", spell(other.type), " here, but ",
+              spell(field.type), " in the queries before."));
+  }
+  // Where the first two branches need not settle a type, a run of literals stays untyped.
+  const auto is_untyped = [](const Field& each) {
+    return each.literal == Literal::kString || each.type.is(TypeKind::kNull);
+  };
+  const bool stays_untyped = !has(Feature::kPreferredTypes) && is_untyped(field) && is_untyped(other);
+  field.type = type.value_or(Type());
+  field.literal = stays_untyped && field.type.is_string() ? Literal::kString : Literal::kNone;
+  all.edges[index].push_back(
+      {other.column, all.operation.key == "except"_w ? LineageKind::kFilter : LineageKind::kCopy});
+}
+
+}  // namespace plait::sql
