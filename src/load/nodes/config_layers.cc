@@ -166,7 +166,7 @@ void ConfigLayers::apply(const Shape& shape, Dict& config, const Value& layer) c
 
 void ConfigLayers::build(Level& level, ResourceType type, const Value& rendered, const Value& written) const {
   level.own = settings_at(rendered);
-  const Level none;
+  const Level none{};
   const Level& parent = level.parent != nullptr ? *level.parent : none;
   Dict inherited = parent.inherited.entries();
   apply(config_shape(type), inherited, level.own);
