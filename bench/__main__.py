@@ -2,7 +2,8 @@
 
 A row is COMMAND:PROJECT, or COMMAND:PROJECT:postgres to leave DuckDB. PROJECT is a number of models
 to generate, a folder, or for `seed` a number of rows. The command `steps` runs all that the
-project's compare.yml lists.
+project's compare.yml lists. In a `check` row, dbt-core runs `parse`, and dbt v2 `compile` with no
+analysis.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from tools.project_copy import REPOSITORY
 
 DEFAULT_ROWS = [
     *(f"{command}:{size}" for command in ("parse", "compile") for size in (100, 1000, 10000)),
+    "check:10000",
     "build:1000",
     "seed:1000000:postgres",
 ]
@@ -48,8 +50,15 @@ def contenders(arguments: argparse.Namespace) -> list[Contender]:
     driver = {"LD_LIBRARY_PATH": str(v2 / "duckdb")}
     everyone = [
         Contender("plait", [str(arguments.plait.absolute())], arguments.runs),
-        Contender("dbt-v2", [str(v2 / "bin/dbt")], arguments.runs, ["--no-version-check"], driver),
-        Contender("dbt-core", [str(Path(sys.executable).with_name("dbt"))], runs=1),
+        Contender(
+            "dbt-v2",
+            [str(v2 / "bin/dbt")],
+            arguments.runs,
+            ["--no-version-check"],
+            driver,
+            nearest_to_check="compile --static-analysis off",
+        ),
+        Contender("dbt-core", [str(Path(sys.executable).with_name("dbt"))], runs=1, nearest_to_check="parse"),
     ]
     return [one for one in everyone if one.name in arguments.programs.split(",")]
 

@@ -22,6 +22,7 @@ class Contender:
     runs: int
     options: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=dict)
+    nearest_to_check: str = "check"  # What it runs in a `check` row.
 
 
 @dataclass
@@ -54,7 +55,8 @@ def _time_once(
         _make_packages_local(copy.folder)
         # A child of this process would start with our own memory as its peak; GNU time is small.
         measure = ["/usr/bin/time", "--quiet", "--format", "%U %S %M", "--output", usage.name]
-        for step in steps:
+        for written in steps:
+            step = contender.nearest_to_check if written == "check" else written
             with (copy.root / "output.txt").open("w+") as output:
                 started = time.perf_counter()
                 code = subprocess.call(

@@ -18,9 +18,10 @@ USES = {
     "adapter": ["engine"],
     "context": ["jinja", "manifest", "adapter"],
     "load": ["context"],
-    "workspace": ["load", "sql/plan"],
+    "workspace": ["load"],
+    "analysis": ["workspace", "sql/plan"],
     "packages": ["load"],
-    "run": ["workspace"],
+    "run": ["analysis"],
     "cli": ["run", "packages"],
 }
 

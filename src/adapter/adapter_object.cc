@@ -1,5 +1,6 @@
 #include "adapter/adapter_object.h"
 
+#include "adapter/interceptor.h"
 #include "adapter/warehouse.h"
 
 namespace plait {
@@ -20,6 +21,13 @@ Value stand_in_value(StandIn stand_in) {
     default:
       return {};
   }
+}
+
+Value invoke(const AdapterMethod& method, const AdapterCall& call) {
+  Interceptor* interceptor = call.session != nullptr ? call.session->interceptor() : nullptr;
+  std::optional<Value> answer =
+      interceptor != nullptr ? interceptor->call(method.name, call.args) : std::nullopt;
+  return answer ? std::move(*answer) : method.body(call);
 }
 
 class AdapterObject final : public Object {
@@ -43,7 +51,7 @@ class AdapterObject final : public Object {
     if (method == nullptr) return std::nullopt;
     if (session_ == nullptr && method->stand_in != StandIn::kRunsAsUsual)
       return stand_in_value(method->stand_in);
-    return method->body({warehouse_, session_, args});
+    return invoke(*method, {warehouse_, session_, args});
   }
 
  private:
@@ -62,8 +70,8 @@ Value make_parse_adapter_object(Adapter& adapter) {
 }
 
 Value call_adapter(Session& session, std::string_view method, std::initializer_list<Value> arguments) {
-  return session.warehouse().find_method(method)->body(
-      {session.warehouse(), &session, {.positional = arguments}});
+  return invoke(*session.warehouse().find_method(method),
+                {session.warehouse(), &session, {.positional = arguments}});
 }
 
 }  // namespace plait

@@ -1,5 +1,6 @@
 #include "adapter/session.h"
 
+#include "adapter/interceptor.h"
 #include "adapter/record.h"
 #include "adapter/warehouse.h"
 #include "base/interrupt.h"
@@ -89,6 +90,11 @@ std::string Session::with_comment(std::string_view sql) {
 }
 
 Executed Session::execute(std::string_view sql, const ExecuteOptions& options) {
+  if (interceptor_ == nullptr) return execute_now(sql, options);
+  return interceptor_->execute(sql, options, [&] { return execute_now(sql, options); });
+}
+
+Executed Session::execute_now(std::string_view sql, const ExecuteOptions& options) {
   ResultSet result =
       query({.sql = with_comment(sql), .fetch = options.fetch, .limit = options.limit}, options.auto_begin);
   Strings names;
@@ -104,6 +110,7 @@ ResultSet Session::query(const Query& query, bool auto_begin) {
 ResultSet Session::send(std::string_view logged_sql, bool auto_begin,
                         const std::function<ResultSet(Connection&)>& work) {
   throw_if_interrupted();
+  if (interceptor_ != nullptr) interceptor_->before_sending();
   prepare();
   if (connection_ == nullptr) connection_ = &warehouse_.pool().acquire([&] { return warehouse_.connect(); });
   const bool wants_transaction =

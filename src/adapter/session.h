@@ -9,6 +9,7 @@
 namespace plait {
 
 class Connection;
+class Interceptor;
 struct Query;
 struct ResultSet;
 
@@ -64,6 +65,9 @@ class Session {
   void set_query_comment(std::string text, bool append = false);
   // `prepare` is called once, when the session first needs a connection. It may throw.
   void before_first_statement(std::function<void()> prepare);
+  // It must outlive the session's use.
+  void set_interceptor(Interceptor* interceptor) { interceptor_ = interceptor; }
+  Interceptor* interceptor() const { return interceptor_; }
 
   Executed execute(std::string_view sql, const ExecuteOptions& options = {});
 
@@ -104,6 +108,7 @@ class Session {
 
  private:
   void prepare();
+  Executed execute_now(std::string_view sql, const ExecuteOptions& options);
   bool transaction_is_open() const;
   ResultSet send_now(std::string_view logged_sql, const std::function<ResultSet(Connection&)>& work);
   void send_now(std::string_view sql);
@@ -112,6 +117,7 @@ class Session {
   Warehouse& warehouse_;
   std::string name_;
   MacroRunner macro_runner_;
+  Interceptor* interceptor_ = nullptr;
   std::function<void()> preparation_;
   std::string comment_;
   bool append_comment_ = false;

@@ -145,13 +145,17 @@ void CommandCall::fail(std::vector<Diagnostic> errors) {
   throw Error(errors_.front());
 }
 
-Snapshot& CommandCall::snapshot() {
+Snapshot& CommandCall::snapshot() { return load(false); }
+
+Snapshot& CommandCall::snapshot_with_errors() { return load(true); }
+
+Snapshot& CommandCall::load(bool despite_errors) {
   if (snapshot_) return *snapshot_;
   log_.set_status("Loading the project");
   const std::string sql = flags_.text(flags_.on("sql") ? "sql" : "inline");
   snapshot_ = load_snapshot(load_options(), *reporter_, sql.empty() ? std::nullopt : std::optional(sql));
   log_.set_status("");
-  if (!snapshot_->errors.empty()) fail(snapshot_->errors);
+  if (!snapshot_->errors.empty() && !despite_errors) fail(snapshot_->errors);
   snapshot_->adapter->set_listener(&*reporter_);
   Configuration& configuration = snapshot_->configuration;
   configuration.options.flags.as_dict().set("profiles_dir", configuration.profile.folder);

@@ -41,6 +41,8 @@ class CommandCall {
 
   // Loads the project, once. Any mistakes in it end the command.
   Snapshot& snapshot();
+  // Loads it whatever its mistakes, which snapshot() then overlooks too.
+  Snapshot& snapshot_with_errors();
   std::vector<NodeId> select(const NodeTest& wanted);
   // The artifacts in the folder that the flag names, or null.
   SavedState* saved_state(std::string_view flag);
@@ -56,6 +58,7 @@ class CommandCall {
   };
 
   static ProjectFile read_project_file(const Arguments& arguments);
+  Snapshot& load(bool despite_errors);
   Flags resolve_flags() const;
   std::string log_folder() const;
 

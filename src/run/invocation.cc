@@ -14,6 +14,7 @@ Invocation::Invocation(Services& services, const RunRequest& request, RunObserve
       history(services),
       compiled(manifest.nodes.size()),
       selected_(manifest.nodes.size()) {
+  if (request.use_query_cache) query_cache.emplace(configuration.root().target_path, services.adapter());
   for (const NodeId id : request.selected) selected_[id] = true;
   for (const Node& node : manifest.nodes) {
     if (node.is_refable() && node.is_ephemeral()) ephemerals_.try_emplace(node.id);
@@ -58,6 +59,7 @@ bool Invocation::refreshes_fully(const Node& node) const {
 CommentedSession::CommentedSession(Invocation& run, std::string name, const Node* node)
     : Session(run.services.adapter(), std::move(name)) {
   attach_macros(run.services, *this);
+  if (run.query_cache) set_interceptor(&*run.query_cache);
   before_first_statement([this, &run, node] {
     if (!run.request.introspect) {
       throw Error(ErrorKind::kRuntime, "This needs to query the warehouse, which --no-introspect forbids.");

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "adapter/session.h"
+#include "adapter/query_cache.h"
 #include "run/artifacts/target_folder.h"
 #include "run/history.h"
 #include "run/run.h"
@@ -28,6 +28,7 @@ class Invocation {
   RunObserver& observer;
   const TargetFolder target;
   const History history;
+  std::optional<QueryCache> query_cache;
   std::vector<CompiledNode> compiled;  // By NodeId. An entry is written by its own node's task.
   std::atomic<bool> stopping = false;  // By --fail-fast.
 

@@ -46,6 +46,7 @@ struct RunRequest {
   bool write_json = true;   // manifest.json, run_results.json, sources.json
   bool populate_cache = true;
   bool introspect = true;
+  bool use_query_cache = false;  // Only for `compile`.
   bool inject_ephemeral_ctes = true;
   bool empty = false;
   std::optional<Window> sample;  // From parse_sample_window.
@@ -59,6 +60,7 @@ struct RunRequest {
 
   bool show_seeds = false;
   int64_t limit = 5;  // Of show; negative for all rows.
+  std::string cte;    // Of show: the one to preview, in place of the whole query.
 
   std::string macro;  // Of run-operation: "name" or "package.name".
   Value macro_arguments;

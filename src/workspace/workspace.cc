@@ -1,5 +1,7 @@
 #include "workspace/workspace.h"
 
+#include "adapter/seed/seed.h"
+#include "base/path.h"
 #include "load/configuration.h"
 #include "load/loader.h"
 
@@ -16,6 +18,14 @@ std::unique_ptr<Snapshot> load_snapshot(const LoadOptions& options, Messages& me
   snapshot->services = std::move(loaded.services);
   snapshot->errors = std::move(loaded.errors);
   return snapshot;
+}
+
+Value read_seed_of(const Configuration& configuration, const Node& seed) {
+  const Project& project = *configuration.find_project(seed.package_name);
+  return read_seed({.path = join_path(project.root, seed.original_file_path),
+                    .shown_path = join_path(project.shown_prefix, seed.original_file_path),
+                    .delimiter = seed.config["delimiter"].string_or(","),
+                    .column_types = seed.config["column_types"]});
 }
 
 }  // namespace plait

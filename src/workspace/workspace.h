@@ -20,4 +20,7 @@ struct Snapshot {
 std::unique_ptr<Snapshot> load_snapshot(const LoadOptions& options, Messages& messages,
                                         const std::optional<std::string>& inline_sql = std::nullopt);
 
+// The seed's file, as load_agate_table() gives it.
+Value read_seed_of(const Configuration& configuration, const Node& seed);
+
 }  // namespace plait

@@ -16,6 +16,10 @@ bool run_nodes(CommandCall& call) {
 
 bool show_nodes(CommandCall& call);
 bool parse_project(CommandCall& call);
+bool check_project(CommandCall& call);
+bool describe_tables(CommandCall& call);
+bool show_lineage(CommandCall& call);
+bool manage_caches(CommandCall& call);
 bool list_nodes(CommandCall& call);
 bool retry_last_command(CommandCall& call);
 bool install_dependencies(CommandCall& call);

@@ -11,16 +11,11 @@ namespace {
 
 using Type = ResourceType;
 
-std::string name_of(const Node& node) {
-  if (node.type == Type::kSource) return cat(node.details["source_name"].str(), ".", node.name);
-  return node.type == Type::kModel ? name_with_version(node, ".") : node.name;
-}
-
 // The text that selects it.
 std::string selector_of(const Node& node) {
   if (node.type <= Type::kFunction) return join(node.fqn, ".");
   return cat(resource_type_name(node.type), ":", node.package_name, ".",
-             node.type == Type::kUnitTest ? name_with_version(node, "_") : name_of(node));
+             node.type == Type::kUnitTest ? name_with_version(node, "_") : table_name(node));
 }
 
 std::string json_of(const Manifest& manifest, const Node& node, const Strings& keys,
@@ -67,7 +62,7 @@ bool list_nodes(CommandCall& call) {
   const auto line_of = [&](const Node& node) {
     if (form == "json") return json_of(manifest, node, keys, call.secrets());
     if (form == "path") return node.original_file_path;
-    return form == "name" ? name_of(node) : selector_of(node);
+    return form == "name" ? table_name(node) : selector_of(node);
   };
   Strings lines;
   for (const NodeId id : selected) {

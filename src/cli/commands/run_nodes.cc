@@ -5,6 +5,7 @@
 #include "adapter/session.h"
 #include "adapter/table.h"
 #include "cli/command_call.h"
+#include "cli/commands/analysis_commands.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/node_types.h"
 #include "cli/embedding.h"
@@ -122,6 +123,8 @@ RunRequest make_run_request(CommandCall& call, Command command) {
   request.write_json = flags.on("write_json");
   request.populate_cache = flags.on("populate_cache");
   request.introspect = !flags.off("introspect");
+  request.use_query_cache = command == Command::kCompile && flags.on("use_query_cache");
+  request.cte = flags.text("cte");
   request.inject_ephemeral_ctes = !flags.off("inject_ephemeral_ctes");
   request.empty = flags.on("empty");
   request.event_time_start = flags.time("event_time_start");
@@ -156,6 +159,7 @@ bool execute_request(CommandCall& call, RunRequest request) {
     call.reporter().warn(
         make_warning("NothingToDo", "Nothing to do: no node that this command runs is selected."));
   }
+  if (call.flags().text("static_analysis") == "strict") require_clean_analysis(call, request.selected);
   RunReporter reporter(log, call.flags(), snapshot.adapter->default_database(),
                        snapshot.configuration.profile.target_name, !only_compiles(request.command));
   RunOutcome outcome = run_command(snapshot, request, reporter);

@@ -104,6 +104,7 @@ void Flags::check_combinations() const {
       {"models", "select"},
       {"models", "resource_types"},
       {"macro", "sql"},
+      {"cte", "inline_direct"},
   };
   for (const auto& [first, second] : kExclusive) {
     if (on(first) && on(second)) {

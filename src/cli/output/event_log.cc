@@ -145,7 +145,8 @@ struct EventLog::State {
 
 EventLog::EventLog(const Flags& flags, const std::string& folder, std::string invocation_id) {
   const Format format = parse_format(flags.text("log_format"), Format::kText);
-  const bool stdout_is_taken = flags.text("output") == "json" && format != Format::kJson;
+  const bool stdout_is_taken =
+      includes({"json", "dot", "mermaid"}, flags.text("output")) && format != Format::kJson;
   state_ = std::make_unique<State>(Console(stdout_is_taken ? STDERR_FILENO : STDOUT_FILENO),
                                    console_level_of(flags), format, parse_level(flags.text("log_level_file")),
                                    parse_format(flags.text("log_format_file"), Format::kDebug),

@@ -41,6 +41,11 @@ std::string name_with_version(const Node& node, std::string_view separator) {
   return version.is_none() ? node.name : cat(node.name, separator, "v", version.str());
 }
 
+std::string table_name(const Node& node) {
+  if (node.type == ResourceType::kSource) return cat(node.details["source_name"].str(), ".", node.name);
+  return node.type == ResourceType::kModel ? name_with_version(node, ".") : node.name;
+}
+
 std::string test_label(const Node& test) {
   if (test.type != ResourceType::kUnitTest) return test.name;
   return cat(test.details["model"].str(), "::", name_with_version(test, "_"));

@@ -7,6 +7,7 @@ namespace plait {
 
 std::string test_label(const Node& test);  // "orders::keeps_returns" for a unit test.
 std::string name_with_version(const Node& node, std::string_view separator);
+std::string table_name(const Node& node);  // "orders", "orders.v2", or "shop.orders" for a source.
 // "sql table model analytics.orders". The database is named only if it is not `usual_database`.
 std::string describe_node_for_log(const Node& node, std::string_view usual_database);
 

@@ -103,6 +103,8 @@ constexpr KnownWarning kWarnings[] = {
     {"DepsLinkLeftOut", kOwnCode},
     {"LikelyMisspelling", kOwnCode},
     {"UnsupportedSetting", kOwnCode},
+    {"documented-column", kOwnCode},
+    {"undescribed-source", kOwnCode},
     {"SelectExcludeIgnoredWithSelectorWarning", "Z064"},
 };
 

@@ -1,8 +1,10 @@
 #include "run/artifacts/catalog.h"
 
+#include <algorithm>
 #include <map>
 
 #include "adapter/relation.h"
+#include "analysis/lineage.h"
 #include "base/files.h"
 #include "base/path.h"
 #include "base/secrets.h"
@@ -116,6 +118,28 @@ void add_database(Invocation& run, const Nodes& nodes, const Value& catalog) {
   }
 }
 
+// A column that nobody has described gets, as its comment, the description of the one that it copies.
+void inherit_descriptions(const Invocation& run, const Value& tables) {
+  const auto has_description = [](const Node& node) {
+    return std::ranges::any_of(node.columns.entries(), [](const Dict::Entry& column) {
+      return column.value["description"].truthy();
+    });
+  };
+  if (std::ranges::none_of(run.manifest.nodes, has_description)) return;
+  std::vector<NodeId> ids;
+  for (const auto& entry : tables.entries()) ids.push_back(run.manifest.find(entry.key.as_string())->id);
+  const ProjectAnalysis analysis =
+      analyze_project(run.configuration, run.manifest, ids, {.may_connect = false});
+  for (const NodeId id : ids) {
+    const Node& node = run.manifest.nodes[id];
+    for (const auto& [name, column] : tables[node.unique_id]["columns"].entries()) {
+      if (column["comment"].truthy() || !own_description(node, name.as_string()).empty()) continue;
+      const std::string inherited = inherited_description(run.manifest, analysis, id, name.as_string());
+      if (!inherited.empty()) column.as_dict().set("comment", inherited);
+    }
+  }
+}
+
 // Descriptions link to these files, from a page that is served out of the target folder.
 void copy_assets(const Invocation& run) {
   const Project& project = run.configuration.root();
@@ -148,6 +172,7 @@ Value write_catalog(Invocation& run) {
       errors.push_back(mask_secrets(error.what()));
     }
   }
+  inherit_descriptions(run, catalog["nodes"]);
   catalog.as_dict().set("errors", errors.empty() ? Value() : Value(errors));
 
   std::string text;

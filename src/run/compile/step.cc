@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "adapter/relation.h"
-#include "adapter/seed/seed.h"
-#include "base/path.h"
 #include "context/test_arguments.h"
 #include "run/compile/cte_injection.h"
 #include "value/operations.h"
@@ -57,7 +55,8 @@ ContextOptions Step::context_options() {
   options.write = [this](std::string_view sql) {
     compiled_.build_path = run_.target.write_sql("run", node_, sql, options_.batch_label);
   };
-  if (node_.type == ResourceType::kSeed) options.load_seed = [this] { return read_seed_of(run_, node_); };
+  if (node_.type == ResourceType::kSeed)
+    options.load_seed = [this] { return read_seed_of(run_.configuration, node_); };
   return options;
 }
 
@@ -142,14 +141,6 @@ MacroStep::MacroStep(Invocation& run, Session& session, std::string_view name, s
 Value MacroStep::call(const Value& keywords) {
   const std::vector<Keyword> arguments = as_keywords(keywords.deep_copy());
   return context_.call(macro_, {.keywords = arguments});
-}
-
-Value read_seed_of(const Invocation& run, const Node& seed) {
-  const Project& project = *run.configuration.find_project(seed.package_name);
-  return read_seed({.path = join_path(project.root, seed.original_file_path),
-                    .shown_path = join_path(project.shown_prefix, seed.original_file_path),
-                    .delimiter = seed.config["delimiter"].string_or(","),
-                    .column_types = seed.config["column_types"]});
 }
 
 }  // namespace plait

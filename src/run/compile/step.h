@@ -64,6 +64,4 @@ class MacroStep {
   NodeContext context_;
 };
 
-Value read_seed_of(const Invocation& run, const Node& seed);
-
 }  // namespace plait

@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "adapter/relation.h"
+#include "analysis/cte_query.h"
+#include "analysis/project_analysis.h"
 #include "run/nodes/job.h"
 #include "value/operations.h"
 
@@ -90,7 +92,7 @@ void materialize(const Job& job) {
   take_response(job.result, step.main_result());
   job.run.history.note(job.node);
   if (job.node.type == ResourceType::kSeed && job.run.request.show_seeds) {
-    job.result.rows = to_rows(read_seed_of(job.run, job.node), kSeedRowsShown);
+    job.result.rows = to_rows(read_seed_of(job.run.configuration, job.node), kSeedRowsShown);
   }
 }
 
@@ -159,16 +161,19 @@ void show_node(const Job& job) {
   const Phase phase(job.result, "execute");
   const int64_t limit = job.run.request.limit;
   const size_t most = limit < 0 ? SIZE_MAX : static_cast<size_t>(limit);
-  if (job.node.type == ResourceType::kSeed) {
-    job.result.rows = to_rows(read_seed_of(job.run, job.node), most);
+  const std::string& cte = job.run.request.cte;
+  if (job.node.type == ResourceType::kSeed && cte.empty()) {
+    job.result.rows = to_rows(read_seed_of(job.run.configuration, job.node), most);
     return;
   }
   if (job.node.is_python || !job.compiled.compiled) {
     throw Error(ErrorKind::kRuntime, cat("'", job.node.name, "' has no SQL query to show."));
   }
   Step step(job.run, job.node, job.session, job.compiled);
-  const List arguments = {job.compiled.code, job.node.config["sql_header"],
-                          limit < 0 ? Value() : Value(limit)};
+  const std::string query = cte.empty()
+                                ? job.compiled.code
+                                : cte_query(job.compiled.code, cte, dialect_of(job.run.services.adapter()));
+  const List arguments = {query, job.node.config["sql_header"], limit < 0 ? Value() : Value(limit)};
   const std::string sql = step->call("get_show_sql", {.positional = arguments}).str();
   job.compiled.code = sql;
   const Executed executed = job.session.execute(sql, {.fetch = true});

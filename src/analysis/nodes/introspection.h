@@ -1,0 +1,50 @@
+#pragma once
+
+#include "adapter/table.h"
+#include "analysis/nodes/tables.h"
+
+namespace plait {
+
+// Answers what a template asks of the warehouse: about relations and columns from the inferred schemas, as
+// if the node's parents had just been built, and about data through the reader. Nothing is ever written.
+class Introspection final : public Interceptor {
+ public:
+  // What the render's result rests on.
+  struct Record {
+    std::string unanswered;  // The first question without an answer, as in "the columns of x".
+    bool guessed = false;    // An answer may not be the one that a run would get.
+    bool read_data = false;
+    bool asked_about_itself = false;
+    Strings words;     // The texts among the data, which may have become names.
+    Strings withheld;  // The statements that were not sent.
+  };
+
+  Introspection(Scope& scope, Tables& tables) : scope_(scope), tables_(tables) {}
+
+  Record take_record();
+  void refuse_data() { reads_data_ = false; }
+  Value columns_of(const Value& relation);
+
+  std::optional<Value> call(std::string_view method, const Args& args) override;
+  Executed execute(std::string_view sql, const ExecuteOptions& options,
+                   const std::function<Executed()>& send) override;
+  void before_sending() override { give_up("a statement's result"); }
+
+ private:
+  [[noreturn]] void give_up(std::string question);
+  Value find_relation(const RelationName& name);
+  Value list_relations(const std::optional<std::string>& database, const std::string& schema);
+  Value existing(const RelationName& name, std::string_view type) const;
+  const Node* node_named(const RelationName& name) const;
+  std::vector<DescribedTable> describe_schema(const RelationName& name);
+  std::optional<sql::TableSchema> columns_of_query(std::string_view sql);
+  void note_data(const Table& rows);
+
+  Scope& scope_;
+  Tables& tables_;
+  Record record_;
+  std::shared_ptr<bool> read_unknown_type_ = std::make_shared<bool>();
+  bool reads_data_ = true;
+};
+
+}  // namespace plait

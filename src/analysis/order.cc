@@ -1,0 +1,83 @@
+#include "analysis/order.h"
+
+#include <algorithm>
+
+#include "analysis/project_analysis.h"
+
+namespace plait {
+
+template <typename Visit>
+void Order::each_input(NodeId id, const Visit& visit) const {
+  for (const NodeId parent : manifest_.nodes[id].parents) {
+    if (is_analyzable(manifest_.nodes[parent])) visit(parent);
+  }
+  if (const std::optional<NodeId> builder = builder_of(id)) visit(*builder);
+}
+
+Order::Order(const Manifest& manifest, const RelationIndex& relations, const std::vector<NodeId>& wanted)
+    : manifest_(manifest), wave_of_(manifest.nodes.size(), UINT32_MAX) {
+  for (const Node& node : manifest.nodes) {
+    const Node* builder = node.type == ResourceType::kSource ? relations.builder_of(node) : nullptr;
+    // A model may be declared as a source so that its own ancestors can read it.
+    if (builder != nullptr && std::ranges::count(with_inputs({builder->id}), node.id) == 0) {
+      builders_.emplace(node.id, builder->id);
+    }
+  }
+  std::vector<NodeId> start = wanted;
+  std::erase_if(start, [&](NodeId id) { return !is_analyzable(manifest.nodes[id]); });
+  const std::vector<NodeId> needed = with_inputs(std::move(start));
+  for (const NodeId id : needed) {
+    if (manifest.nodes[id].type == ResourceType::kSource && !builder_of(id)) sources.push_back(id);
+  }
+  std::ranges::sort(sources);
+  form_waves(needed);
+}
+
+std::optional<NodeId> Order::builder_of(NodeId source) const {
+  const auto found = builders_.find(source);
+  return found == builders_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<NodeId> Order::with_inputs(std::vector<NodeId> nodes) const {
+  std::vector<bool> seen(manifest_.nodes.size());
+  std::vector<NodeId> all;
+  while (!nodes.empty()) {
+    const NodeId id = nodes.back();
+    nodes.pop_back();
+    if (seen[id]) continue;
+    seen[id] = true;
+    all.push_back(id);
+    each_input(id, [&](NodeId input) { nodes.push_back(input); });
+  }
+  return all;
+}
+
+// Nodes on a cycle, which the loader has reported, are in no wave.
+void Order::form_waves(const std::vector<NodeId>& needed) {
+  std::vector<uint32_t> waiting(manifest_.nodes.size());
+  std::vector<std::vector<NodeId>> readers(manifest_.nodes.size());
+  std::vector<NodeId> ready;
+  std::vector<NodeId> next;
+  for (const NodeId id : needed) {
+    each_input(id, [&](NodeId input) {
+      ++waiting[id];
+      readers[input].push_back(id);
+    });
+    // Tables come first, since a model may name one without a ref().
+    const ResourceType type = manifest_.nodes[id].type;
+    if (waiting[id] == 0)
+      (type == ResourceType::kSeed || type == ResourceType::kSource ? ready : next).push_back(id);
+  }
+  while (!ready.empty() || !next.empty()) {
+    std::ranges::sort(ready);
+    for (const NodeId id : ready) {
+      wave_of_[id] = static_cast<uint32_t>(waves.size());
+      for (const NodeId reader : readers[id]) {
+        if (--waiting[reader] == 0) next.push_back(reader);
+      }
+    }
+    waves.push_back(std::exchange(ready, std::exchange(next, {})));
+  }
+}
+
+}  // namespace plait

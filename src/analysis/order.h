@@ -1,0 +1,32 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "analysis/relation_index.h"
+
+namespace plait {
+
+// The nodes that an analysis needs, in waves: each reads only those of earlier waves.
+class Order {
+ public:
+  Order(const Manifest& manifest, const RelationIndex& relations, const std::vector<NodeId>& wanted);
+
+  std::vector<std::vector<NodeId>> waves;
+  std::vector<NodeId> sources;  // Those that the project does not build itself.
+
+  // The seed, model or snapshot that builds the table which this source names.
+  std::optional<NodeId> builder_of(NodeId source) const;
+  bool is_before(NodeId first, NodeId second) const { return wave_of_[first] < wave_of_[second]; }
+  std::vector<NodeId> with_inputs(std::vector<NodeId> nodes) const;  // At any distance.
+
+ private:
+  void form_waves(const std::vector<NodeId>& needed);
+  template <typename Visit>
+  void each_input(NodeId id, const Visit& visit) const;
+
+  const Manifest& manifest_;
+  std::unordered_map<NodeId, NodeId> builders_;
+  std::vector<uint32_t> wave_of_;
+};
+
+}  // namespace plait

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "analysis/inputs/source_schemas.h"
+#include "analysis/nodes/property_places.h"
+#include "analysis/order.h"
+
+namespace plait {
+
+// What the nodes of one analysis share. Its templates have their own adapter, which never connects, and
+// their own `graph`, so that nothing they do can reach a run in the same process.
+struct Scope {
+  Scope(const Configuration& loaded, const Manifest& manifest, const std::vector<NodeId>& wanted,
+        const AnalysisOptions& options);
+
+  const Manifest& manifest;
+  const Configuration configuration;
+  const std::unique_ptr<Adapter> adapter;
+  const sql::Dialect& dialect;
+  Services services;
+  const RelationIndex relations;
+  const Order order;
+  WarehouseReader reader;
+  SourceSchemas sources;
+  PropertyPlaces places;
+  std::vector<NodeAnalysis> nodes;  // By NodeId. An entry is written by its own node's task.
+};
+
+}  // namespace plait

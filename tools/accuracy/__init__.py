@@ -1,0 +1,1 @@
+"""Holds `plait check` against the engine, on a project that builds."""
