@@ -58,7 +58,12 @@ def contenders(arguments: argparse.Namespace) -> list[Contender]:
             driver,
             nearest_to_check="compile --static-analysis off",
         ),
-        Contender("dbt-core", [str(Path(sys.executable).with_name("dbt"))], runs=1, nearest_to_check="parse"),
+        Contender(
+            "dbt-core",
+            [str(Path(sys.executable).with_name("dbt"))],
+            runs=1,
+            nearest_to_check="parse",
+        ),
     ]
     return [one for one in everyone if one.name in arguments.programs.split(",")]
 

@@ -38,7 +38,7 @@ Refresh refresh_caches(const Snapshot& snapshot, const AnalysisOptions& options,
     if (source.is_absent) {
       refresh.problems.push_back(make_warning("undescribed-source",
                                               cat("The warehouse shows no table ", node.relation_name, '.'),
-                                              node.location));
+                                              scope.places.source(node)));
     } else if (source.failure.empty()) {
       ++refresh.described;
     } else if (failures.insert(source.failure).second) {
@@ -46,7 +46,7 @@ Refresh refresh_caches(const Snapshot& snapshot, const AnalysisOptions& options,
           {.kind = ErrorKind::kDatabase,
            .code = "undescribed-source",
            .message = cat(node.relation_name, " could not be described. ", source.failure),
-           .location = node.location});
+           .location = scope.places.source(node)});
     }
   }
   if (!failures.empty()) return refresh;

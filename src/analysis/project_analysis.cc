@@ -17,7 +17,7 @@ void analyze_waves(Scope& scope) {
       scope.nodes[wave[i]] = analyze_node(scope, scope.manifest.nodes[wave[i]]);
     });
   }
-  scope.sources.add_warnings(scope.nodes);
+  scope.sources.add_warnings(scope.places, scope.nodes);
 }
 
 // A stale answer must never be the cause of an error. Returns whether any was stale.

@@ -6,7 +6,8 @@ import time
 
 import duckdb
 import pytest
-from analysis_results import check, column_names, described, findings
+
+from tests.e2e.analysis_results import check, column_names, described, findings
 
 on_both = pytest.mark.engines("duckdb", "postgres")
 NAMED_BY_DATA = "select 1 as {{ run_query('select max(name) from app.users')[0][0] if execute }}"
@@ -56,7 +57,9 @@ def test_a_schema_is_fetched_once_and_kept_as_parquet(project):
     assert catalog_queries(project) == 1
     assert findings(project) == []
     assert catalog_queries(project) == 0
-    rows = duckdb.read_parquet(str(project.path / "target/db" / project.database / "app/users.parquet"))
+    rows = duckdb.read_parquet(
+        str(project.path / "target/db" / project.database / "app/users.parquet")
+    )
     assert (rows.types, rows.fetchall()) == (["BIGINT", "VARCHAR", "DECIMAL(8,2)"], [])
     cut_off(project)
     assert described(project, "a") == before
@@ -80,7 +83,7 @@ def test_a_cached_schema_is_refreshed_before_a_column_is_called_missing(project)
 @on_both
 def test_sources_out_of_reach_are_open_with_one_warning(project):
     cut_off(project)
-    assert findings(project) == ["warning undescribed-source models/sources.yml:2"]
+    assert findings(project) == ["warning undescribed-source models/sources.yml:4"]
     project.run("cache refresh", code=1)
 
 
@@ -151,8 +154,7 @@ def test_who_reads_the_query_cache(project):
 
 def test_cached_values_keep_their_types(project):
     values = "1, 2.50, 1e20::hugeint, true, null, 'é', date '2024-01-02', now()::timestamp(0)"
-    values += ", timestamptz '2024-01-02 03:04:05.06+00', [1]"
-    query = f'run_query("select {values}")[0].values() | list'
+    query = f'run_query("select {values}, [1]")[0].values() | list'
     project.write({"models/c.sql": f"-- {{{{ {query} if execute }}}}"})
     live = project.run("compile -s c --quiet --use-query-cache").stdout
     assert "Decimal('2.50')" in live

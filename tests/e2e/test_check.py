@@ -1,7 +1,8 @@
 """`check`, `describe` and --static-analysis, on projects of which nothing is built."""
 
 import pytest
-from analysis_results import built, check, column_names, described, findings
+
+from tests.e2e.analysis_results import built, check, column_names, described, findings
 
 on_both = pytest.mark.engines("duckdb", "postgres")
 
@@ -99,7 +100,7 @@ def test_one_mistake_is_reported_once(project):
         {
             "models/a.sql": "select\n  statsu\nfrom {{ ref('orders') }}",
             "models/b.sql": "select status from {{ ref('a') }}",
-            "models/c.sql": "select from from",
+            "models/c.sql": "select 1 +* from t",
             "models/d.sql": "select x from {{ ref('c') }}",
             "tests/t.sql": "select * from {{ ref('orders') }}\nwhere price < 0",
         }
@@ -208,7 +209,7 @@ def test_what_a_build_accepts_gets_no_error(project):
                 {{ config(materialized='table', post_hook='alter table {{ this }} add y int') }}
                 select 1 as x""",
             "models/passed.sql": "select * from {{ ref('hooked') }}",
-            "models/for_runs.sql": "select 1 as {{ 'z' if flags.WHICH in ['run', 'build'] else 'q' }}",
+            "models/for_runs.sql": "select 1 as {{ 'z' if flags.WHICH in 'run build' else 'q' }}",
             "models/a.sql": """
                 select f.x, p.y, r.z
                 from {{ ref('fragment') }} f, {{ ref('passed') }} p, {{ ref('for_runs') }} r""",

@@ -3,7 +3,8 @@
 import json
 
 import pytest
-from analysis_results import lineage
+
+from tests.e2e.analysis_results import lineage
 
 FILES = {
     "seeds/raw.csv": "id,status,cents,note\n1,paid,100,a\n2,void,250,b\n",

@@ -160,7 +160,7 @@ NodeAnalysis SourceSchemas::analyze(const Node& source) const {
 }
 
 // One warning for each cause, however many tables it concerns.
-void SourceSchemas::add_warnings(std::vector<NodeAnalysis>& nodes) const {
+void SourceSchemas::add_warnings(PropertyPlaces& places, std::vector<NodeAnalysis>& nodes) const {
   std::map<std::string, std::vector<const Node*>> by_cause;
   for (const auto& [id, source] : sources_) {
     if (!source.was_fetched || !nodes[id].schema.open) continue;
@@ -172,7 +172,7 @@ void SourceSchemas::add_warnings(std::vector<NodeAnalysis>& nodes) const {
         make_warning("undescribed-source",
                      cat("The columns of ", list_sources(sources),
                          " are not known, so what reads them is checked in part. ", cause),
-                     sources.front()->location));
+                     places.source(*sources.front())));
   }
 }
 

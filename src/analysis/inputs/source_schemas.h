@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/inputs/schema_files.h"
+#include "analysis/nodes/property_places.h"
 
 namespace plait {
 
@@ -24,7 +25,7 @@ class SourceSchemas {
 
   const Source& operator[](NodeId source) const;  // For any thread, between loads.
   NodeAnalysis analyze(const Node& source) const;
-  void add_warnings(std::vector<NodeAnalysis>& nodes) const;
+  void add_warnings(PropertyPlaces& places, std::vector<NodeAnalysis>& nodes) const;
 
  private:
   bool fetch_schema(const Node& member);

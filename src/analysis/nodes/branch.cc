@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "analysis/nodes/column_objects.h"
 #include "sql/syntax/lexer.h"
 
 namespace plait {
@@ -124,17 +123,13 @@ class LineageCopier {
   NodeId own_;
 };
 
-void keep_result(const sql::Analysis& query, const Node& node, const sql::Dialect& dialect,
-                 NodeAnalysis& analysis) {
+void keep_result(const sql::Analysis& query, const Node& node, NodeAnalysis& analysis) {
   const LineageCopier copier(query, node.id);
   analysis.schema = query.schema();
   analysis.is_volatile = query.is_volatile;
   analysis.origins.resize(query.columns.size());
   for (size_t i = 0; i < query.columns.size(); ++i) {
     const sql::OutputColumn& column = query.columns[i];
-    if (!node.is_ephemeral() || !column.type.is(sql::TypeKind::kNull)) {
-      analysis.schema.columns[i].type = stored_type(column.type, dialect);
-    }
     analysis.may_have_more = analysis.may_have_more || column.name_is_guess;
     analysis.origins[i].complete = column.lineage_complete;
     for (const auto [source, kind] : column.lineage) copier.add(analysis.origins[i], source, kind);
@@ -189,7 +184,7 @@ Branch analyze_branch(const Scope& scope, Tables& tables, const Rendering& rende
   if (query.parsed) {
     analysis = {.outcome = Outcome::kAnalyzed,
                 .may_have_more = passes_doubt || from_data || record.guessed || !is_query};
-    keep_result(query, node, scope.dialect, analysis);
+    keep_result(query, node, analysis);
     // So that one mistake is not reported again by everything downstream.
     if (had_errors || !rendering.is_wrapped || query.columns.empty()) analysis.schema.open = true;
   }

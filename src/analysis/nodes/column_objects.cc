@@ -60,11 +60,6 @@ EngineHabits habits_of(const sql::Dialect& dialect) {
   return {};
 }
 
-sql::Type stored_type(sql::Type type, const sql::Dialect& dialect) {
-  if (!type.is(sql::TypeKind::kNull)) return type;
-  return dialect.has(sql::Feature::kEngineCatalog) ? sql::Type(sql::TypeKind::kInt32) : sql::Type();
-}
-
 Value make_column_objects(const Adapter& adapter, const sql::Dialect& dialect, const sql::TableSchema& schema,
                           const std::shared_ptr<bool>& guessed) {
   const Value column_class = adapter.api()["Column"];

@@ -13,9 +13,6 @@ struct EngineHabits {
 
 EngineHabits habits_of(const sql::Dialect& dialect);
 
-// The type of a stored column that a query gave this type.
-sql::Type stored_type(sql::Type type, const sql::Dialect& dialect);
-
 // A list of `api.Column`. `guessed` is set when a template reads a type that is not known.
 Value make_column_objects(const Adapter& adapter, const sql::Dialect& dialect, const sql::TableSchema& schema,
                           const std::shared_ptr<bool>& guessed);

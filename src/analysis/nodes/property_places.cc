@@ -22,13 +22,13 @@ const Value* descend(const Value& owner, std::string_view list, std::string_view
 
 }  // namespace
 
-const PropertyPlaces::File& PropertyPlaces::file_of(const Node& node) {
+const PropertyPlaces::File& PropertyPlaces::file_at(const std::string& patch_path) {
   const std::lock_guard lock(mutex_);
-  const auto [entry, is_new] = files_.try_emplace(node.patch_path);
-  const size_t mark = node.patch_path.find("://");
-  const Project* project = configuration_.find_project(node.patch_path.substr(0, mark));
+  const auto [entry, is_new] = files_.try_emplace(patch_path);
+  const size_t mark = patch_path.find("://");
+  const Project* project = configuration_.find_project(patch_path.substr(0, mark));
   if (!is_new || project == nullptr) return entry->second;
-  const std::string path = node.patch_path.substr(mark + 3);
+  const std::string path = patch_path.substr(mark + 3);
   try {
     const SourceRef source =
         read_source(join_path(project->root, path), join_path(project->shown_prefix, path));
@@ -39,7 +39,7 @@ const PropertyPlaces::File& PropertyPlaces::file_of(const Node& node) {
 }
 
 Location PropertyPlaces::column(const Node& node, std::string_view name) {
-  const File& file = file_of(node);
+  const File& file = file_at(node.patch_path);
   List path;
   const Value* entry = descend(file.document, resource_section(node.type), "name", node.name, path);
   if (entry == nullptr) return node.location;
@@ -49,6 +49,15 @@ Location PropertyPlaces::column(const Node& node, std::string_view name) {
     return locate_in_yaml(file.source, own);
   }
   descend(*entry, "columns", "name", name, path);
+  return locate_in_yaml(file.source, path);
+}
+
+Location PropertyPlaces::source(const Node& source) {
+  const File& file = file_at(cat(source.package_name, "://", source.original_file_path));
+  List path;
+  const Value* entry = descend(file.document, "sources", "name", source.details["source_name"].str(), path);
+  if (entry == nullptr) return source.location;
+  descend(*entry, "tables", "name", source.name, path);
   return locate_in_yaml(file.source, path);
 }
 

@@ -14,6 +14,7 @@ class PropertyPlaces {
 
   // Of the column, or where that is not found, of the node.
   Location column(const Node& node, std::string_view name);
+  Location source(const Node& source);
 
  private:
   struct File {
@@ -21,7 +22,7 @@ class PropertyPlaces {
     Value document;
   };
 
-  const File& file_of(const Node& node);
+  const File& file_at(const std::string& patch_path);
 
   const Configuration& configuration_;
   std::mutex mutex_;
