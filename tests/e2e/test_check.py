@@ -193,6 +193,18 @@ def test_a_model_that_needs_data_is_open_until_there_is_some(project):
     assert findings(project) == ["warning unknown-column models/b.sql:1"]
 
 
+def test_a_result_without_rows_hides_only_what_rows_might_add(project):
+    filtered = """
+        select statsu from {{ ref('orders') }} where true
+        {% for row in run_query('from ' ~ ref('orders')) or [] %} and {{ row[1] }} {% endfor %}"""
+    project.write(ORDERS).run("build --empty")
+    project.write({"models/a.sql": f"select paid from ({PIVOT})", "models/b.sql": filtered})
+    assert findings(project) == [
+        "error unknown-column models/b.sql:1",
+        "warning unknown-column models/a.sql:1",
+    ]
+
+
 @on_both
 def test_what_a_build_accepts_gets_no_error(project):
     materialization = """
@@ -213,6 +225,7 @@ def test_what_a_build_accepts_gets_no_error(project):
             "models/a.sql": """
                 select f.x, p.y, r.z
                 from {{ ref('fragment') }} f, {{ ref('passed') }} p, {{ ref('for_runs') }} r""",
+            "models/unread.sql": "{{ config(materialized='ephemeral') }} {{ ref('a') }}",
             "analyses/note.sql": "{{ ref('a') }}, some day",
         }
     )

@@ -12,6 +12,18 @@ using Outcome = NodeAnalysis::Outcome;
 
 constexpr size_t kLongestExcerpt = 160;
 
+// An ephemeral model reaches the engine only inside its readers.
+bool is_ever_sent(const Manifest& manifest, const Node& node) {
+  std::unordered_set<NodeId> seen;
+  for (std::vector<NodeId> pending = {node.id}; !pending.empty();) {
+    const Node& next = manifest.nodes[pending.back()];
+    pending.pop_back();
+    if (!next.is_ephemeral() && next.enabled() && next.type <= ResourceType::kTest) return true;
+    if (next.is_ephemeral() && seen.insert(next.id).second) std::ranges::copy(next.children, std::back_inserter(pending));
+  }
+  return false;
+}
+
 // Any other materialization may treat the text as it likes, and dbt never runs an analysis.
 bool runs_as_a_query(const Node& node) {
   static const Strings kKnown = {"view",     "table", "incremental", "ephemeral",     "materialized_view",
@@ -25,19 +37,35 @@ std::string letters_and_digits(std::string_view text) {
   return kept;
 }
 
+// Empty for a token that is no name.
+std::string name_in(std::string_view sql, const sql::Token& token) {
+  const bool is_name = token.kind == sql::TokenKind::kWord || token.kind == sql::TokenKind::kQuotedName;
+  return is_name ? letters_and_digits(sql.substr(token.begin, token.end - token.begin)) : "";
+}
+
 // As in a pivot. Other data would then give other columns.
 bool has_names_from_data(const Rendering& rendering, const sql::Dialect& dialect) {
   if (rendering.record.words.empty()) return false;
   std::string names;
   for (const sql::Token& token : sql::tokenize(rendering.sql, dialect)) {
-    const bool is_name = token.kind == sql::TokenKind::kWord || token.kind == sql::TokenKind::kQuotedName;
-    if (is_name && rendering.is_generated({token.begin, token.end})) {
-      append(names, letters_and_digits(rendering.sql.substr(token.begin, token.end - token.begin)), ' ');
-    }
+    if (rendering.is_generated({token.begin, token.end})) append(names, name_in(rendering.sql, token), ' ');
   }
   return std::ranges::any_of(rendering.record.words, [&](const std::string& word) {
     const std::string part = letters_and_digits(word);
     return !part.empty() && contains(names, part);
+  });
+}
+
+// By trial: a made-up row must change no column of the result, and define no name on the way.
+bool rows_might_add_names(Scope& scope, Tables& tables, const sql::Analysis& query) {
+  const Rendering trial = render_with_rows(scope, tables);
+  if (trial.error) return true;
+  const sql::Analysis other = tables.bind(trial.sql);
+  const auto name = &sql::OutputColumn::name;
+  if (!other.parsed || !std::ranges::equal(query.columns, other.columns, {}, name, name)) return true;
+  return std::ranges::any_of(sql::tokenize(trial.sql, scope.dialect), [&](const sql::Token& token) {
+    const auto is_at_it = [&](const sql::Problem& problem) { return problem.span.begin == token.begin; };
+    return contains(name_in(trial.sql, token), kMadeUpValue) && std::ranges::none_of(other.problems, is_at_it);
   });
 }
 
@@ -163,7 +191,7 @@ Branch failed_render(const Node& node, const Introspection::Record& record, Diag
 
 }  // namespace
 
-Branch analyze_branch(const Scope& scope, Tables& tables, const Rendering& rendering) {
+Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) {
   const Node& node = tables.node();
   const Introspection::Record& record = rendering.record;
   if (!record.unanswered.empty()) return needs_warehouse(node, record.unanswered);
@@ -171,10 +199,11 @@ Branch analyze_branch(const Scope& scope, Tables& tables, const Rendering& rende
 
   sql::Analysis query = tables.bind(rendering.sql);
   const bool is_query = runs_as_a_query(node);
-  if (!query.parsed && record.guessed) return needs_warehouse(node);
+  const bool is_blank = query.columns.empty() && query.tables.empty();
+  if ((!query.parsed || is_blank) && (record.guessed || record.got_no_rows)) return needs_warehouse(node);
   if (!query.parsed && !is_query) return not_analyzed(node, Outcome::kOpaque, "its text is not a query");
   const bool had_errors = query.has_errors();
-  const bool from_data = has_names_from_data(rendering, scope.dialect);
+  const bool from_data = has_names_from_data(rendering, scope.dialect) || (record.got_no_rows && rows_might_add_names(scope, tables, query));
   const bool passes_doubt = tables.read_doubtful() && allow_for_doubt(tables, rendering.sql, query);
   add_slips(query);
   if (!had_errors && node.is_refable() && !node.is_ephemeral()) add_repeated_names(query);
@@ -188,8 +217,9 @@ Branch analyze_branch(const Scope& scope, Tables& tables, const Rendering& rende
     // So that one mistake is not reported again by everything downstream.
     if (had_errors || !rendering.is_wrapped || query.columns.empty()) analysis.schema.open = true;
   }
+  const bool is_lenient = record.guessed || !is_query || (query.has_errors() && !is_ever_sent(scope.manifest, node));
   for (sql::Problem& problem : query.problems) {
-    if (record.guessed || !is_query || (from_data && problem.code == "unknown-column")) {
+    if (is_lenient || (from_data && problem.code == "unknown-column")) {
       problem.severity = Severity::kWarning;
     }
     analysis.diagnostics.push_back(diagnostic_of(problem, rendering, node));

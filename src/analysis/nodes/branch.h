@@ -11,6 +11,6 @@ struct Branch {
 };
 
 // Binds the SQL. A problem stays an error only if it holds whatever was guessed on the way.
-Branch analyze_branch(const Scope& scope, Tables& tables, const Rendering& rendering);
+Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering);
 
 }  // namespace plait

@@ -168,6 +168,7 @@ std::optional<sql::TableSchema> Introspection::columns_of_query(std::string_view
 
 void Introspection::note_data(const Table& rows) {
   record_.read_data = true;
+  record_.got_no_rows = record_.got_no_rows || rows.row_count() == 0;
   for (size_t row = 0; row < std::min(rows.row_count(), kMostRowsNoted); ++row) {
     for (size_t column = 0; column < rows.column_names().size(); ++column) {
       const Value cell = rows.cell(row, column);
@@ -201,9 +202,11 @@ Executed Introspection::execute(std::string_view sql, const ExecuteOptions& opti
   } catch (const Error&) {
     give_up(result_of(sql));
   }
-  // No rows may only mean that nothing is built yet.
-  if (as_table(answer.table).row_count() == 0) give_up(result_of(sql));
-  note_data(as_table(answer.table));
+  const Table& rows = as_table(answer.table);
+  note_data(rows);
+  if (rows.row_count() == 0 && fills_empty_results_) {
+    answer.table = make_table(rows.column_names(), {List(rows.column_names().size(), kMadeUpValue)});
+  }
   return answer;
 }
 

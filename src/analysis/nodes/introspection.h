@@ -5,6 +5,8 @@
 
 namespace plait {
 
+inline constexpr std::string_view kMadeUpValue = "plaitvalue";
+
 // Answers what a template asks of the warehouse: about relations and columns from the inferred schemas, as
 // if the node's parents had just been built, and about data through the reader. Nothing is ever written.
 class Introspection final : public Interceptor {
@@ -14,6 +16,7 @@ class Introspection final : public Interceptor {
     std::string unanswered;  // The first question without an answer, as in "the columns of x".
     bool guessed = false;    // An answer may not be the one that a run would get.
     bool read_data = false;
+    bool got_no_rows = false;  // Which may only mean that a table is not filled yet.
     bool asked_about_itself = false;
     Strings words;     // The texts among the data, which may have become names.
     Strings withheld;  // The statements that were not sent.
@@ -23,6 +26,7 @@ class Introspection final : public Interceptor {
 
   Record take_record();
   void refuse_data() { reads_data_ = false; }
+  void fill_empty_results() { fills_empty_results_ = true; }  // With one row of kMadeUpValue.
   Value columns_of(const Value& relation);
 
   std::optional<Value> call(std::string_view method, const Args& args) override;
@@ -45,6 +49,7 @@ class Introspection final : public Interceptor {
   Record record_;
   std::shared_ptr<bool> read_unknown_type_ = std::make_shared<bool>();
   bool reads_data_ = true;
+  bool fills_empty_results_ = false;
 };
 
 }  // namespace plait

@@ -170,6 +170,12 @@ Rendering render_node(Scope& scope, Tables& tables) {
   return render_with(literal, tables.node());
 }
 
+Rendering render_with_rows(Scope& scope, Tables& tables) {
+  OfflineContext context(scope, tables);
+  context.introspection.fill_empty_results();
+  return render_with(context, tables.node());
+}
+
 sql::TableSchema read_seed_schema(Scope& scope, const Node& seed) {
   static const jinja::ProgramRef kStoredType = jinja::compile(
       "{{ adapter.dispatch('seed_column_type', 'dbt')(declared) if declared else adapter.convert_type(file, "

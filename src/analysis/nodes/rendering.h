@@ -20,6 +20,8 @@ struct Rendering {
 };
 
 Rendering render_node(Scope& scope, Tables& tables);
+// As it would be if each of its queries that gave no rows had given one.
+Rendering render_with_rows(Scope& scope, Tables& tables);
 
 // The columns of a seed's file, with the types that loading it would give them.
 sql::TableSchema read_seed_schema(Scope& scope, const Node& seed);
