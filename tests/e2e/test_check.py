@@ -200,8 +200,8 @@ def test_a_result_without_rows_hides_only_what_rows_might_add(project):
     project.write(ORDERS).run("build --empty")
     project.write({"models/a.sql": f"select paid from ({PIVOT})", "models/b.sql": filtered})
     assert findings(project) == [
-        "error unknown-column models/b.sql:1",
         "warning unknown-column models/a.sql:1",
+        "error unknown-column models/b.sql:1",
     ]
 
 

@@ -19,7 +19,8 @@ bool is_ever_sent(const Manifest& manifest, const Node& node) {
     const Node& next = manifest.nodes[pending.back()];
     pending.pop_back();
     if (!next.is_ephemeral() && next.enabled() && next.type <= ResourceType::kTest) return true;
-    if (next.is_ephemeral() && seen.insert(next.id).second) std::ranges::copy(next.children, std::back_inserter(pending));
+    if (next.is_ephemeral() && seen.insert(next.id).second)
+      std::ranges::copy(next.children, std::back_inserter(pending));
   }
   return false;
 }
@@ -65,7 +66,8 @@ bool rows_might_add_names(Scope& scope, Tables& tables, const sql::Analysis& que
   if (!other.parsed || !std::ranges::equal(query.columns, other.columns, {}, name, name)) return true;
   return std::ranges::any_of(sql::tokenize(trial.sql, scope.dialect), [&](const sql::Token& token) {
     const auto is_at_it = [&](const sql::Problem& problem) { return problem.span.begin == token.begin; };
-    return contains(name_in(trial.sql, token), kMadeUpValue) && std::ranges::none_of(other.problems, is_at_it);
+    return contains(name_in(trial.sql, token), kMadeUpValue) &&
+           std::ranges::none_of(other.problems, is_at_it);
   });
 }
 
@@ -203,7 +205,8 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   if ((!query.parsed || is_blank) && (record.guessed || record.got_no_rows)) return needs_warehouse(node);
   if (!query.parsed && !is_query) return not_analyzed(node, Outcome::kOpaque, "its text is not a query");
   const bool had_errors = query.has_errors();
-  const bool from_data = has_names_from_data(rendering, scope.dialect) || (record.got_no_rows && rows_might_add_names(scope, tables, query));
+  const bool from_data = has_names_from_data(rendering, scope.dialect) ||
+                         (record.got_no_rows && rows_might_add_names(scope, tables, query));
   const bool passes_doubt = tables.read_doubtful() && allow_for_doubt(tables, rendering.sql, query);
   add_slips(query);
   if (!had_errors && node.is_refable() && !node.is_ephemeral()) add_repeated_names(query);
@@ -217,7 +220,8 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
     // So that one mistake is not reported again by everything downstream.
     if (had_errors || !rendering.is_wrapped || query.columns.empty()) analysis.schema.open = true;
   }
-  const bool is_lenient = record.guessed || !is_query || (query.has_errors() && !is_ever_sent(scope.manifest, node));
+  const bool is_lenient =
+      record.guessed || !is_query || (query.has_errors() && !is_ever_sent(scope.manifest, node));
   for (sql::Problem& problem : query.problems) {
     if (is_lenient || (from_data && problem.code == "unknown-column")) {
       problem.severity = Severity::kWarning;
