@@ -9,6 +9,7 @@ namespace plait::pq {
 struct Api {
   SharedLibrary library;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the name is declared here.
 #define PLAIT_FUNCTION(name) decltype(&PQ##name) name = library.function<decltype(PQ##name)>("PQ" #name)
 
   PLAIT_FUNCTION(connectdbParams);
