@@ -245,7 +245,7 @@ void write_document(const Configuration& configuration, const Manifest& manifest
   document.add_section("metadata", 1,
                        [&](size_t, DataSink& sink) { describe_metadata(configuration, manifest, sink); });
   add_nodes(document, manifest, compiled, secrets);
-  const double created_at = static_cast<double>(configuration.started_at / 1'000'000);
+  const double created_at = static_cast<double>(configuration.started_at) / 1e6;
   document.add_section("macros", manifest.macros.all.size(), [&](size_t i, DataSink& sink) {
     sink.key(manifest.macros.all[i].unique_id);
     describe_macro(manifest.macros, manifest.macros.all[i], created_at, sink);

@@ -250,7 +250,7 @@ class FieldFilter final : public DataSink {
 }  // namespace
 
 void describe_node(const Manifest& manifest, const Node& node, const CompiledNode* compiled, DataSink& sink) {
-  static const double kCreatedAt = static_cast<double>(now() / 1'000'000);
+  static const double kCreatedAt = static_cast<double>(now()) / 1e6;
   const bool has_relation = is_built(node.type) || node.type == kSource;
   sink.begin_dict();
   if (has_relation) {
@@ -305,7 +305,7 @@ Value node_to_value(const Manifest& manifest, const Node& node, const CompiledNo
 std::optional<Value> node_field(const Manifest& manifest, const Node& node, const CompiledNode* compiled,
                                 NodeShape shape, std::string_view name) {
   if (name == "config" && node.config.is_dict()) {  // By far the most often read.
-    const Value config = node.config.deep_copy();
+    Value config = node.config.deep_copy();
     if (shape == NodeShape::kContext) drop_empty_fields(config);
     return config;
   }
