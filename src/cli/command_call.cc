@@ -23,6 +23,11 @@ void abandon(T owned) {
   static_cast<void>(kept);
 }
 
+// It prints its result and nothing else, and leaves no log file.
+bool only_prints(const Arguments& arguments) {
+  return arguments.command->name == "completion" || arguments.command->name == "sql check";
+}
+
 std::string count_resources(const Manifest& manifest) {
   std::map<ResourceType, size_t> counts;
   for (const Node& node : manifest.nodes) {
@@ -78,7 +83,7 @@ CommandCall::ProjectFile CommandCall::read_project_file(const Arguments& argumen
 
 Flags CommandCall::resolve_flags() const {
   Flags flags(arguments_, project_file_.project ? project_file_.project->settings["flags"] : Value());
-  if (arguments_.which == "completion") {
+  if (only_prints(arguments_)) {
     flags.set("quiet", true);
     flags.set("log_format", "text");
   }
@@ -86,7 +91,7 @@ Flags CommandCall::resolve_flags() const {
 }
 
 std::string CommandCall::log_folder() const {
-  if (arguments_.which == "completion") return {};
+  if (only_prints(arguments_)) return {};
   return project_file_.project ? project_file_.project->log_path : flags_.text("log_path");
 }
 

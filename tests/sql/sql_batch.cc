@@ -1,7 +1,7 @@
 // Analyses one JSON case a line from standard input, and answers each with a line.
 // A case has `dialect` and `sql`. `tables` maps a table's name, or its last part, to [[column, type]...],
 // where a column named * leaves it open; without that key a case has the tables of the one before.
-// Other tables are open, or with `closed` missing. `stored` is Environment::result_is_stored.
+// Other tables are open, or with `closed` missing.
 // With `repeat`, the answer has the microseconds taken.
 
 #include <array>
@@ -92,14 +92,11 @@ Value answer(const Value& request, Tables& tables) {
   const Dialect& dialect = *find_dialect(request["dialect"].as_string());
   if (request["tables"].is_dict()) tables = read_tables(request["tables"], dialect);
   const bool closed = request["closed"].truthy();
-  const Environment environment{.table =
-                                    [&](const Strings& name) {
-                                      auto found = tables.find(to_lower(join(name, ".")));
-                                      if (found == tables.end()) found = tables.find(to_lower(name.back()));
-                                      return found != tables.end() ? TableAnswer{&found->second}
-                                                                   : TableAnswer{.missing = closed};
-                                    },
-                                .result_is_stored = request["stored"].truthy()};
+  const Environment environment{.table = [&](const Strings& name) {
+    auto found = tables.find(to_lower(join(name, ".")));
+    if (found == tables.end()) found = tables.find(to_lower(name.back()));
+    return found != tables.end() ? TableAnswer{&found->second} : TableAnswer{.missing = closed};
+  }};
   const std::string_view sql = request["sql"].as_string();
   const Analysis analysis = analyze(sql, dialect, environment);
   if (!request["repeat"].is_int()) return analysis_data(analysis, sql, dialect);

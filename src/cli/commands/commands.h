@@ -26,6 +26,7 @@ bool install_dependencies(CommandCall& call);
 bool init_project(CommandCall& call);
 bool debug_setup(CommandCall& call);
 bool clean_project(CommandCall& call);
+bool check_sql(CommandCall& call);
 bool print_completion(CommandCall& call);
 
 }  // namespace plait

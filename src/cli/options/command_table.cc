@@ -116,6 +116,8 @@ constexpr FlagSpec kCommandFlags[] = {
   {"skip_profile_setup", kSwitch, 0, "false", "Write no profile.", "-s"},
   {"connection", kSwitch, 0, "false", "Check the connection alone."},
   {"config_dir", kSwitch, 0, "false", "Print the folder of profiles.yml."},
+  {"dialect", kText, 0, "", "The dialect that the SQL is written in.", "", "duckdb postgres snowflake bigquery spark databricks trino redshift"},
+  {"file", kArgument, 0, "", "A file of SQL, or - for standard input."},
   {"shell", kArgument, 0, "", "The shell to write a script for.", "", "bash zsh fish"},
   {"line", kText, 0, "", "Print the words that may end this command line."},
   {"clean_project_files_only", kToggle, kEnvironment, "true", "Delete nothing outside the project's folder."},
@@ -165,6 +167,7 @@ constexpr CommandSpec kCommands[] = {
   {"init", init_project, "Start a project that builds at once on DuckDB.", "project_name skip_profile_setup skip_debug"},
   {"debug", debug_setup, "Check the project file, the profile and the connection.", "connection config_dir"},
   {"clean", clean_project, "Delete the folders of clean-targets.", "target_path clean_project_files_only"},
+  {"sql check", check_sql, "Check a file of SQL by itself, and print its columns.", "file dialect output"},
   {"completion", print_completion, "Print a script that completes commands, flags and model names.", "shell line"},
 };
 // clang-format on

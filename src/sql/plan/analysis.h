@@ -42,8 +42,6 @@ struct Environment {
   std::function<TableAnswer(const Strings& name)> table;
   // The project's own functions. They hide built-in ones.
   std::function<std::optional<FunctionSignature>(const Strings& name)> function;
-  // The last query becomes a table or view, which in most engines cannot have two columns of one name.
-  bool result_is_stored = false;
 };
 
 enum class LineageKind : uint8_t {

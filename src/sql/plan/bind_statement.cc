@@ -16,7 +16,7 @@ void Binder::statement(NodeId node) {
     case kQuery:
       plan_.result_query = node;
       plan_.result = settled_query(node, nullptr);
-      if (environment_.result_is_stored) check_distinct_names(plan_.result);
+
       return;
     case kCreate:
       return create(node);
