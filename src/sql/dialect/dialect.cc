@@ -112,6 +112,7 @@ constexpr std::pair<Feature, int> kWhoHasWhat[] = {
     {kUntypedContainers, kSnowflake | kRedshift},
     {kOneArrayType, kPostgres},
     {kLooseEquality, kDuckDb},
+    {kFoldsNullCalls, kDuckDb},
     {kNullIsText, kPostgres | kSnowflake | kRedshift},
     {kNullIsInteger, kBigQuery},
     {kBitStrings, kDuckDb | kPostgres | kRedshift},

@@ -109,6 +109,7 @@ enum class Feature : uint8_t {
   kUntypedContainers,    // Arrays and objects hold variants.
   kOneArrayType,         // An array of arrays has the type of an array.
   kLooseEquality,        // = takes any two types, and a condition may have any.
+  kFoldsNullCalls,
   kNullIsText,
   kNullIsInteger,
   kBitStrings,  // B'01'

@@ -168,7 +168,11 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
   } else if (may_aggregate || (callee.function == nullptr && !callee.own)) {
     facts(node).role = Role::kUncertain;
   }
-  return {type};
+  // Such a call may be folded into a NULL, which fits wherever an untyped literal does.
+  const bool may_be_null =
+      has(Feature::kFoldsNullCalls) && type.is_string() && is(FunctionKind::kScalar) && overload->rule == 0 &&
+      std::ranges::any_of(arguments, [](const Operand& each) { return each.type.is(TypeKind::kNull); });
+  return {type, may_be_null ? Literal::kString : Literal::kNone};
 }
 
 Type Binder::call_type(NodeId node, const Callee& callee, Operands arguments, CallForm form) {

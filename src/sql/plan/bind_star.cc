@@ -38,7 +38,8 @@ void Binder::expand_star(NodeId star, Scope& scope, Relation& into) {
     modifier = tree_[modifier].next;
   } else {
     if (scope.sources.empty() && scope.select != kNoNode) {
-      error("unknown-table", star, "There is no table for * to take its columns from.");
+      error("unknown-table", star, "There is no table for * to take its columns from.",
+            has(Feature::kStrictTypes) ? Severity::kError : Severity::kWarning);
       found.openings.emplace_back();
     }
     found.fields = scope.visible;
