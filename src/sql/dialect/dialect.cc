@@ -74,6 +74,7 @@ constexpr std::pair<Feature, int> kWhoHasWhat[] = {
     {kForwardAliases, kSnowflake},
     {kImplicitRecursion, kSnowflake},
     {kTablesAsValues, kDuckDb | kPostgres | kBigQuery},
+    {kTableNamesWin, kBigQuery},
     {kRenamesDuplicates, kDuckDb},
     {kFunctionalGrouping, kPostgres},
     {kLooseAmbiguity, kSnowflake | kSpark},

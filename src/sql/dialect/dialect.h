@@ -69,6 +69,7 @@ enum class Feature : uint8_t {
   kForwardAliases,  // An item may use the alias of a later one.
   kImplicitRecursion,
   kTablesAsValues,  // A table's name stands for its row.
+  kTableNamesWin,   // Even over a column of the same name.
   kRenamesDuplicates,
   kFunctionalGrouping,  // Grouping by a primary key groups by its table's columns.
   kLooseAmbiguity,      // The engine settles some names that two tables have.

@@ -177,6 +177,10 @@ std::optional<Operand> Binder::column_in(NodeId node, Scope& owner, bool is_loca
         find_field(std::span(owner.visible).subspan(std::min(owner.join_start, owner.visible.size())), name);
     if (near.field != nullptr) match = near;
   }
+  if (has(Feature::kTableNamesWin) && rest == kNoNode &&
+      std::ranges::find(owner.sources, tree_[name].key, &Source::key) != owner.sources.end()) {
+    match = {};
+  }
   const bool alias_may_win = owner.clause >= Clause::kHaving && !owner.in_aggregate;
   const Field* alias =
       match.field == nullptr || match.is_ambiguous || alias_may_win ? visible_alias(name, owner) : nullptr;
