@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "base/diagnostic.h"
 #include "base/text.h"
@@ -180,9 +181,9 @@ class Reader {
   // In a list of mappings, the earlier one wins.
   void merge(Dict& into, const Value& from, const yaml_mark_t& mark) const {
     const std::span<const Value> sources = from.is_list() ? from.items() : std::span(&from, 1);
-    for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
-      if (!source->is_dict()) events_.fail("<< takes a mapping or a list of mappings", mark);
-      into.update(source->as_dict());
+    for (const Value& source : std::views::reverse(sources)) {
+      if (!source.is_dict()) events_.fail("<< takes a mapping or a list of mappings", mark);
+      into.update(source.as_dict());
     }
   }
 
