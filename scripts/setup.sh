@@ -60,7 +60,7 @@ need_tools() {
 install_plait() {
   need_packages "${build_packages[@]}"
   [[ -x $root/.venv/bin/pip ]] || python3 -m venv "$root/.venv"
-  echo "Building plait; the first time takes some minutes." >&2
+  echo "Building plait; the first time takes about 20 minutes of CPU time, on all cores." >&2
   CMAKE_CXX_COMPILER_LAUNCHER=ccache \
     "$root/.venv/bin/pip" install -q --config-settings build-dir=build/wheel "$root"
 }

@@ -40,7 +40,7 @@ bool is_users(const Location& location) { return location && !location.file->pat
 Diagnostic without_built_in_steps(const Diagnostic& whole) {
   const auto is_theirs = [](const CallFrame& frame) { return is_users(frame.called_at); };
   const bool reaches_them = is_users(whole.location) || std::ranges::any_of(whole.call_chain, is_theirs);
-  const bool is_refusal = !whole.call_chain.empty() && whole.call_chain.front().macro == "plait_refuse";
+  const bool is_refusal = whole.location && contains(whole.location.line_text(), "exceptions.");
   // Any other may be a mistake in the built-in macro itself.
   if (!reaches_them && !is_refusal && whole.kind == ErrorKind::kCompilation) return whole;
   Diagnostic shown = whole;

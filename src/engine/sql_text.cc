@@ -89,6 +89,16 @@ size_t first_token(std::string_view sql) {
   return at;
 }
 
+bool leaves_bracket_open(std::string_view sql) {
+  const auto count = [&](char bracket) {
+    size_t found = 0;
+    for (size_t at = find_unquoted(sql, bracket); at != kNowhere; at = find_unquoted(sql, bracket, at + 1))
+      ++found;
+    return found;
+  };
+  return count('(') > count(')');
+}
+
 }  // namespace
 
 std::string quote_identifier(std::string_view name) { return cat('"', replace_all(name, "\"", "\"\""), '"'); }
@@ -129,7 +139,9 @@ std::vector<std::string_view> split_statements(std::string_view sql) {
   std::vector<std::string_view> statements;
   const bool may_be_several = contains(sql, ";");
   for (size_t begin = 0; begin < sql.size();) {
-    const size_t end = std::min(may_be_several ? find_unquoted(sql, ';', begin) : kNowhere, sql.size());
+    size_t end = std::min(may_be_several ? find_unquoted(sql, ';', begin) : kNowhere, sql.size());
+    // A semicolon inside brackets is a mistake, which the engine can point at only if it sees it.
+    if (end < sql.size() && leaves_bracket_open(sql.substr(begin, end - begin))) end = sql.size();
     const std::string_view statement = sql.substr(begin, end - begin);
     if (first_token(statement) != kNowhere) statements.push_back(statement);
     begin = end + 1;

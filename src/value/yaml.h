@@ -8,6 +8,8 @@ namespace plait {
 // YAML 1.1 as PyYAML's safe loader reads it: its scalars, merge keys, and the last duplicate key wins.
 // An alias shares its anchor's value. Nesting and alias expansion are limited. Empty text is None.
 Value parse_yaml(const SourceRef& file);
+// Also notes each key that replaces an earlier one of its mapping.
+Value parse_yaml(const SourceRef& file, std::vector<std::pair<std::string, Location>>& repeated_keys);
 Value parse_yaml(std::string_view text);
 
 // Where the node at `path` (keys and indexes) starts, or else its nearest ancestor; for a key, the key

@@ -36,7 +36,15 @@ class Reader {
     return root;
   }
 
+  std::vector<std::pair<std::string, Location>> repeated_keys() const {
+    std::vector<std::pair<std::string, Location>> found;
+    for (const auto& [key, mark] : repeated_) found.emplace_back(key.str(), events_.locate(mark));
+    return found;
+  }
+
  private:
+  static constexpr size_t kMostRepeatsNoted = 100;
+
   struct Anchor {
     std::optional<Value> value;  // Empty while it is being read.
     size_t nodes = 0;
@@ -152,7 +160,8 @@ class Reader {
 
   Value read_mapping() {
     const size_t first = pending_.size();
-    Dict dict;
+    const size_t first_mark = key_marks_.size();
+    Dict merged;
     while (events_.advance() != YAML_MAPPING_END_EVENT) {
       const yaml_event_t& event = events_.current();
       const yaml_mark_t key_start = event.start_mark;
@@ -166,16 +175,26 @@ class Reader {
       events_.advance();
       Value value = read_node(false);
       if (merges) {
-        merge(dict, value, key_start);
+        merge(merged, value, key_start);
       } else {
+        key_marks_.push_back(key_start);
         pending_.push_back(std::move(key));
         pending_.push_back(std::move(value));
       }
     }
-    dict.reserve(dict.size() + ((pending_.size() - first) / 2));
-    for (size_t i = first; i < pending_.size(); i += 2) dict.put(pending_[i], std::move(pending_[i + 1]));
+    Dict own;
+    own.reserve(key_marks_.size() - first_mark);
+    for (size_t i = first, mark = first_mark; i < pending_.size(); i += 2, ++mark) {
+      const size_t known = own.size();
+      own.put(pending_[i], std::move(pending_[i + 1]));
+      if (own.size() == known && repeated_.size() < kMostRepeatsNoted)
+        repeated_.emplace_back(pending_[i], key_marks_[mark]);
+    }
     pending_.resize(first);
-    return dict;
+    key_marks_.resize(first_mark);
+    if (merged.empty()) return own;
+    merged.update(own);
+    return merged;
   }
 
   // In a list of mappings, the earlier one wins.
@@ -189,6 +208,8 @@ class Reader {
 
   YamlEvents events_;
   List pending_;  // The keys and items of every open container, so that each is made at its final size.
+  std::vector<yaml_mark_t> key_marks_;
+  std::vector<std::pair<Value, yaml_mark_t>> repeated_;
   StringMap<Anchor> anchors_;
   size_t nodes_ = 0;  // As if every alias were written out.
   size_t aliased_nodes_ = 0;
@@ -257,6 +278,13 @@ class Locator {
 }  // namespace
 
 Value parse_yaml(const SourceRef& file) { return Reader(file->text, file).read_document(); }
+
+Value parse_yaml(const SourceRef& file, std::vector<std::pair<std::string, Location>>& repeated_keys) {
+  Reader reader(file->text, file);
+  Value document = reader.read_document();
+  repeated_keys = reader.repeated_keys();
+  return document;
+}
 
 Value parse_yaml(std::string_view text) { return Reader(text, nullptr).read_document(); }
 

@@ -204,3 +204,11 @@ def test_unrendered_config_is_spelt_as_jinja_prints_it(project, expression):
 def test_a_flag_makes_names_stricter(project, flag, files, cause):
     project.write(files).run("parse")
     assert cause in project.configure(flags={flag: True}).run("parse", code=2).output
+
+
+def test_a_repeated_key_is_named(project):
+    text = "x: &x {name: b}\nmodels:\n- <<: *x\n  name: a\n  tests: []\n  tests: []\n"
+    output = project.write(MODEL | {"models/s.yml": text}).run("parse").output
+    assert "'tests' is given twice" in output
+    assert "models/s.yml:6:" in output
+    assert "'name' is given twice" not in output

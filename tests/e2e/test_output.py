@@ -167,3 +167,16 @@ def test_a_terminal_shows_what_is_running_and_ctrl_c_stops_it(project):
             os.close(reader)
     assert b"START" not in shown
     assert "slow" not in project.relations()
+
+
+def test_failed_rows_can_be_kept_out_of_the_output(project):
+    project.write({"tests/t.sql": "select reverse('moc.elpmaxe@nna') as email"})
+    assert "ann@example.com" not in project.run("test --no-show-failed-rows", code=1).output
+    assert "ann@example.com" not in project.log
+    assert "ann@example.com" in project.run("test", code=1).output
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_models_last_semicolon_is_named(project):
+    project.write({"models/a.sql": "{{ config(materialized='table') }} select 1 as id;"})
+    assert 'near ";"' in project.run("run", code=1).output

@@ -29,6 +29,7 @@ constexpr FlagSpec kGlobalFlags[] = {
   {"favor_state", kToggle, kEnvironment, "false", "Defer even to nodes that are built in this target."},
   {"indirect_selection", kText, kAnywhere, "eager", "Which tests come with the selected nodes.", "", "eager cautious buildable empty"},
   {"fail_fast", kToggle, kAnywhere, "false", "Stop at the first failure.", "-x"},
+  {"show_failed_rows", kToggle, kAnywhere, "true", "Print and log a few rows of each failed test."},
   {"warn_error", kSwitch, kAnywhere, "false", "Treat each warning as an error."},
   {"warn_error_options", kYaml, kAnywhere, "{}", "Warnings by name, as in '{error: all, warn: [...], silence: [...]}'."},
   {"show_all_deprecations", kToggle, 0, "false", "Show each deprecation, not only the first of its kind."},

@@ -87,7 +87,15 @@ std::string node_error_text(const Node& node, const Diagnostic& error) {
 }
 
 std::string cause_of(const NodeResult& result) {
-  if (result.age) return cat("The newest row is from ", format_instant(result.age->max_loaded_at), ".");
+  if (result.age) {
+    const Value& limit =
+        result.node->details["freshness"][result.status == Status::kWarn ? "warn_after" : "error_after"];
+    return cat("The newest row is from ", format_instant(result.age->max_loaded_at), ", ",
+               format_fixed(result.age->seconds / 3600, 1), " hours ago. The limit is ",
+               plural(static_cast<size_t>(limit["count"].is_int() ? limit["count"].as_int() : 0),
+                      limit["period"].str()),
+               ".");
+  }
   std::string cause =
       result.error ? node_error_text(*result.node, *result.error) : result.message.value_or("");
   if (result.rows && !result.rows->values.empty()) {

@@ -65,7 +65,13 @@ Strings Entry::test_fqn(std::string_view name) const {
 std::vector<Entry> read_property_file(Loading& loading, const ProjectFile& file) {
   const SourceRef source = file.read();
   const YamlPlace top(source);
-  const Value document = parse_yaml(source);
+  std::vector<std::pair<std::string, Location>> repeated_keys;
+  const Value document = parse_yaml(source, repeated_keys);
+  if (file.project != &loading.configuration.root()) repeated_keys.clear();
+  for (const auto& [key, location] : repeated_keys) {
+    loading.warn("DuplicateYAMLKeysDeprecation",
+                 cat("'", key, "' is given twice here, and only this one counts."), location);
+  }
   if (!document.is_dict() && document.truthy())
     top.fail("A property file must be a mapping, with keys such as 'models'.");
   warn_of_section_slips(loading, document, top);

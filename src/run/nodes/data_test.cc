@@ -88,7 +88,8 @@ void run_data_test(const Job& job) {
     job.result.stored_failures = true;
     job.result.relation_name = relation_of(job.run.services, job.node).str();
   }
-  if (job.result.status == Status::kFail) sample_failing_rows(job);
+  const bool shows_rows = job.run.configuration.options.flags["show_failed_rows"].truthy();
+  if (job.result.status == Status::kFail && shows_rows) sample_failing_rows(job);
 }
 
 }  // namespace plait
