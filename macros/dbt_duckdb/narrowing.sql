@@ -1,6 +1,12 @@
 {% macro duckdb__plait_cast_changes(column, from_type, to_type, given, wanted) %}
   {% set stored = 'try_cast(' ~ column ~ ' as ' ~ to_type ~ ')' %}
-  {% if given.family != 'text' %}{{ return('try_cast(' ~ stored ~ ' as ' ~ from_type ~ ') is distinct from ' ~ column) }}{% endif %}
+  {% set restored = 'try_cast(' ~ stored ~ ' as ' ~ from_type ~ ')' %}
+  {% set differs = restored ~ ' is distinct from ' ~ column %}
+  {% if given.noisy %}
+    {{ return('case when ' ~ differs ~ ' then abs(' ~ column ~ ") >= 1e15 or printf('%.14e', " ~ restored
+        ~ ") is distinct from printf('%.14e', " ~ column ~ ') end') }}
+  {% endif %}
+  {% if given.family != 'text' %}{{ return(differs) }}{% endif %}
 
   {# Text is compared by what it means, not by its spelling, but a leading zero is part of a code. #}
   {% if wanted.kind == 'time' and not wanted.array %}{{ return('try_cast(' ~ column ~ ' as date) is not null') }}{% endif %}

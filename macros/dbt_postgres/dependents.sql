@@ -135,13 +135,18 @@
   {%- endset %}
   {% set lost = fromjson(plait_run_block(body)) %}
 
-  {% set foreign = [] %}
+  {% set foreign, places = [], [] %}
   {% for n, cause in lost.items() if not plait_node_building(relation.database, dependents[n | int].schema, dependents[n | int].name) %}
     {% do foreign.append(dependents[n | int].label ~ ': ' ~ cause) %}
+    {% do places.append(n | int) %}
   {% endfor %}
   {% if foreign %}
+    {# The project's own views may rest on those, and would stop the drop. #}
+    {% set removals = [] %}
+    {% for n in lost | map('int') | sort(reverse=true) if n >= places | min %}{% do removals.append(dependents[n].removal ~ ';') %}{% endfor %}
     {% do plait_refuse(relation ~ ' was left as it was, because what rests on it would no longer fit, and is not part of this project:\n  '
-        ~ foreign | join('\n  ') ~ '\nChange or drop that first.') %}
+        ~ foreign | join('\n  ') ~ '\nThe leftover of a renamed or deleted model counts, as does a view that `clone` made for another target.'
+        ~ ' Change it first or, if nobody needs it, run:\n  ' ~ removals | join('\n  ')) %}
   {% endif %}
   {% for n, cause in lost.items() %}
     {% set dependent = dependents[n | int] %}

@@ -50,39 +50,3 @@
   {% set script = 'do ' ~ fence ~ '\n' ~ body ~ '\n' ~ fence ~ ";\nselect current_setting('plait.outcome')" %}
   {{ return(adapter.execute(script, auto_begin=true, fetch=true)[1][0][0]) }}
 {% endmacro %}
-
-{#
-  Only its owner can point a view elsewhere, so under another role's view the old relation stays and
-  gets the new contents. That needs its columns and constraints to stay too; columns may be added.
-#}
-{% macro plait_refill(staged, existing, locked_out) %}
-  {% set old, new = plait_column_types(existing).items() | list, plait_column_types(staged).items() | list %}
-  {% set facts -%}
-    select {% for relation in [existing, staged] -%}
-      array(select pg_get_constraintdef(oid) from pg_constraint where conrelid = {{ plait_oid(relation) }}
-        union all select attname from pg_attribute where attrelid = {{ plait_oid(relation) }} and attnum > 0 and attnotnull
-        order by 1){{ ' = ' if loop.first }}
-      {%- endfor %},
-      (select string_agg('drop index ' || indexrelid::regclass || ';', '') from pg_index
-        where indrelid = {{ plait_oid(existing) }} and indexrelid not in (select conindid from pg_constraint)),
-      pg_get_viewdef({{ plait_oid(staged) }})
-  {%- endset %}
-  {% set same_constraints, index_drops, definition = run_query(facts)[0] | list %}
-  {% if staged.type != existing.type or staged.is_materialized_view or new[:old | length] != old or not same_constraints %}
-    {% do plait_refuse(existing ~ ' was not replaced: its kind, columns or constraints would change under '
-        ~ locked_out | join(', ') ~ ', which only another role may alter. Have that role drop it, or join the role.') %}
-  {% endif %}
-
-  {% set script -%}
-    {% if staged.is_view -%}
-      create or replace view {{ existing }} as {{ definition }}
-    {%- else -%}
-      delete from {{ existing }}; {{ index_drops or '' }}
-      {%- for name, type in new[old | length:] %} alter table {{ existing }} add column {{ adapter.quote(name) }} {{ type }};{% endfor %}
-      insert into {{ existing }} select * from {{ staged }};
-    {%- endif %}
-    {{ plait_drop_sql(staged) }}
-  {%- endset %}
-  {% do plait_execute(script) %}
-  {{ return(true) }}
-{% endmacro %}

@@ -1,5 +1,7 @@
 """On PostgreSQL, what rests on a rebuilt relation is still there afterwards."""
 
+import re
+
 import pytest
 
 from tests.e2e.model_files import model
@@ -111,6 +113,61 @@ def test_a_view_of_another_role_keeps_working(project, kind):
     assert "theirs" in build(project, "select 3.5 as id", kind, code=1)
     assert project.query("select * from theirs") == [(2,)]
     assert project.rows("a") == [(2, "x")]
+
+
+def run_advice(project, output):
+    project.query("".join(re.findall(r"^ +(drop .*;)$", output, re.MULTILINE)))
+
+
+def test_the_refusal_gives_the_statements_that_drop_a_leftover(project):
+    project.write({"models/old.sql": "select * from {{ ref('a') }}"})
+    project.write({"models/top.sql": "select * from {{ ref('old') }}"})
+    project.write({"models/a.sql": model("select 1 as id, 2 as x", materialized="table")})
+    project.run("run")
+    project.write({"models/old.sql": None, "models/top.sql": "select * from {{ ref('a') }}"})
+    run_advice(project, build(project, "select 3 as id", code=1))
+    project.run("run")
+    assert project.rows("top") == [(3,)]
+
+
+def test_a_cloned_snapshot_says_how_to_build_it(project):
+    config = {"unique_key": "id", "strategy": "check", "check_cols": "all"}
+    snapshot = {"name": "s", "relation": "ref('a')", "config": config}
+    project.write({"models/a.sql": "select 1 as id", "snapshots/s.yml": {"snapshots": [snapshot]}})
+    project.run("build --target-path prod")
+    project.set_profile(schema="ci").run("clone --state prod")
+    run_advice(project, project.run("snapshot", code=1).output)
+    project.run("snapshot")
+    assert project.query("select id from ci.s") == [(1,)]
+
+
+def test_post_hooks_run_again_under_a_view_of_another_role(project):
+    project.query(f'grant all on database "{project.database}" to pg_monitor')
+    project.set_profile(role="pg_monitor")
+    hooks = [
+        "alter table {{ this }} add primary key (id), add constraint positive check (id > 0)",
+        "alter table {{ this }} enable row level security, force row level security",
+        "create policy own on {{ this }} using (id > 100)",
+        "create trigger quiet before update on {{ this }} for each row "
+        "execute function suppress_redundant_updates_trigger()",
+    ]
+    sql = model("select {{ var('n') }} as id", materialized="table", post_hook=hooks)
+    project.write({"models/a.sql": sql}).run("run --vars 'n: 1'")
+    project.query(
+        "create view theirs as select id from analytics.a;"
+        "create policy \"by hand\" on analytics.a as restrictive for select using (id::text != '7')"
+    )
+    facts = """
+        select policies::text from pg_policies as policies
+        union all select conname from pg_constraint where conrelid = 'analytics.a'::regclass
+        union all select tgname from pg_trigger where tgrelid = 'analytics.a'::regclass
+        union all select relname from pg_class where relforcerowsecurity order by 1
+    """
+    before = project.query(facts)
+    for n, code in [(2, 0), (-1, 1)]:
+        project.run("run", "--vars", f"n: {n}", code=code)
+        assert project.query("select * from theirs") == [(2,)]
+        assert project.query(facts) == before
 
 
 def test_tables_under_shared_views_are_rebuilt_side_by_side(project):

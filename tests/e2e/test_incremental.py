@@ -142,6 +142,27 @@ def test_a_column_is_widened_for_a_value_that_would_change(project, policy):
     assert project.rows("b") == [(0, 10), (1, Decimal("10.75"))]
 
 
+def test_a_decimal_ignores_noise_and_never_becomes_a_float(project):
+    project.write({"models/b.sql": "select round(sum(v), 2) as total from {{ ref('a') }}"})
+    load(project, "select 0.10::numeric(6,2) as v, 1 as n")
+    before = project.columns("a")
+    load(project, "select 0.1::float8 + 0.2::float8 as v, (0.1::float8 + 0.2::float8) * 10 as n")
+    assert project.columns("a") == before
+    for endless in ["10 / 3::float8", "0.300000000000001::float8", "1e300::float8"]:
+        assert "Cast the column" in load(project, f"select {endless} as v, 0 as n", 1)
+    for value in ["9999.999", "1.23456", "1234567.89"]:
+        load(project, f"select {value}::float8 as v, 0 as n")
+    stored = [("0.1", 1), ("0.3", 3), ("1.23456", 0), ("9999.999", 0), ("1234567.89", 0)]
+    assert project.rows("a") == [(Decimal(v), n) for v, n in stored]
+
+
+def test_an_unknown_on_schema_change_is_named_and_ignored(project):
+    load(project, "select 1 as id")
+    output = load(project, "select 2 as id, 3 as x", on_schema_change="append_new_column")
+    assert "Did you mean 'append_new_columns'?" in output
+    assert project.rows("a") == [(1,), (2,)]
+
+
 def test_a_differing_type_alone_changes_nothing(project):
     load(project, "select 1 as n, date '2024-01-01' as d")
     load(project, "select 2.00 as n, timestamp '2024-01-02 00:00:00' as d")

@@ -77,6 +77,13 @@ UNREADABLE = {
 NARROWED = {
     "rounded": ("integer", "1.0", "1.6"),
     "respelt": ("integer", "007", "1_000"),
+    "decimal_comma": ("numeric(10,2)", '"1,500"', '"1,5"'),
+    "zero_comma": ("numeric(10,3)", "$1", '"0,500"'),
+    "two_units": ("integer", "5%", "$5%"),
+    "priced": ("integer", "$5.00", "$5.50"),
+    "two_orders": ("date", "1/31/2026", "31/1/2026"),
+    "local_time": ("date", "1/31/2026 12:00 AM", "1/31/2026 12:00 PM"),
+    "no_hour": ("timestamp", "1/31/2026 1:00", "1/31/2026 25:00"),
     "overflowing": ("smallint", "1", "70000"),
     "cents": ("numeric(10,2)", "1.250", "1.255"),
     "day": ("date", "2024-01-01 00:00:00", "2024-01-01 10:30:00"),
@@ -129,7 +136,8 @@ def test_a_cell_that_its_declared_type_would_change_is_refused(project):
         project.write({f"seeds/{name}.csv": f"v\n{kept}\n{changed}\n"})
     results = project.run("seed", code=1).results
     for name, (_, _, changed) in NARROWED.items():
-        assert f"'{changed}' into column 'v'" in results[name]["message"]
+        cell = changed.strip('"')
+        assert f"'{cell}' into column 'v'" in results[name]["message"]
         assert f"seeds/{name}.csv:3:" in results[name]["message"]
         assert project.rows(name) == before[name]
 
@@ -140,6 +148,49 @@ def test_declared_types_and_delimiter_apply(project):
     project.write({"seeds/s.csv": "zip;code;seen\n00501;1.50;2024-03-01T23:30:00-05:00\n"})
     project.run("seed")
     assert project.rows("s") == [(501, "1.50", datetime(2024, 3, 2, 4, 30))]
+
+
+@pytest.mark.parametrize("declared", ["numeric(12,2)", "float8"])
+def test_a_declared_number_may_have_separators_and_a_unit(project, declared):
+    cells = ["-$1,234,567", "$-2", "5 €", "£7.25", "10%", "1,200.50"]
+    project.configure(seeds={"+column_types": {"v": declared}})
+    project.write({"seeds/s.csv": to_csv([[cell] for cell in ["v", *cells]])}).run("seed")
+    assert [v for (v,) in project.rows("s")] == [-1234567, -2, 5, 7.25, 10, 1200.5]
+
+
+def test_declared_dates_are_read_in_the_one_order_that_fits(project):
+    types = dict.fromkeys(["us", "eu", "short", "same"], "date") | {"seen": "timestamp"}
+    project.configure(seeds={"+column_types": types})
+    text = """
+        us,eu,short,same,seen
+        2/1/2026,01.02.2026,2/1/26,1/1/2026,2-1-2026 12:05 AM
+        1/31/2026,31.01.2026,1/31/26,2026-01-31,1-31-2026 9:30:15 pm
+    """
+    project.write({"seeds/s.csv": text}).run("seed")
+    assert project.rows("s") == [
+        (*[date(2026, 1, 31)] * 4, datetime(2026, 1, 31, 21, 30, 15)),
+        (*[date(2026, 2, 1)] * 3, date(2026, 1, 1), datetime(2026, 2, 1, 0, 5)),
+    ]
+
+
+@pytest.mark.parametrize("cell", ["1/2/2026", "1/2/26"])
+def test_the_order_of_day_and_month_is_never_guessed(project, cell):
+    project.configure(seeds={"+column_types": {"v": "date"}})
+    project.write({"seeds/s.csv": f"v\n{cell}\n"})
+    if project.engine == "postgres":
+        project.run("seed")
+        assert project.rows("s") == project.query(f"select date '{cell}'")
+    else:
+        message = project.run("seed", code=1).results["s"]["message"]
+        assert "seeds/s.csv:2:" in message
+        assert "which the month" in message
+
+
+def test_a_declared_column_that_the_file_lacks_is_named(project):
+    project.configure(seeds={"+column_types": {"zip": "text"}})
+    output = project.write({"seeds/s.csv": "Zip\n501\n"}).run("seed").output
+    assert "Did you mean 'Zip'?" in output
+    assert project.rows("s") == [(501,)]
 
 
 def test_a_second_seed_equals_a_first(project):

@@ -170,3 +170,13 @@ def test_a_row_comes_back_whatever_the_type_and_names(project, kind):
         f"select starts < ends, starts >= lag(ends) over (order by starts), ends = {forever} "
         "from analytics.s order by starts"
     ) == [(True, None, False), (True, True, True)]
+
+
+def test_noise_in_a_checked_decimal_does_not_add_versions(project):
+    config = {"unique_key": "id", "strategy": "check", "check_cols": ["V"]}
+    snapshot = {"name": "s", "relation": "ref('a')", "config": config}
+    project.write({"snapshots/s.yml": {"snapshots": [snapshot]}})
+    project.write({"models/a.sql": "select 1 as id, 0.3::numeric(6,2) as v"}).run("build")
+    project.write({"models/a.sql": "select 1 as id, 0.1::float8 + 0.2::float8 as v"})
+    assert "Cast the column" in project.run("build", code=1).output
+    assert len(project.rows("s")) == 1

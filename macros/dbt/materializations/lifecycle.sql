@@ -11,6 +11,8 @@
   {% do apply_grants(relation, config.get('grants'), should_revoke=revoke) %}
   {% do persist_docs(relation, model) %}
   {% if not hooks_first %}{% do run_hooks(post_hooks, inside_transaction=true) %}{% endif %}
+  {% set owed = load_result('plait_after_hooks') %}
+  {% if owed %}{% do plait_execute(owed.response) %}{% endif %}
   {% do adapter.commit() %}
   {% do run_hooks(post_hooks, inside_transaction=false) %}
   {{ return({'relations': [relation]}) }}

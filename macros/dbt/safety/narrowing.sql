@@ -20,8 +20,11 @@
       'array': name.endswith(']')}) }}
 {% endmacro %}
 
-{# A condition that holds for the values which storing as `to_type` would alter; none if no value can be. #}
-{% macro plait_would_change(column, from_type, to_type) %}
+{#
+  A condition that holds for the values which storing as `to_type` would alter; none if no value can be.
+  Unless `exact`, what a double has after the point and beyond 15 significant digits is noise.
+#}
+{% macro plait_would_change(column, from_type, to_type, exact=true) %}
   {% if from_type == to_type %}{{ return(none) }}{% endif %}
   {% set given, wanted = plait_type_facts(from_type), plait_type_facts(to_type) %}
   {% if given.family == 'null' %}{{ return(none) }}{% endif %}
@@ -34,6 +37,7 @@
       and 'with time zone' not in from_type | lower %}
     {{ return(none) }}
   {% endif %}
+  {% do given.update(noisy=not exact and given.word == 'double' and not given.array and wanted.family in ['integer', 'decimal']) %}
   {{ return(adapter.dispatch('plait_cast_changes', 'dbt')(column, from_type, to_type, given, wanted)) }}
 {% endmacro %}
 
@@ -42,9 +46,9 @@
 {%- endmacro %}
 
 {# One value of the column, as text, that `to_type` cannot hold; or none. #}
-{% macro plait_misfit(relation, name, from_type, to_type) %}
+{% macro plait_misfit(relation, name, from_type, to_type, exact=true) %}
   {% set column = adapter.quote(name) %}
-  {% set changes = plait_would_change(column, from_type, to_type) %}
+  {% set changes = plait_would_change(column, from_type, to_type, exact) %}
   {% if changes %}
     {% for row in run_query('select cast(' ~ column ~ ' as text) from ' ~ relation ~ ' where ' ~ changes ~ ' limit 1') %}
       {{ return(row[0]) }}
@@ -69,12 +73,27 @@
   {% for name, from_type in incoming.items() %}
     {% set column = plait_find_column(name, stored) %}
     {% if column and stored[column] != from_type and not plait_contract_rounds(column, stored[column]) %}
-      {% set misfit = plait_misfit(source, name, from_type, stored[column]) %}
+      {% set misfit = plait_misfit(source, name, from_type, stored[column], plait_is_checked(name)) %}
       {% if misfit is not none %}
         {% do plait_widen(source, name, from_type, target, column, stored[column], misfit) %}
       {% endif %}
     {% endif %}
   {% endfor %}
+{% endmacro %}
+
+{# A snapshot that compares the column would take noise that was not stored for a change, at every run. #}
+{% macro plait_is_checked(name) %}
+  {% set checked = config.get('check_cols') if config.get('strategy') == 'check' else [] %}
+  {{ return(checked == 'all' or name | lower in checked | map('lower') | map('trim', '"') | list) }}
+{% endmacro %}
+
+{# Decimals with more room. A float that needs more places, such as a third, has no end to keep. #}
+{% macro plait_wider_decimals(held) %}
+  {% set types = [] %}
+  {% for scale in ([held.sizes[1], 4, 6, 9] if held.sizes else []) if scale >= held.sizes[1] %}
+    {% do types.append('numeric(%s,%s)%s' % ([38, held.sizes[0]] | max, scale, '[]' if held.array else '')) %}
+  {% endfor %}
+  {{ return(types) }}
 {% endmacro %}
 
 {# A contract that spells out a precision asks for it, and the first build rounded to it too. #}
@@ -89,21 +108,26 @@
   {% set given, held = plait_type_facts(from_type), plait_type_facts(stored_type) %}
   {% if held.family == 'null' %}
     {% set candidates = [from_type] %}
+  {% elif held.family == 'decimal' and given.family == 'float' and given.array == held.array %}
+    {% set candidates = plait_wider_decimals(held) %}
   {% elif given.kind == held.kind and given.array == held.array %}
     {% set candidates = [plait_common_type(stored_type, from_type), from_type] %}
   {% else %}
     {% set candidates = [] %}
   {% endif %}
 
-  {% for wider in candidates | unique if wider != stored_type %}
-    {% if plait_misfit(source, name, from_type, wider) is none and plait_misfit(target, column, stored_type, wider) is none %}
+  {% for wider in candidates | unique if wider != stored_type
+      and not (held.family == 'decimal' and plait_type_facts(wider).family == 'float') %}
+    {% if plait_misfit(source, name, from_type, wider, plait_is_checked(name)) is none and plait_misfit(target, column, stored_type, wider) is none %}
       {% do log('Widening column ' ~ column ~ ' of ' ~ target ~ ' from ' ~ stored_type ~ ' to ' ~ wider ~ ' to hold ' ~ misfit, info=true) %}
       {{ return(alter_column_type(target, column, wider)) }}
     {% endif %}
   {% endfor %}
   {% do plait_refuse('Nothing was written to ' ~ target ~ ': its column ' ~ column ~ ' is ' ~ stored_type
-      ~ ', which would change the new ' ~ from_type ~ ' value ' ~ misfit ~ ', and no wider type holds both the stored'
-      ~ ' values and the new ones. Cast the column in the query, or rebuild the table with --full-refresh.') %}
+      ~ ', which would change the new ' ~ from_type ~ ' value ' ~ misfit ~ ', and no wider '
+      ~ ('decimal' if held.family == 'decimal' else 'type') ~ ' holds both the stored values and the new ones.'
+      ~ ' Cast the column in the query, as in cast(' ~ column ~ ' as ' ~ stored_type ~ '), or '
+      ~ ('alter it in the table.' if model.resource_type == 'snapshot' else 'rebuild the table with --full-refresh.')) %}
 {% endmacro %}
 
 {#

@@ -1,6 +1,10 @@
 {% materialization snapshot, default %}
   {% set exists, table = get_or_create_relation(model.database, model.schema, model.alias, 'table') %}
-  {% if not table.is_table %}{% do exceptions.relation_wrong_type(table, 'table') %}{% endif %}
+  {% if not table.is_table %}
+    {% do plait_refuse('Trying to create table ' ~ table ~ ', but it currently exists as a ' ~ plait_kind(table)
+        ~ ', as it does after `clone`. A snapshot replaces nothing, even with --full-refresh. To start its history anew, run:\n  drop '
+        ~ plait_kind(table) ~ ' ' ~ table ~ ';\nTo go on from the history that it shows, put a table with those rows in its place.') %}
+  {% endif %}
   {% do plait_start() %}
   {% set strategy = strategy_dispatch(config.get('strategy'))(model, 'snapshotted_data', 'source_data', model['config'], exists) %}
 

@@ -4,6 +4,7 @@
 
 #include "adapter/number_text.h"
 #include "adapter/relation.h"
+#include "adapter/seed/local_text.h"
 #include "adapter/seed/moment_text.h"
 #include "adapter/seed/seed_table.h"
 #include "adapter/warehouse.h"
@@ -93,11 +94,56 @@ bool has_offsets(const TableData& table, size_t column) {
   return false;
 }
 
+// The one order in which all of a column's dates such as 1/31/2026 exist. Nothing if it has none, or if
+// the choice is left to an engine that has a setting for it.
+std::optional<DateOrder> find_date_order(const TableData& table, size_t column, bool engine_chooses) {
+  CellTexts cells(table);
+  std::vector orders = {DateOrder::kMonthFirst, DateOrder::kDayFirst, DateOrder::kYearFirst};
+  const auto date_at = [&](size_t row) { return parse_local_date(cells.value(row, column).value_or("")); };
+  bool found = false;
+  for (size_t row = 0; row < table.row_count(); ++row) {
+    const std::optional<LocalDate> date = date_at(row);
+    if (!date) continue;
+    if (date->short_year && engine_chooses) return std::nullopt;
+    found = true;
+    std::erase_if(orders, [&](DateOrder order) { return !date->iso_text(order); });
+    if (orders.empty()) {
+      cells.refuse(
+          row, column,
+          "neither month-first nor day-first fits all the dates up to here. Write them as 2024-01-31.");
+    }
+  }
+  if (!found || (orders.size() > 1 && engine_chooses)) return std::nullopt;
+  for (size_t row = 0; orders.size() > 1 && row < table.row_count(); ++row) {
+    const std::optional<LocalDate> date = date_at(row);
+    for (const DateOrder other : orders) {
+      if (!date || date->iso_text(other) == date->iso_text(orders[0])) continue;
+      cells.refuse(row, column,
+                   "no date in the column shows which number is the day and which the month. Write them as "
+                   "2024-01-31, or declare text and convert it in a model.");
+    }
+  }
+  return orders[0];
+}
+
 // Gives each cell in a form that both engines read alike, having checked that its column keeps it.
 class CheckedRows final : public TextRows {
  public:
-  CheckedRows(const TableData& table, std::vector<ResultColumn> targets, const LoadRules& rules)
-      : table_(table), cells_(table), targets_(std::move(targets)), rules_(rules) {}
+  CheckedRows(const TableData& table, std::vector<ResultColumn> targets, const LoadRules& rules,
+              bool engine_orders_dates)
+      : table_(table),
+        cells_(table),
+        targets_(std::move(targets)),
+        rules_(rules),
+        date_orders_(targets_.size()) {
+    for (size_t column = 0; column < targets_.size(); ++column) {
+      const TypeFamily family = targets_[column].family;
+      const bool dated =
+          family == TypeFamily::kDate || family == TypeFamily::kTimestamp || family == TypeFamily::kInstant;
+      if (dated && cells_.is_declared(column))
+        date_orders_[column] = find_date_order(table, column, engine_orders_dates);
+    }
+  }
 
   size_t size() const override { return table_.row_count(); }
 
@@ -105,9 +151,12 @@ class CheckedRows final : public TextRows {
     const TypeFamily family = targets_[column].family;
     if (family == TypeFamily::kText) return cells_.text(row, column, rules_.exact_nulls);
     const std::optional<std::string_view> text = cells_.value(row, column);
-    if (!text || family == TypeFamily::kOther || family == TypeFamily::kFloat) return text;
-    if (family == TypeFamily::kInteger || family == TypeFamily::kDecimal) return number(row, column, *text);
-    return moment(row, column, *text);
+    if (!text || family == TypeFamily::kOther) return text;
+    const std::string_view standard = respelt(column, *text);
+    if (family == TypeFamily::kFloat) return standard;
+    if (family == TypeFamily::kInteger || family == TypeFamily::kDecimal)
+      return number(row, column, standard);
+    return moment(row, column, standard);
   }
 
   // The engines quote the value that they cannot convert, but do not know its line.
@@ -117,7 +166,7 @@ class CheckedRows final : public TextRows {
     for (size_t row = 0; row < size(); ++row) {
       for (size_t column = 0; column < targets_.size(); ++column) {
         if (!cells_.is_declared(column) || targets_[column].family == TypeFamily::kText) continue;
-        const std::string_view text = cells_.value(row, column).value_or("");
+        const std::string_view text = respelt(column, cells_.value(row, column).value_or(""));
         if (!text.empty() && contains(message, text) &&
             (contains(message, cat('"', text, '"')) || contains(message, cat('\'', text, '\'')))) {
           cells_.refuse(row, column, cause, ErrorKind::kDatabase);
@@ -127,6 +176,21 @@ class CheckedRows final : public TextRows {
   }
 
  private:
+  // A declared column's 1,200.50 or 1/31/2026 in the standard spelling.
+  std::string_view respelt(size_t column, std::string_view text) {
+    if (!cells_.is_declared(column)) return text;
+    const TypeFamily family = targets_[column].family;
+    std::optional<std::string> standard;
+    if (const std::optional<DateOrder> order = date_orders_[column]) {
+      if (const std::optional<LocalDate> date = parse_local_date(text)) standard = date->iso_text(*order);
+    } else if (family == TypeFamily::kInteger || family == TypeFamily::kDecimal ||
+               family == TypeFamily::kFloat) {
+      if (!parse_number(text)) standard = plain_number(text);
+    }
+    if (!standard) return text;
+    return respelt_ = std::move(*standard);
+  }
+
   std::string_view number(size_t row, size_t column, std::string_view text) {
     const std::optional<NumberText> parsed = parse_number(text);
     const std::optional<int> kept = targets_[column].scale;
@@ -199,6 +263,8 @@ class CheckedRows final : public TextRows {
   CellTexts cells_;
   std::vector<ResultColumn> targets_;
   const LoadRules& rules_;
+  std::vector<std::optional<DateOrder>> date_orders_;
+  std::string respelt_;
   std::string rewritten_;
 };
 
@@ -251,7 +317,9 @@ std::string load_rows(Session& session, const Value& relation, const TableData& 
   std::vector<ResultColumn> targets = match_columns(table.names, stored.columns, name);
   Strings columns;
   for (const ResultColumn& target : targets) columns.push_back(quote_identifier(target.name));
-  CheckedRows rows(table, std::move(targets), session.warehouse().traits().loading);
+  const auto& traits = session.warehouse().traits();
+  const bool has_date_style = traits.type == "postgres";
+  CheckedRows rows(table, std::move(targets), traits.loading, has_date_style);
   std::string statement = cat("copy ", name, " (", join(columns, ", "), ") from stdin");
   try {
     session.send(statement, true, [&](Connection& connection) {

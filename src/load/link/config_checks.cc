@@ -82,6 +82,18 @@ std::string problem_of(const Node& node, const Strings& groups) {
   return node.type == kModel ? model_problem(node) : "";
 }
 
+void warn_of_unknown_schema_policy(Loading& loading, const Node& model) {
+  static const Strings kPolicies{"ignore", "fail", "append_new_columns", "sync_all_columns"};
+  if (model.type != kModel || model.materialized() != "incremental") return;
+  const std::string policy = model.config["on_schema_change"].string_or("ignore");
+  if (includes(kPolicies, policy)) return;
+  const std::string hint = did_you_mean(policy, kPolicies);
+  loading.warn("LikelyMisspelling",
+               cat("on_schema_change has no option '", policy, "', so ", model.name, " ignores new columns.",
+                   hint.empty() ? cat(" The options are ", join(kPolicies, ", "), '.') : hint),
+               model.location);
+}
+
 void warn_of_unused_settings(Loading& loading) {
   const Project& root = loading.configuration.root();
   const Strings unused = loading.configs.unused_paths({&loading.manifest.nodes, &loading.manifest.disabled});
@@ -114,6 +126,7 @@ void check_configs(const Linker& linker) {
     std::string problem = problem_of(nodes[i], groups);
     if (!problem.empty()) linker.fail(nodes[i], std::move(problem));
   });
+  for (const Node& node : nodes) warn_of_unknown_schema_policy(linker.loading, node);
   warn_of_unused_settings(linker.loading);
 }
 

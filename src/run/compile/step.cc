@@ -3,12 +3,27 @@
 #include <algorithm>
 
 #include "adapter/relation.h"
+#include "adapter/table.h"
 #include "context/test_arguments.h"
 #include "run/compile/cte_injection.h"
 #include "value/operations.h"
 
 namespace plait {
 namespace {
+
+Value load_seed(const Configuration& configuration, const Node& seed) {
+  Value table = read_seed_of(configuration, seed);
+  const Strings& names = as_table(table).column_names();
+  for (const auto& entry : seed.config["column_types"].entries()) {
+    const std::string key = entry.key.str();
+    if (includes(names, key)) continue;
+    RenderContext::current().messages().warn(
+        make_warning("LikelyMisspelling",
+                     cat("Seed ", seed.name, " has no column '", key,
+                         "', so that entry of `column_types` has no effect.", did_you_mean(key, names))));
+  }
+  return table;
+}
 
 List returned_relations(const Value& returned, std::string_view materialization) {
   const Value& relations = returned["relations"];
@@ -56,7 +71,7 @@ ContextOptions Step::context_options() {
     compiled_.build_path = run_.target.write_sql("run", node_, sql, options_.batch_label);
   };
   if (node_.type == ResourceType::kSeed)
-    options.load_seed = [this] { return read_seed_of(run_.configuration, node_); };
+    options.load_seed = [this] { return load_seed(run_.configuration, node_); };
   return options;
 }
 
