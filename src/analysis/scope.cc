@@ -47,6 +47,7 @@ Scope::Scope(const Configuration& loaded, const Manifest& manifest, const std::v
       services(configuration, manifest, *adapter, silence()),
       relations(manifest, adapter->default_database()),
       order(manifest, relations, wanted),
+      hooks(manifest),
       reader(services, settings_of(configuration), options),
       sources(services, dialect, reader),
       places(configuration),

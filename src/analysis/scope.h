@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/inputs/source_schemas.h"
+#include "analysis/nodes/altering_hooks.h"
 #include "analysis/nodes/property_places.h"
 #include "analysis/order.h"
 
@@ -19,6 +20,7 @@ struct Scope {
   Services services;
   const RelationIndex relations;
   const Order order;
+  const AlteringHooks hooks;
   WarehouseReader reader;
   SourceSchemas sources;
   PropertyPlaces places;

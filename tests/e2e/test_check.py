@@ -47,6 +47,7 @@ def test_inferred_columns_are_those_that_a_build_gives(project):
                 {{ config(materialized='table') }}
                 select day, nothing, sum(amount) as amount, count(*) as n
                 from {{ ref('paid') }} group by 1, 2""",
+            "models/long.sql": f"select {'n' * 70} from (select 1 as {'N' * 70}) as t",
             "models/starred.sql": """
                 select {{ star(ref('orders'), ['status']) }} from {{ ref('orders') }}""",
             "models/recast.sql": """
@@ -62,10 +63,10 @@ def test_inferred_columns_are_those_that_a_build_gives(project):
                 {% endsnapshot %}""",
         }
     )
-    names = ["raw_orders", "orders", "a", "totals", "starred", "recast", "history"]
+    names = ["raw_orders", "orders", "a", "totals", "long", "starred", "recast", "history"]
     inferred = {name: described(project, name) for name in names}
     report = check(project)
-    assert (report["diagnostics"], report["models"], report["analyzed"]) == ([], 6, 6)
+    assert (report["diagnostics"], report["models"], report["analyzed"]) == ([], 7, 7)
     assert not (project.path / "warehouse.duckdb").exists()
     project.run("build")
     assert inferred == {name: built(project, name) for name in names}
@@ -216,9 +217,12 @@ def test_what_a_build_accepts_gets_no_error(project):
     project.write(
         {
             "macros/fragment.sql": materialization,
+            "macros/widen.sql": """
+                {% macro widen(table) %}{{ add_y(table) }}{% endmacro %}
+                {% macro add_y(table) %}alter table {{ table }} add y int{% endmacro %}""",
             "models/fragment.sql": "{{ config(materialized='fragment') }} 1 as x",
             "models/hooked.sql": """
-                {{ config(materialized='table', post_hook='alter table {{ this }} add y int') }}
+                {{ config(materialized='table', post_hook='{{ widen(this) }}') }}
                 select 1 as x""",
             "models/passed.sql": "select * from {{ ref('hooked') }}",
             "models/for_runs.sql": "select 1 as {{ 'z' if flags.WHICH in 'run build' else 'q' }}",

@@ -53,7 +53,7 @@ NodeAnalysis analyze_sql(Scope& scope, const Node& node) {
   const Rendering rendering = render_node(scope, tables);
   Branch branch = analyze_branch(scope, tables, rendering);
   NodeAnalysis& analysis = branch.analysis;
-  const bool is_altered = node.is_refable() && !node.is_ephemeral() && hooks_may_alter(scope, tables);
+  const bool is_altered = !node.is_ephemeral() && scope.hooks.may_alter(node);
   check_declared_columns(scope, node, branch.places, is_altered, analysis);
   analysis.may_have_more = analysis.may_have_more || is_altered;
   analysis.schema.keyless = !has_constraints(node);
@@ -79,8 +79,7 @@ NodeAnalysis analyze_seed(Scope& scope, const Node& seed) {
     diagnostic.code = "seed";
     if (!diagnostic.location) diagnostic.location = seed.location;
   }
-  Tables tables(scope, seed, nullptr);
-  analysis.may_have_more = hooks_may_alter(scope, tables);
+  analysis.may_have_more = scope.hooks.may_alter(seed);
   analysis.schema.keyless = !has_constraints(seed);
   check_declared_columns(scope, seed, {}, analysis.may_have_more, analysis);
   return analysis;
@@ -90,7 +89,11 @@ NodeAnalysis analyze_source(const Scope& scope, const Node& source) {
   const std::optional<NodeId> builder = scope.order.builder_of(source.id);
   if (!builder) return scope.sources.analyze(source);
   const NodeAnalysis& built = scope.nodes[*builder];
-  return {.outcome = Outcome::kAnalyzed, .schema = built.schema, .may_have_more = built.may_have_more};
+  // A team declares its own table as a source when that outlives the code, as a snapshot does.
+  const bool is_seed = scope.manifest.nodes[*builder].type == ResourceType::kSeed;
+  return {.outcome = Outcome::kAnalyzed,
+          .schema = built.schema,
+          .may_have_more = built.may_have_more || !is_seed};
 }
 
 NodeAnalysis analyze_python(const Scope& scope, const Node& model) {

@@ -44,8 +44,7 @@ std::string name_in(std::string_view sql, const sql::Token& token) {
   return is_name ? letters_and_digits(sql.substr(token.begin, token.end - token.begin)) : "";
 }
 
-// As in a pivot. Other data would then give other columns.
-bool has_names_from_data(const Rendering& rendering, const sql::Dialect& dialect) {
+bool names_resemble_data(const Rendering& rendering, const sql::Dialect& dialect) {
   if (rendering.record.words.empty()) return false;
   std::string names;
   for (const sql::Token& token : sql::tokenize(rendering.sql, dialect)) {
@@ -57,9 +56,12 @@ bool has_names_from_data(const Rendering& rendering, const sql::Dialect& dialect
   });
 }
 
-// By trial: a made-up row must change no column of the result, and define no name on the way.
-bool rows_might_add_names(Scope& scope, Tables& tables, const sql::Analysis& query) {
-  const Rendering trial = render_with_rows(scope, tables);
+// As in a pivot, where other data would give other columns. A trial with made-up data must change no column
+// of the result, and define no name on the way.
+bool has_names_from_data(Scope& scope, Tables& tables, const Rendering& rendering,
+                         const sql::Analysis& query) {
+  if (!rendering.record.got_no_rows && !names_resemble_data(rendering, scope.dialect)) return false;
+  const Rendering trial = render_with_other_data(scope, tables);
   if (trial.error) return true;
   const sql::Analysis other = tables.bind(trial.sql);
   const auto name = &sql::OutputColumn::name;
@@ -205,8 +207,7 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   if ((!query.parsed || is_blank) && (record.guessed || record.got_no_rows)) return needs_warehouse(node);
   if (!query.parsed && !is_query) return not_analyzed(node, Outcome::kOpaque, "its text is not a query");
   const bool had_errors = query.has_errors();
-  const bool from_data = has_names_from_data(rendering, scope.dialect) ||
-                         (record.got_no_rows && rows_might_add_names(scope, tables, query));
+  const bool from_data = has_names_from_data(scope, tables, rendering, query);
   const bool passes_doubt = tables.read_doubtful() && allow_for_doubt(tables, rendering.sql, query);
   add_slips(query);
   if (!had_errors && node.is_refable() && !node.is_ephemeral()) add_repeated_names(query);

@@ -24,8 +24,9 @@ sql::ColumnSchema declared_column(const Services& services, const Node& node, co
         jinja::call_member(services.adapter().api()["Column"], "translate_type", {.positional = {&type, 1}})
             .value_or(type);
   }
-  return {is_quoted ? std::string(without_quotes(written)) : sql::fold_name(written, dialect),
-          sql::parse_type(type.str(), dialect)};
+  return {
+      is_quoted ? std::string(dialect.kept_part(without_quotes(written))) : sql::fold_name(written, dialect),
+      sql::parse_type(type.str(), dialect)};
 }
 
 // dbt compares the names that the engine's driver gives to types, and most drivers tell few apart.
@@ -117,7 +118,7 @@ void adopt_contract(const Scope& scope, const Node& node, NodeAnalysis& analysis
 void check_documented(Scope& scope, const Node& node, NodeAnalysis& analysis) {
   for (const auto& entry : node.columns.entries()) {
     const std::string written = entry.key.str();
-    const std::string_view name = without_quotes(written);
+    const std::string_view name = scope.dialect.kept_part(without_quotes(written));
     if (analysis.find_column(name) || analysis.find_column(name.substr(0, name.find('.')))) continue;
     analysis.diagnostics.push_back(
         make_warning("documented-column",

@@ -34,6 +34,14 @@ std::string result_of(std::string_view sql) {
   return cat("the result of `", text, '`');
 }
 
+Value made_up_table(const Table& real) {
+  List row(real.column_names().size(), kMadeUpValue);
+  for (size_t column = 0; column < row.size() && real.row_count() > 0; ++column) {
+    if (!real.cell(0, column).is_string()) row[column] = real.cell(0, column);
+  }
+  return make_table(real.column_names(), {row});
+}
+
 std::string_view relation_type(const Node& node) {
   const std::string_view kind = node.materialized();
   return kind == "view" || kind == "materialized_view" ? kind : "table";
@@ -77,7 +85,7 @@ std::optional<Value> Introspection::call(std::string_view method, const Args& ar
   }
   if (method == "location_exists") give_up("whether a file exists");
   if (std::ranges::count(writing_methods(), method) == 0) return std::nullopt;
-  record_.withheld.emplace_back(method);
+  record_.wrote = true;
   return Value();
 }
 
@@ -151,7 +159,8 @@ Value Introspection::columns_of(const Value& relation) {
   }
   const NodeAnalysis* analysis = tables_.analysis_of(*node);
   if (node == &tables_.node()) {
-    record_.asked_about_itself = record_.guessed = true;
+    record_.asked_about_itself = true;
+    record_.guessed = record_.guessed || analysis == nullptr;
     if (analysis == nullptr) return Value::list();
   }
   if (analysis == nullptr || analysis->schema.open) give_up(question);
@@ -182,8 +191,7 @@ Executed Introspection::execute(std::string_view sql, const ExecuteOptions& opti
                                 const std::function<Executed()>& /*send*/) {
   const Response done{.message = "OK"};
   if (!is_lone_query(sql)) {
-    record_.withheld.emplace_back(sql);
-    record_.guessed = true;
+    record_.wrote = record_.guessed = true;
     return {done, empty_table()};
   }
   if (!options.fetch) return {done, empty_table()};
@@ -194,8 +202,8 @@ Executed Introspection::execute(std::string_view sql, const ExecuteOptions& opti
     for (const sql::ColumnSchema& column : schema->columns) names.push_back(column.name);
     return {done, make_table(std::move(names), {})};
   }
-  // What a withheld statement would have changed cannot be read.
-  if (!reads_data_ || !record_.withheld.empty() || options.limit) give_up(result_of(sql));
+  // What a statement that was not sent would have changed cannot be read.
+  if (record_.wrote || options.limit) give_up(result_of(sql));
   Executed answer;
   try {
     answer = scope_.reader.query(sql, tables_.node().id);
@@ -204,9 +212,7 @@ Executed Introspection::execute(std::string_view sql, const ExecuteOptions& opti
   }
   const Table& rows = as_table(answer.table);
   note_data(rows);
-  if (rows.row_count() == 0 && fills_empty_results_) {
-    answer.table = make_table(rows.column_names(), {List(rows.column_names().size(), kMadeUpValue)});
-  }
+  if (makes_up_data_) answer.table = made_up_table(rows);
   return answer;
 }
 

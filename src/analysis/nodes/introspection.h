@@ -18,15 +18,14 @@ class Introspection final : public Interceptor {
     bool read_data = false;
     bool got_no_rows = false;  // Which may only mean that a table is not filled yet.
     bool asked_about_itself = false;
-    Strings words;     // The texts among the data, which may have become names.
-    Strings withheld;  // The statements that were not sent.
+    Strings words;       // The texts among the data, which may have become names.
+    bool wrote = false;  // Or rather, tried to.
   };
 
   Introspection(Scope& scope, Tables& tables) : scope_(scope), tables_(tables) {}
 
   Record take_record();
-  void refuse_data() { reads_data_ = false; }
-  void fill_empty_results() { fills_empty_results_ = true; }  // With one row of kMadeUpValue.
+  void make_up_data() { makes_up_data_ = true; }
   Value columns_of(const Value& relation);
 
   std::optional<Value> call(std::string_view method, const Args& args) override;
@@ -48,8 +47,7 @@ class Introspection final : public Interceptor {
   Tables& tables_;
   Record record_;
   std::shared_ptr<bool> read_unknown_type_ = std::make_shared<bool>();
-  bool reads_data_ = true;
-  bool fills_empty_results_ = false;
+  bool makes_up_data_ = false;
 };
 
 }  // namespace plait

@@ -9,7 +9,6 @@
 #include "context/node_context.h"
 #include "context/render_context.h"
 #include "jinja/python/members.h"
-#include "sql/syntax/lexer.h"
 #include "value/temporal.h"
 
 namespace plait {
@@ -125,14 +124,6 @@ size_t find_word(std::string_view text, std::string_view word) {
   return std::string_view::npos;
 }
 
-bool alters_columns(std::string_view statements, const sql::Dialect& dialect) {
-  const std::vector<sql::Token> tokens = sql::tokenize(statements, dialect);
-  const auto has = [&](std::string_view word) {
-    return std::ranges::count(tokens, sql::key_of(word), &sql::Token::key) > 0;
-  };
-  return has("alter") && (has("add") || has("rename") || has("type"));
-}
-
 }  // namespace
 
 bool Rendering::is_generated(sql::Span span) const {
@@ -170,9 +161,9 @@ Rendering render_node(Scope& scope, Tables& tables) {
   return render_with(literal, tables.node());
 }
 
-Rendering render_with_rows(Scope& scope, Tables& tables) {
+Rendering render_with_other_data(Scope& scope, Tables& tables) {
   OfflineContext context(scope, tables);
-  context.introspection.fill_empty_results();
+  context.introspection.make_up_data();
   return render_with(context, tables.node());
 }
 
@@ -194,28 +185,11 @@ sql::TableSchema read_seed_schema(Scope& scope, const Node& seed) {
         jinja::call_member(context->get("adapter"), "quote_seed_column", {.positional = arguments})
             .value_or(name)
             .str();
-    schema.columns.push_back(
-        {written == name ? sql::fold_name(without_quotes(trim(name)), scope.dialect) : name,
-         sql::parse_type(context->render(*kStoredType), scope.dialect)});
+    schema.columns.push_back({written == name ? sql::fold_name(without_quotes(trim(name)), scope.dialect)
+                                              : std::string(scope.dialect.kept_part(name)),
+                              sql::parse_type(context->render(*kStoredType), scope.dialect)});
   }
   return schema;
-}
-
-bool hooks_may_alter(Scope& scope, Tables& tables) {
-  const std::span<const Value> hooks = tables.node().config["post-hook"].items();
-  if (hooks.empty()) return false;
-  OfflineContext context(scope, tables);
-  context.introspection.refuse_data();
-  std::string statements;
-  try {
-    for (const Value& hook : hooks)
-      append(statements, context->render(hook["sql"].string_or(), "post-hook"), "\n;");
-  } catch (const Error&) {
-    throw_if_interrupted();
-    return true;
-  }
-  return alters_columns(statements + join(context.introspection.take_record().withheld, "\n;"),
-                        scope.dialect);
 }
 
 }  // namespace plait

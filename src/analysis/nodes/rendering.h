@@ -20,13 +20,10 @@ struct Rendering {
 };
 
 Rendering render_node(Scope& scope, Tables& tables);
-// As it would be if each of its queries that gave no rows had given one.
-Rendering render_with_rows(Scope& scope, Tables& tables);
+// As it would be if each of its queries gave one row, with kMadeUpValue for each text.
+Rendering render_with_other_data(Scope& scope, Tables& tables);
 
 // The columns of a seed's file, with the types that loading it would give them.
 sql::TableSchema read_seed_schema(Scope& scope, const Node& seed);
-
-// Whether a post-hook might add, rename or retype columns.
-bool hooks_may_alter(Scope& scope, Tables& tables);
 
 }  // namespace plait

@@ -82,6 +82,7 @@ constexpr std::pair<Feature, int> kWhoHasWhat[] = {
     {kPositionalColumns, kSnowflake},
     {kDottedFields, kDuckDb | kBigQuery | kSpark | kTrino | kRedshift},
     {kPathsAsTables, kBigQuery | kRedshift},
+    {kUsingTakesColumns, kTrino},
     {kUsingKeepsPlace, kDuckDb},
     {kSkipsUnusedCtes, kDuckDb | kSnowflake},
     {kMethodsOnNames, kDuckDb},
@@ -150,6 +151,7 @@ constexpr std::array kDialects = {
             .nested = {"%[]", "MAP(%)", "STRUCT(%)", "TUPLE(%)"}},
     Dialect{.name = "postgres", .features = features_of(kPostgres),
             .folding = Folding::kLower,
+            .longest_name = 63,
             .item_naming = ItemNaming::kFunction,
             .decimal_rules = DecimalRules::kUnsized,
             .null_order = NullOrder::kLargest,
@@ -194,6 +196,13 @@ const Dialect* find_dialect(std::string_view name) {
     if (dialect.name == name) return &dialect;
   }
   return nullptr;
+}
+
+std::string_view Dialect::kept_part(std::string_view identifier) const {
+  if (identifier.size() <= longest_name) return identifier;
+  size_t end = longest_name;
+  while (end > 0 && (static_cast<uint8_t>(identifier[end]) & 0xC0U) == 0x80U) --end;  // Within a character.
+  return identifier.substr(0, end);
 }
 
 const Catalog& Dialect::catalog() const {

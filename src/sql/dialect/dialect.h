@@ -77,6 +77,7 @@ enum class Feature : uint8_t {
   kPositionalColumns,       // $1
   kDottedFields,            // column.field needs no parentheses.
   kPathsAsTables,           // FROM t, t.items
+  kUsingTakesColumns,       // The columns of USING no longer belong to either table.
   kUsingKeepsPlace,         // Otherwise the columns of USING come first.
   kSkipsUnusedCtes,         // The engine does not look into a CTE that nothing reads.
   kMethodsOnNames,          // Even where x is a bare column, which looks like a schema.
@@ -150,6 +151,7 @@ struct Dialect {
   std::string_view name;
   std::array<bool, kMostFeatures> features{};
   Folding folding = Folding::kNone;
+  size_t longest_name = SIZE_MAX;  // In bytes. The engine drops the rest.
   ItemNaming item_naming = ItemNaming::kText;
   DecimalRules decimal_rules = DecimalRules::kStandard;
   NullOrder null_order = NullOrder::kLast;
@@ -159,6 +161,7 @@ struct Dialect {
   NestedSpelling nested;
 
   bool has(Feature feature) const { return features[static_cast<size_t>(feature)]; }
+  std::string_view kept_part(std::string_view identifier) const;
   const Catalog& catalog() const;  // Read on first use.
 };
 

@@ -67,6 +67,7 @@ Type parse_type(std::string_view text, const Dialect& dialect) {
 }
 
 std::string fold_name(std::string_view name, const Dialect& dialect) {
+  name = dialect.kept_part(name);
   if (dialect.folding == Folding::kNone) return std::string(name);
   return dialect.folding == Folding::kLower ? to_lower(name) : to_upper(name);
 }

@@ -171,6 +171,9 @@ void Binder::merge_column(const Field& wanted, NodeId joined, Scope& scope, size
     for (Field& field : source.relation.fields) {
       if (field.identity == second->identity) field.identity = first->identity;
     }
+    if (!has(Feature::kUsingTakesColumns)) continue;
+    std::erase_if(source.relation.fields,
+                  [&](const Field& field) { return field.identity == first->identity; });
   }
   const auto place = static_cast<size_t>(first - visible.begin());
   visible.erase(second);

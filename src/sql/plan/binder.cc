@@ -50,7 +50,7 @@ std::string Binder::spell_all(Operands operands) const {
 
 std::string_view Binder::name_of(NodeId name) {
   const std::string_view text = tree_.text(name);
-  if (!tree_[name].has(kQuoted) && !needs_folding(text, dialect_.folding)) return text;
+  if (!tree_[name].has(kQuoted) && !needs_folding(text, dialect_.folding)) return dialect_.kept_part(text);
   return keep(spelled_name(tree_, name, dialect_));
 }
 

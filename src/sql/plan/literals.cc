@@ -108,8 +108,9 @@ std::string spelled_name(const Tree& tree, NodeId name, const Dialect& dialect) 
   const std::string_view text = tree.text(name);
   if (!tree[name].has(kQuoted)) return fold_name(text, dialect);
   const std::string_view quote = text.substr(0, 1);
-  std::string inner = replace_all(text.substr(1, text.size() - 2), cat(quote, quote), quote);
-  return dialect.has(Feature::kCaseSensitive) ? inner : fold_name(inner, dialect);
+  const std::string inner = replace_all(text.substr(1, text.size() - 2), cat(quote, quote), quote);
+  return dialect.has(Feature::kCaseSensitive) ? std::string(dialect.kept_part(inner))
+                                              : fold_name(inner, dialect);
 }
 
 std::string_view string_contents(std::string_view literal) {

@@ -128,7 +128,12 @@ NodeId Parser::opaque_group() {
 
 // A string stands for a name in aliases and struct keys.
 NodeId Parser::name() {
-  if (at(TokenKind::kWord)) return leaf(kName);
+  if (at(TokenKind::kWord)) {
+    const NodeId word = leaf(kName);
+    if (tree_.text(word).size() > dialect_.longest_name)
+      node(word).key = key_of(dialect_.kept_part(tree_.text(word)));
+    return word;
+  }
   if (!at(TokenKind::kQuotedName) && !at(TokenKind::kString)) {
     fail("a name");
     return leaf(kName);
@@ -139,8 +144,8 @@ NodeId Parser::name() {
   const std::string_view inner = text.substr(1, text.size() - 2);
   const std::string_view quote = text.substr(0, 1);
   node(id).flags = kQuoted;
-  node(id).key =
-      contains(inner, quote) ? key_of(replace_all(inner, cat(quote, quote), quote)) : key_of(inner);
+  node(id).key = contains(inner, quote) ? key_of(replace_all(inner, cat(quote, quote), quote))
+                                        : key_of(dialect_.kept_part(inner));
   return id;
 }
 
