@@ -38,6 +38,7 @@ class Tracer {
 
   Lineage trace(NodeId node, std::string_view column) {
     point_for(node, column);
+    // NOLINTNEXTLINE(modernize-loop-convert): the points grow as they are walked.
     for (size_t i = 0; i < lineage_.points.size(); ++i) {
       const NodeId id = lineage_.points[i].node;
       const std::string name = lineage_.points[i].column;

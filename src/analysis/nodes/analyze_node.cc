@@ -55,7 +55,8 @@ NodeAnalysis analyze_sql(Scope& scope, const Node& node) {
   NodeAnalysis& analysis = branch.analysis;
   const bool is_altered = !node.is_ephemeral() && scope.hooks.may_alter(node);
   check_declared_columns(scope, node, branch.places, is_altered, analysis);
-  analysis.may_have_more = analysis.may_have_more || is_altered;
+  // A snapshot is never rebuilt, so it keeps the columns that its query no longer gives.
+  analysis.may_have_more = analysis.may_have_more || is_altered || node.type == ResourceType::kSnapshot;
   analysis.schema.keyless = !has_constraints(node);
 
   if (rendering.record.asked_about_itself) {
@@ -89,7 +90,7 @@ NodeAnalysis analyze_source(const Scope& scope, const Node& source) {
   const std::optional<NodeId> builder = scope.order.builder_of(source.id);
   if (!builder) return scope.sources.analyze(source);
   const NodeAnalysis& built = scope.nodes[*builder];
-  // A team declares its own table as a source when that outlives the code, as a snapshot does.
+  // A team declares its own table as a source when that outlives the code.
   const bool is_seed = scope.manifest.nodes[*builder].type == ResourceType::kSeed;
   return {.outcome = Outcome::kAnalyzed,
           .schema = built.schema,

@@ -204,7 +204,8 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   sql::Analysis query = tables.bind(rendering.sql);
   const bool is_query = runs_as_a_query(node);
   const bool is_blank = query.columns.empty() && query.tables.empty();
-  if ((!query.parsed || is_blank) && (record.guessed || record.got_no_rows)) return needs_warehouse(node);
+  if ((!query.parsed || is_blank) && (record.guessed || record.got_no_rows || record.got_null))
+    return needs_warehouse(node);
   if (!query.parsed && !is_query) return not_analyzed(node, Outcome::kOpaque, "its text is not a query");
   const bool had_errors = query.has_errors();
   const bool from_data = has_names_from_data(scope, tables, rendering, query);
@@ -224,7 +225,8 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   const bool is_lenient =
       record.guessed || !is_query || (query.has_errors() && !is_ever_sent(scope.manifest, node));
   for (sql::Problem& problem : query.problems) {
-    if (is_lenient || (from_data && problem.code == "unknown-column")) {
+    if (is_lenient || (record.got_null && rendering.is_generated(problem.span)) ||
+        (from_data && problem.code == "unknown-column")) {
       problem.severity = Severity::kWarning;
     }
     analysis.diagnostics.push_back(diagnostic_of(problem, rendering, node));

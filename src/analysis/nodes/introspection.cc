@@ -181,7 +181,7 @@ void Introspection::note_data(const Table& rows) {
   for (size_t row = 0; row < std::min(rows.row_count(), kMostRowsNoted); ++row) {
     for (size_t column = 0; column < rows.column_names().size(); ++column) {
       const Value cell = rows.cell(row, column);
-      record_.guessed = record_.guessed || cell.is_none();  // As from max() of a table not yet filled.
+      record_.got_null = record_.got_null || cell.is_none();
       if (cell.is_string() || rows.row_count() > 1) record_.words.push_back(cell.str());
     }
   }

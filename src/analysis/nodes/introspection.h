@@ -17,6 +17,7 @@ class Introspection final : public Interceptor {
     bool guessed = false;    // An answer may not be the one that a run would get.
     bool read_data = false;
     bool got_no_rows = false;  // Which may only mean that a table is not filled yet.
+    bool got_null = false;     // Likewise.
     bool asked_about_itself = false;
     Strings words;       // The texts among the data, which may have become names.
     bool wrote = false;  // Or rather, tried to.
