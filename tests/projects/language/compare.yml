@@ -12,3 +12,5 @@ steps:
 expected:
   # dbt's `external` materialization writes its defaults into the config that it reads.
   - "manifest model.config.options.*: model.language.exported_as_csv"
+  # plait gives a copied column its original's description.
+  - "catalog.columns.*.comment: model.language.* status"
