@@ -48,6 +48,9 @@ def _process_differences(dbt: RecordedStep, plait: RecordedStep) -> Iterator[Dif
     step = dbt.facts["step"]
     if dbt.facts["exit_code"] != plait.facts["exit_code"]:
         yield Difference("exit code", step, _exit(dbt), _exit(plait))
+    elif step == "parse" and dbt.facts["exit_code"]:
+        # Two programs that both do nothing would otherwise agree.
+        yield Difference("neither program loads the project", step, _exit(dbt), _exit(plait))
     # A quiet command prints only its answer; the rest of the output is each program's own.
     if {"-q", "--quiet"} & set(shlex.split(step)):
         outputs = dbt.text("stdout.txt"), plait.text("stdout.txt")
