@@ -223,3 +223,19 @@ def test_failing_rows_are_shown_and_stored(project):
     assert "ada" in project.run("test", code=1).output
     project.run("test --store-failures", code=1)
     assert project.query("select * from analytics_dbt_test__audit.nobody") == [("ada",)]
+
+
+@pytest.mark.parametrize("command", ["run", "build"])
+def test_a_source_that_the_project_builds_is_built_first(project, command):
+    source = {"name": "own", "schema": "analytics", "tables": [{"name": "z_events"}]}
+    project.write(
+        {
+            "models/sources.yml": {"sources": [source]},
+            "models/z_events.sql": TABLE + "select 1 as id",
+            "models/a.sql": TABLE + "select * from {{ source('own', 'z_events') }}",
+            "models/b.sql": "select * from {{ ref('a') }}",
+        }
+    ).run(command)
+    project.write({"models/z_events.sql": TABLE + "select nope"})
+    statuses = project.run(command, code=1).statuses
+    assert statuses == {"z_events": "error", "a": "success", "b": "success"}

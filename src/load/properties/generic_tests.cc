@@ -139,7 +139,16 @@ void find_dependencies(Loading& loading, const TestSubject& subject, const TestC
   }
   node.config_call_dict = node.config_call_dict.deep_copy();
   const auto on_config = [&](const Value& config) { add_config_call(node.config_call_dict, config); };
-  render_test_for_parse(*loading.services, node, macro, on_config);
+  // While parsing, dbt takes a nearer macro of the same name for a package's test, and so never sees the
+  // config() that the real one calls.
+  const MacroNode* namesake =
+      call.package.empty() ? macro : find_test_macro(loading.manifest, {.name = call.name}, node.package_name);
+  const bool is_hidden = macro != nullptr && namesake != nullptr && namesake != macro &&
+                         std::ranges::find(namesake->calls, macro->id) == namesake->calls.end();
+  if (is_hidden) node.macros.push_back(namesake->id);
+  render_test_for_parse(*loading.services, node, macro, [&](const Value& config) {
+    if (!is_hidden) on_config(config);
+  });
   // The test's own settings win over those that its macro gives.
   if (!call.config.empty()) on_config(draft.call_as_written);
 }

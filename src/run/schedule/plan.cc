@@ -135,6 +135,41 @@ class BuildPlanner {
   std::vector<TaskId> start_;   // What waits for the node's parents; its unit tests come after this.
 };
 
+bool leads_to(const TaskGraph& graph, TaskId from, TaskId to) {
+  std::vector<bool> seen(graph.tasks.size());
+  for (std::vector<TaskId> pending{from}; !pending.empty();) {
+    const TaskId task = pending.back();
+    pending.pop_back();
+    if (task == to) return true;
+    for (const TaskId next : graph.tasks[task].successors) {
+      if (!seen[next]) pending.push_back(next);
+      seen[next] = true;
+    }
+  }
+  return false;
+}
+
+// A source may name a table that the project itself builds. dbt sees no dependency there, and projects get
+// by on the order in which it happens to run.
+void build_sources_first(std::span<const Node> nodes, const std::vector<bool>& involved, TaskGraph& graph) {
+  const auto place_of = [](const Node& node) {
+    return to_lower(cat(node.database.value_or(""), ".", node.schema, ".", node.alias));
+  };
+  std::unordered_multimap<std::string, NodeId> sources;
+  for (const Node& node : nodes) {
+    if (involved[node.id] && node.type == ResourceType::kSource) sources.emplace(place_of(node), node.id);
+  }
+  if (sources.empty()) return;
+  for (const Node& node : nodes) {
+    if (!graph.tasks[node.id].has_work || !node.is_refable() || node.relation_name.empty()) continue;
+    for (auto [source, end] = sources.equal_range(place_of(node)); source != end; ++source) {
+      if (leads_to(graph, source->second, node.id)) continue;  // It looks back at its own last run.
+      graph.add_edge(node.id, source->second);
+      graph.tasks[source->second].only_orders = true;
+    }
+  }
+}
+
 }  // namespace
 
 TaskGraph plan_tasks(std::span<const Node> nodes, std::span<const NodeId> selected, Ordering ordering) {
@@ -146,12 +181,13 @@ TaskGraph plan_tasks(std::span<const Node> nodes, std::span<const NodeId> select
   const std::vector<bool> involved = find_involved(nodes, selected);
   if (ordering == Ordering::kTestsFirst) {
     BuildPlanner(nodes, involved, graph).plan();
-    return graph;
+  } else {
+    for (const Node& node : nodes) {
+      if (!involved[node.id]) continue;
+      for (const NodeId parent : node.parents) graph.add_edge(parent, node.id);
+    }
   }
-  for (const Node& node : nodes) {
-    if (!involved[node.id]) continue;
-    for (const NodeId parent : node.parents) graph.add_edge(parent, node.id);
-  }
+  build_sources_first(nodes, involved, graph);
   return graph;
 }
 

@@ -15,6 +15,7 @@ struct TaskGraph {
     // A task without work only passes order and failure on, which saves an edge from each task above it
     // to each task below.
     bool has_work = false;
+    bool only_orders = false;  // A failure above it does not block what is below.
     uint32_t waits_for = 0;
     std::vector<TaskId> successors;
   };
