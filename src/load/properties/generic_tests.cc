@@ -141,8 +141,9 @@ void find_dependencies(Loading& loading, const TestSubject& subject, const TestC
   const auto on_config = [&](const Value& config) { add_config_call(node.config_call_dict, config); };
   // While parsing, dbt takes a nearer macro of the same name for a package's test, and so never sees the
   // config() that the real one calls.
-  const MacroNode* namesake =
-      call.package.empty() ? macro : find_test_macro(loading.manifest, {.name = call.name}, node.package_name);
+  const MacroNode* namesake = call.package.empty()
+                                  ? macro
+                                  : find_test_macro(loading.manifest, {.name = call.name}, node.package_name);
   const bool is_hidden = macro != nullptr && namesake != nullptr && namesake != macro &&
                          std::ranges::find(namesake->calls, macro->id) == namesake->calls.end();
   if (is_hidden) node.macros.push_back(namesake->id);

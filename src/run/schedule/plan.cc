@@ -193,9 +193,11 @@ TaskGraph plan_tasks(std::span<const Node> nodes, std::span<const NodeId> select
 
 std::vector<uint64_t> rank_by_critical_path(const TaskGraph& graph, std::span<const Node> nodes) {
   const std::vector<uint32_t> lengths = path_lengths_below(graph);
+  const std::vector<uint32_t> levels = path_lengths_above(graph);
   std::vector<uint64_t> ranks(graph.tasks.size());
   for (const Node& node : nodes) {
-    ranks[node.id] = node.type == ResourceType::kSeed ? 0 : UINT64_MAX - lengths[node.id];
+    if (node.type == ResourceType::kSeed) continue;
+    ranks[node.id] = (uint64_t{levels[node.id]} << 32U) | (UINT32_MAX - lengths[node.id]);
   }
   return ranks;
 }

@@ -17,7 +17,8 @@ enum class Ordering : uint8_t {
 // A node's task has the node's id, and has work if the node is selected. Junctions come after the nodes.
 TaskGraph plan_tasks(std::span<const Node> nodes, std::span<const NodeId> selected, Ordering ordering);
 
-// Seeds first, since sources are often seeds in disguise; then the longest chain of remaining work.
+// Seeds first, and then level by level as in dbt, since projects read tables that they do not ref() and rely
+// on that order. Within a level, the longest chain of remaining work.
 std::vector<uint64_t> rank_by_critical_path(const TaskGraph& graph, std::span<const Node> nodes);
 
 // The order of dbt with one thread: level by level, and by unique id within a level.

@@ -89,7 +89,8 @@ void ReadyQueue::release_successors(TaskId task) {
     const TaskId ended = ended_.back();
     ended_.pop_back();
     for (const TaskId successor : graph_.tasks[ended].successors) {
-      if (!blocked_by_[successor] && !graph_.tasks[successor].only_orders) blocked_by_[successor] = blocked_by_[ended];
+      if (!blocked_by_[successor] && !graph_.tasks[successor].only_orders)
+        blocked_by_[successor] = blocked_by_[ended];
       if (--waiting_[successor] != 0) continue;
       if (graph_.tasks[successor].has_work) {
         ready_.emplace(ranks_[successor], successor);

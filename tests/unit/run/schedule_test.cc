@@ -47,13 +47,13 @@ class Project {
   std::vector<NodeId> selected;
 };
 
-TEST(Schedule, TheLongestChainStartsFirst) {
+TEST(Schedule, WithinALevelTheLongestChainStartsFirst) {
   Project project;
   const NodeId alone = project.model();
   const NodeId head = project.model();
   const NodeId middle = project.model({head});
   const NodeId tail = project.model({middle});
-  EXPECT_EQ(project.build().ran, (std::vector{head, middle, alone, tail}));
+  EXPECT_EQ(project.build().ran, (std::vector{head, alone, middle, tail}));
 }
 
 TEST(Schedule, AFailurePassesThroughUnselectedNodes) {
