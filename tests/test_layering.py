@@ -21,7 +21,8 @@ USES = {
     "workspace": ["load"],
     "analysis": ["workspace", "sql/plan"],
     "packages": ["load"],
-    "run": ["analysis"],
+    "state": ["analysis"],
+    "run": ["state"],
     "cli": ["run", "packages"],
 }
 

@@ -47,7 +47,8 @@ Verdict ChangeDetector::decide(const Question& question) {
   }
   const std::string fingerprint = md5_hex(known && question.forced.empty() ? text : random_uuid());
   Verdict verdict{.cause = Cause::kUnknown, .reason = "its code or its inputs may have changed"};
-  verdict.record = Record(Value::dict({{"recipe", 0}, {"fingerprint", fingerprint}, {"contents", fingerprint}}));
+  verdict.record =
+      Record(Value::dict({{"recipe", 0}, {"fingerprint", fingerprint}, {"contents", fingerprint}}));
   const auto found = std::ranges::find(question.candidates, fingerprint, &Record::fingerprint);
   if (found != question.candidates.end()) {
     verdict.reuse = found - question.candidates.begin();
