@@ -101,6 +101,7 @@ constexpr std::pair<Feature, int> kWhoHasWhat[] = {
     {kNumberedFields, kSpark},
     {kPlainPivotNames, kSpark},
     {kEngineCatalog, kDuckDb | kPostgres},
+    {kListedSignatures, kBigQuery},
     {kStrictTypes, kDuckDb | kPostgres | kBigQuery | kTrino},
     {kStringsCoerce, kSnowflake | kSpark | kRedshift},
     {kUntypedLiterals, kDuckDb | kPostgres | kBigQuery | kRedshift},

@@ -86,7 +86,7 @@ Type Binder::resolve(NodeId node, std::string_view name, const Function& functio
   if (std::ranges::any_of(arguments, [](const Operand& each) { return each.type.is(TypeKind::kNamed); }))
     return {};
   if (form.is_operator) {
-    if (has(Feature::kEngineCatalog) &&
+    if ((has(Feature::kEngineCatalog) || has(Feature::kListedSignatures)) &&
         (found.failure == Resolution::Failure::kTypes || arguments[0].type.known())) {
       error("type-mismatch", node,
             cat("The operator ", function.name, " does not take (", spell_all(arguments), ")."));

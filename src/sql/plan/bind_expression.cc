@@ -38,6 +38,7 @@ Operand Binder::expression(NodeId node, Scope& scope) {
 Operand Binder::compute(NodeId node, Scope& scope) {
   const Node& syntax = tree_[node];
   std::vector<Operand> values;
+  const Literal constructor = has(Feature::kListedSignatures) ? Literal::kConstructor : Literal::kNone;
   switch (syntax.kind) {
     case kColumn:
       return column(node, scope);
@@ -78,7 +79,7 @@ Operand Binder::compute(NodeId node, Scope& scope) {
     case kArrayQuery:
       return {subquery_type(node, scope)};
     case kStruct:
-      return {struct_type(node, scope)};
+      return {struct_type(node, scope), tree_[syntax.first].is(kType) ? Literal::kNone : constructor};
     case kIndex:
     case kSlice:
       return {subscript_type(node, scope)};
@@ -108,14 +109,14 @@ Operand Binder::compute(NodeId node, Scope& scope) {
       return {type.is(TypeKind::kArray) && !type.element().is(TypeKind::kArray) ? type.element() : Type()};
     }
     case kRow:
-      return {*apply_rule("row"_w, operands(syntax.first, scope, values), dialect_)};
+      return {*apply_rule("row"_w, operands(syntax.first, scope, values), dialect_), constructor};
     case kMap:
       return {*apply_rule("map"_w, operands(syntax.first, scope, values), dialect_)};
     case kArray: {
       operands(syntax.first, scope, values);
       if (tree_[syntax.first].is(kType)) return {resolve_type(tree_, syntax.first, dialect_)};
       return {
-          array_of(has(Feature::kUntypedContainers) ? Type() : unify(values, node, "An array"), dialect_)};
+          array_of(has(Feature::kUntypedContainers) ? Type() : unify(values, node, "An array"), dialect_), constructor};
     }
     case kComprehension: {
       const NodeId names = tree_.child(node, kNames);

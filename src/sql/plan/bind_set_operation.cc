@@ -7,7 +7,7 @@ namespace plait::sql {
 namespace {
 
 Operand operand_of(const Field& field) {
-  return {field.type, field.literal == Literal::kString ? Literal::kString : Literal::kNone};
+  return {field.type, field.literal == Literal::kInteger ? Literal::kNone : field.literal};
 }
 
 std::string_view operator_name(Key key) {
@@ -120,8 +120,9 @@ void Binder::combine_column(Combination& all, size_t index, const Field& other) 
     return each.literal == Literal::kString || each.type.is(TypeKind::kNull);
   };
   const bool stays_untyped = !has(Feature::kPreferredTypes) && is_untyped(field) && is_untyped(other);
+  const Literal shared = shared_literal({field.type, field.literal}, {other.type, other.literal});
   field.type = type.value_or(Type());
-  field.literal = stays_untyped && field.type.is_string() ? Literal::kString : Literal::kNone;
+  field.literal = stays_untyped && field.type.is_string() ? Literal::kString : shared;
   all.edges[index].push_back(
       {other.column, all.operation.key == "except"_w ? LineageKind::kFilter : LineageKind::kCopy});
 }

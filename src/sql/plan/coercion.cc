@@ -9,7 +9,8 @@ namespace {
 
 using enum TypeKind;
 
-bool is_untyped_string(const Operand& operand, const Dialect& dialect) {
+bool is_untyped_string(const Operand& operand, Type wanted, const Dialect& dialect) {
+  if (dialect.has(Feature::kListedSignatures) && (wanted.is_number() || wanted.is(kBoolean))) return false;
   return operand.literal == Literal::kString && dialect.has(Feature::kUntypedLiterals);
 }
 
@@ -40,6 +41,8 @@ Type common_number(const Operand& left, const Operand& right, const Dialect& dia
   const auto [narrow, wide] = std::minmax(left.type.kind, right.type.kind);
   if (wide == kFloat && narrow != kFloat && dialect.decimal_rules == DecimalRules::kPrecisionLoss)
     return kDouble;
+  if ((left.literal == Literal::kFraction || right.literal == Literal::kFraction) && narrow >= kDecimal)
+    return narrow;
   if (wide >= kFloat) return wide;
   return wide >= kDecimal ? common_decimal(left, right, dialect) : common_integer(narrow, wide);
 }
@@ -72,6 +75,24 @@ Type common_nested(Type left, Type right, const Dialect& dialect) {
   return left.is(kMap) ? Type::map(fields[0].type, fields[1].type) : Type::array(fields[0].type, left.size);
 }
 
+// Fields go by place and have the first's names. A constructor's NULL, which was taken for an integer, and
+// its string literals take the other side's type.
+Type common_by_place(const Operand& left, const Operand& right, const Dialect& dialect) {
+  std::vector<TypeField> fields(left.type.fields().begin(), left.type.fields().end());
+  if (fields.size() != right.type.fields().size()) return {};
+  const auto part = [](const Operand& whole, Type type, Type other) -> Operand {
+    if (whole.literal != Literal::kConstructor) return {type};
+    if (type.is(kInt64) && !other.is_number()) return {kNull};
+    return {type, type.is(kText) ? Literal::kString : type.is_nested() ? whole.literal : Literal::kNone};
+  };
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const Type a = fields[i].type;
+    const Type b = right.type.fields()[i].type;
+    fields[i].type = common_pair(part(left, a, b), part(right, b, a), dialect).value_or(Type());
+  }
+  return left.type.is(kStruct) ? Type::structure(std::move(fields)) : Type::array(fields[0].type);
+}
+
 // Where a string meets something else, and the dialect converts the string.
 Type coerced_string(Type other) { return other.is_number() || other.is_nested() ? Type() : other; }
 
@@ -80,12 +101,16 @@ std::optional<Type> common_pair(const Operand& left, const Operand& right, const
   const Type b = right.type;
   if (!a.known() || !b.known()) return Type();
   const bool drops_size = dialect.has(Feature::kSizesAreConstraints);
-  if (a.is(kNull) || (is_untyped_string(left, dialect) && !b.is(kNull)))
+  if (a.is(kNull) || (is_untyped_string(left, b, dialect) && !b.is(kNull)))
     return drops_size ? b.without_size() : b;
-  if (b.is(kNull) || is_untyped_string(right, dialect)) return drops_size ? a.without_size() : a;
+  if (b.is(kNull) || is_untyped_string(right, a, dialect)) return drops_size ? a.without_size() : a;
   if (a == b) return a;
   if (a.is_number() && b.is_number()) return common_number(left, right, dialect);
   if (a.is_string() && b.is_string()) return common_string(a, b, dialect);
+  if (dialect.has(Feature::kListedSignatures)) {
+    if (a.is_datetime() && b.is_datetime() && a.is(kTimestampTz) != b.is(kTimestampTz)) return std::nullopt;
+    if (a.kind == b.kind && a.is_nested()) return common_by_place(left, right, dialect);
+  }
   if (a.is_datetime() && b.is_datetime()) return common_datetime(a, b, dialect);
   if (is_elusive(a, dialect) || is_elusive(b, dialect)) return Type();
   if (a.kind == b.kind) return a.is_nested() ? common_nested(a, b, dialect) : Type(a.kind);
@@ -106,6 +131,12 @@ std::optional<Type> common_pair(const Operand& left, const Operand& right, const
 }  // namespace
 
 bool is_unsigned(TypeKind kind) { return (static_cast<int>(kind) - static_cast<int>(kInt8)) % 2 == 1; }
+
+Literal shared_literal(const Operand& left, const Operand& right) {
+  const auto [lower, higher] = std::minmax(left.literal, right.literal);
+  const bool both = lower != Literal::kNone || left.type.is(kNull) || right.type.is(kNull);
+  return both && higher >= Literal::kFraction ? higher : Literal::kNone;
+}
 
 bool is_elusive(Type type, const Dialect& dialect) {
   return !type.known() || type.is(kNamed) || type.is(kVariant) ||
@@ -170,7 +201,7 @@ std::optional<Type> common_type(Operands operands, const Dialect& dialect) {
       if (!type) return has_unknown ? std::optional(Type()) : std::nullopt;
       const bool stays_string = (result->literal == Literal::kString || result->type.is(kNull)) &&
                                 (next.literal == Literal::kString || next.type.is(kNull)) && !type->is(kNull);
-      result = {*type, stays_string ? Literal::kString : Literal::kNone};
+      result = {*type, stays_string ? Literal::kString : shared_literal(*result, next)};
     }
   }
   if (has_unknown) return Type();

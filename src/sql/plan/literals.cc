@@ -87,8 +87,10 @@ Type nested_type(const Tree& tree, NodeId node, const Dialect& dialect, bool kee
                                                  : Type::array(fields[0].type, size);
     case "map"_w:
       return Type::map(fields.front().type, fields.back().type);
-    case "range"_w:
-      return {};
+    case "range"_w: {
+      const std::optional<std::string> bound = dialect.catalog().spell(fields[0].type);
+      return bound ? Type::named(cat("RANGE<", *bound, ">")) : Type();
+    }
     default:
       return Type::structure(std::move(fields));
   }
@@ -125,6 +127,8 @@ Operand number_literal(std::string_view text, const Dialect& dialect) {
   if (plain.starts_with("0x") || plain.starts_with("0b")) {
     return {dialect.has(Feature::kIntegerLiteralsAre64Bit) ? kInt64 : kUnknown};
   }
+  if (dialect.has(Feature::kListedSignatures) && plain.find_first_of(".e") != std::string::npos)
+    return {kDouble, Literal::kFraction};
   if (plain.ends_with("bd"))
     return {fraction_type(std::string_view(plain).substr(0, plain.size() - 2), dialect)};
   switch (plain.back()) {

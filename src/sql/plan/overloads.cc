@@ -85,13 +85,30 @@ int lenient_cost(Type from, Type to) {
   return from.is_string() || from.is(kNull) ? 500 : 1000;
 }
 
+// A whole number becomes a float sooner than a decimal, and a decimal makes one of a literal fraction.
+int listed_cost(const Operand& argument, Type to) {
+  const Type from = argument.type;
+  if (from.kind == to.kind || to.is(kAny) || is_variable(to) || (to.is(kNumber) && from.is_number())) return 0;
+  if (from.is(kNull)) return to.is(kInt64) ? 1 : 2;
+  if (argument.literal == Literal::kString) return to.is_datetime() || to.is(kTime) ? 5 : kNoFit;
+  const int wide = to.is(kBigDecimal) ? 1 : 0;
+  if (argument.literal == Literal::kFraction) return to.is(kDecimal) || to.is(kBigDecimal) ? 3 + wide : kNoFit;
+  if (from.is_integer() && to.is_number()) return to.is(kDouble) ? 10 : 11 + wide;
+  if (from.is_number() && widens(from, to)) return 20 - 7 * wide;
+  return from.is(kDate) && to.is(kTimestamp) ? 10 : kNoFit;
+}
+
 int cost_of(const Operand& argument, Type to, const Dialect& dialect) {
   const Type from = argument.type;
-  if (to.is(kLambda) || to.is(kDatePart) || from == to) return argument.literal == Literal::kString ? 1 : 0;
+  const bool is_listed = dialect.has(Feature::kListedSignatures);
+  if (to.is(kLambda) || to.is(kDatePart) || from == to)
+    return argument.literal == Literal::kString && !is_listed ? 1 : 0;
   if (is_elusive(from, dialect)) return to.is(kAny) || is_variable(to) ? 5 : kMayFit;
   if (from.is(kArray) && to.is(kArray) && from.parts != nullptr && to.parts != nullptr) {
-    return cost_of({from.element()}, to.element(), dialect);
+    const int cost = cost_of({from.element()}, to.element(), dialect);
+    return cost == kNoFit && argument.literal == Literal::kConstructor ? 100 : cost;
   }
+  if (is_listed) return listed_cost(argument, to);
   if (!dialect.has(Feature::kEngineCatalog)) return lenient_cost(from, to);
   return dialect.has(Feature::kIntegerLiteralsShrink) ? ranked_cost(argument, to, dialect)
                                                       : preferring_cost(argument, to);
@@ -111,6 +128,8 @@ class Variables {
       bound = bound ? Operand{common.value_or(Type())} : argument;
       return;
     }
+    if (argument.type.is(kNull) && pattern.is(kArray) && dialect_.has(Feature::kNullIsInteger))
+      return bind(pattern.element(), argument);
     if (argument.type.is(kNull) || argument.literal == Literal::kString) return;
     const auto patterns = pattern.fields();
     const auto fields = argument.type.fields();
@@ -153,6 +172,7 @@ std::optional<Type> result_of(const Overload& overload, Operands arguments, cons
     if (index >= arguments.size()) return Type();
     const Type wanted = overload.parameter(index);
     result = arguments[index].type;
+    if (result.is(kNull) && dialect.has(Feature::kNullIsInteger)) result = kInt64;
     if (wanted.is(kNumber) && !result.is_number()) return Type();
     if (wanted.kind < kArray && wanted.kind != result.kind && result.known()) result = wanted;
     if (wanted.is(kArray) && !result.is(kArray)) return Type();
@@ -189,6 +209,11 @@ Fit fit_of(const Overload& overload, Operands arguments, CallForm form, const Di
       cost = 0;
     }
     fit.is_unsure = fit.is_unsure || cost == kMayFit;
+    // What may be text or bytes is taken for text.
+    if (cost == kMayFit && dialect.has(Feature::kListedSignatures) &&
+        (wanted.is(kBinary) || wanted.element().is(kBinary))) {
+      cost = 100;
+    }
     fit.cost += std::max(cost, 0);
   }
   return fit;
@@ -232,6 +257,7 @@ Resolution resolve_call(const Function& function, Operands arguments, CallForm f
     if (!type) continue;
     if (resolution.overload == nullptr) {
       resolution = {Resolution::Failure::kNone, each.overload, true, *type};
+      if (dialect.has(Feature::kListedSignatures) && (!is_unsure || has_exact)) break;
     } else {
       resolution.is_certain = false;
       if (resolution.type != *type) resolution.type = {};

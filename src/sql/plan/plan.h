@@ -28,7 +28,7 @@ struct PlanColumn {
 };
 
 // Some dialects give a literal its type only where it is used.
-enum class Literal : uint8_t { kNone, kString, kInteger };
+enum class Literal : uint8_t { kNone, kString, kInteger, kFraction, kConstructor };
 
 struct Field {
   std::string_view name;
