@@ -53,11 +53,14 @@ enum class Feature : uint8_t {
   kInheritedTables,  // FROM t*
   kUnnestAt,         // FROM t, t.items AS item AT place
   kConnectBy,
-  kTypedArrays,        // ARRAY<INT64>[1]
-  kNestedJoins,        // a JOIN b JOIN c ON x ON y
-  kBareValues,         // VALUES 1, 2
-  kComputedIntervals,  // INTERVAL n + 1 DAY
-  kLimitIsReserved,    // And OFFSET.
+  kTypedArrays,         // ARRAY<INT64>[1]
+  kNestedJoins,         // a JOIN b JOIN c ON x ON y
+  kBareValues,          // VALUES 1, 2
+  kComputedIntervals,   // INTERVAL n + 1 DAY
+  kLimitIsReserved,     // And OFFSET.
+  kPipes,               // FROM t |> WHERE x
+  kRankedBitOperators,  // | binds least, then ^, & and the shifts; || binds as * does.
+  kSetOperationModes,   // BY NAME wants the same columns, unless it follows INNER, LEFT or FULL.
 
   // Names
   kCaseSensitive,

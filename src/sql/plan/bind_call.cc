@@ -123,9 +123,10 @@ Binder::Callee Binder::find_callee(NodeId node, Scope& scope) {
                 .receiver = is_qualified ? method_receiver(path, scope) : nullptr};
   if (environment_.function) callee.own = environment_.function(name_parts(path));
   if (callee.own || std::ranges::find(script_functions_, name) != script_functions_.end()) return callee;
-  const bool is_plain =
-      !is_qualified || callee.receiver != nullptr || schema == "pg_catalog"_w || schema == "safe"_w;
-  callee.function = catalog_.function(is_plain ? name : key_of(tree_.text(path)));
+  const bool is_plain = !is_qualified || callee.receiver != nullptr || schema == "pg_catalog"_w;
+  const uint32_t begin = tree_[schema == "safe"_w && is_qualified ? tree_.second(path) : path].span.begin;
+  callee.function =
+      catalog_.function(is_plain ? name : key_of(tree_.source.substr(begin, tree_[path].span.end - begin)));
   return callee;
 }
 
@@ -245,8 +246,9 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
       into.push_back({text_type_, Literal::kString, 0, tree_.text(argument)});
     } else if (syntax.is(kLambda)) {
       const bool folds = name == "reduce"_w || name == "list_reduce"_w || name == "array_reduce"_w;
+      const Type input = into.empty() || folds ? Type() : into[0].type;
       into.push_back({lambda_type(syntax.first, tree_.second(argument),
-                                  into.empty() || folds ? Type() : into[0].type, scope)});
+                                  name == "with"_w ? Type::array(input) : input, scope)});
       facts(argument).role = Role::kUncertain;
     } else if (form.as_table && has(Feature::kTableFunctionOptions) && syntax.is(kComparison) &&
                tree_[syntax.first].is(kColumn)) {

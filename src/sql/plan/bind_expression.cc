@@ -115,8 +115,8 @@ Operand Binder::compute(NodeId node, Scope& scope) {
     case kArray: {
       operands(syntax.first, scope, values);
       if (tree_[syntax.first].is(kType)) return {resolve_type(tree_, syntax.first, dialect_)};
-      return {
-          array_of(has(Feature::kUntypedContainers) ? Type() : unify(values, node, "An array"), dialect_), constructor};
+      return {array_of(has(Feature::kUntypedContainers) ? Type() : unify(values, node, "An array"), dialect_),
+              constructor};
     }
     case kComprehension: {
       const NodeId names = tree_.child(node, kNames);
@@ -267,20 +267,24 @@ Type Binder::subquery_type(NodeId node, Scope& scope) {
   if (tree_[node].is(kExists)) return TypeKind::kBoolean;
   pending_.push_back({whole_row(relation), LineageKind::kTransform});
   Type type;
-  const NodeId body = tree_.first(tree_.first(node));
-  const NodeId block = tree_[body].is(kWith) ? tree_[body].next : body;
+  NodeId block = tree_.first(node);
+  while (tree_[block].is(kQuery) || tree_[block].is(kWith) || tree_[block].is(kSetOperation))
+    block = tree_[block].is(kWith) ? tree_[block].next : tree_.first(block);
   if (relation.open() || (has(Feature::kUnnestExpandsStructs) && !tree_[block].is(kSelect))) {
     type = {};
+  } else if (tree_[block].has(kAsValue)) {
+    type = facts(tree_.first(tree_.first(tree_.child(block, kItems)))).type;
+    if (!type.is(TypeKind::kStruct) && relation.fields.size() == 1) type = relation.fields[0].type;
   } else if (tree_[block].has(kAsStruct) || relation.fields.size() > 1) {
     std::vector<TypeField> fields;
     for (const Field& field : relation.fields)
       fields.push_back({std::string(field.name_is_guess ? "" : field.name), field.type});
     type = Type::structure(std::move(fields));
-  } else if (relation.fields.size() == 1 && !tree_[block].has(kAsValue)) {
+  } else if (relation.fields.size() == 1) {
     const Field& field = relation.fields[0];
     // Which of two types the engine gives a NULL here depends on where the subquery stands.
     const bool is_null = tree_[tree_.first(field.origin)].is(kNull);
-    type = is_null && has(Feature::kNullIsInteger) ? Type() : field.type;
+    type = is_null && has(Feature::kNullIsInteger) && !has(Feature::kListedSignatures) ? Type() : field.type;
   }
   return tree_[node].is(kArrayQuery) ? array_of(type, dialect_) : type;
 }
@@ -311,6 +315,10 @@ Type Binder::subscript_type(NodeId node, Scope& scope) {
   if (type.is_semistructured()) return tree_[node].is(kSlice) ? Type() : type;
   if (tree_[node].is(kSlice))
     return type.is(TypeKind::kArray) && type.has_size() ? Type::array(type.element()) : type;
+  if (has(Feature::kListedSignatures)) {
+    if (type.is(TypeKind::kArray)) return type.element();
+    if (tree_[node].key != "ordinal"_w) ++values.back().number;
+  }
   if (has(Feature::kOneArrayType) && tree_[tree_.first(node)].is(kIndex)) return type;
   if (has(Feature::kOneArrayType) && tree_[tree_.first(node)].is(kSlice)) return {};
   return apply_rule("extract"_w, values, dialect_).value_or(Type());

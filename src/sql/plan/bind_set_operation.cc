@@ -14,6 +14,37 @@ std::string_view operator_name(Key key) {
   return key == "union"_w ? "UNION" : key == "except"_w ? "EXCEPT" : "INTERSECT";
 }
 
+// Brings branches that are matched by name to the same columns, in the same order. A missing one is NULL.
+// Returns a name that a branch lacks but must have.
+std::string_view align(std::vector<Relation>& branches, const Node& operation, std::vector<Field> columns) {
+  const auto find = [](const std::vector<Field>& fields, const Field& wanted) {
+    return std::ranges::find(fields, wanted.key, &Field::key);
+  };
+  const auto is_lacking = [&](const Field& column) {
+    return std::ranges::any_of(
+        branches, [&](const Relation& each) { return find(each.fields, column) == each.fields.end(); });
+  };
+  if (columns.empty()) {
+    for (const Relation& branch :
+         std::span(branches).first(operation.has(kFirstColumns) ? 1 : branches.size())) {
+      std::ranges::copy_if(branch.fields, std::back_inserter(columns),
+                           [&](const Field& field) { return find(columns, field) == columns.end(); });
+    }
+    if (operation.has(kCommonColumns)) std::erase_if(columns, is_lacking);
+  }
+  const auto lacking = std::ranges::find_if(columns, is_lacking);
+  for (Relation& branch : branches) {
+    std::vector<Field> fields = columns;
+    for (Field& field : fields) {
+      const auto own = find(branch.fields, field);
+      field = own != branch.fields.end() ? *own : Field{field.name, field.key, TypeKind::kNull, branch.rows};
+    }
+    branch.fields = std::move(fields);
+  }
+  const bool needs_all = operation.has(kCommonColumns) || operation.has(kSameColumns);
+  return needs_all && lacking != columns.end() ? lacking->name : "";
+}
+
 }  // namespace
 
 // The result, as its branches are added.
@@ -26,7 +57,22 @@ struct Binder::Combination {
 
 // `recursion` is the CTE that the later branches may read, if any.
 Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
-  Combination all{tree_[node], query(tree_.first(node), outer, recursion)};
+  std::vector<Relation> aligned = {query(tree_.first(node), outer, recursion)};
+  const bool has_mode = tree_[node].has(kByName) && tree_[node].has(kPartial);
+  if (has_mode) {
+    for (const NodeId branch : tree_.starting_at(tree_.second(node))) {
+      if (!tree_[branch].is(kNames)) aligned.push_back(query(branch, outer));
+    }
+    std::vector<Field> listed;
+    for (const NodeId name : tree_.children(tree_.child(node, kNames)))
+      listed.push_back({name_of(name), tree_[name].key});
+    if (std::ranges::any_of(aligned, &Relation::open)) {
+      for (Relation& branch : aligned) branch = {{}, {{kNoTable, whole_row(branch)}}, branch.rows};
+    } else if (const std::string_view name = align(aligned, tree_[node], listed); !name.empty()) {
+      error("unknown-column", node, cat("Not every branch has a column '", name, "'."));
+    }
+  }
+  Combination all{tree_[node], std::move(aligned[0])};
   const bool is_union = all.operation.key == "union"_w;
   const auto add_rows = [&](const Relation& branch) {
     all.filters.push_back({branch.rows, LineageKind::kFilter});
@@ -45,9 +91,11 @@ Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
   if (may_recur) show_anchor(ctes_[recursion], all.relation, tree_.count(node) == 2);
 
   std::vector<Field> anchor;
+  size_t place = 0;
   for (const NodeId branch : tree_.starting_at(tree_.second(node))) {
+    if (tree_[branch].is(kNames)) break;
     if (may_recur && has(Feature::kAnchorDecidesTypes)) anchor = fields;
-    const Relation other = query(branch, outer);
+    const Relation other = has_mode ? std::move(aligned[++place]) : query(branch, outer);
     add_rows(other);
     combine_branch(all, other, branch);
   }
@@ -78,7 +126,7 @@ void Binder::show_anchor(Cte& cte, Relation anchor, bool is_only_anchor) {
 void Binder::combine_branch(Combination& all, const Relation& other, NodeId branch) {
   std::vector<Field>& fields = all.relation.fields;
   const bool by_name = all.operation.has(kByName);
-  if (all.relation.open() || other.open() || all.operation.has(kPartial)) {
+  if (all.relation.open() || other.open() || (all.operation.has(kPartial) && !by_name)) {
     // Any of its columns may be the one that meets ours.
     const ColumnId row = whole_row(other);
     for (size_t i = 0; i < fields.size(); ++i) {

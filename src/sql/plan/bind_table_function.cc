@@ -17,7 +17,8 @@ void Binder::unnested_fields(Type type, ColumnId column, Source& source) {
     for (const TypeField& field : type.fields()) {
       source.relation.fields.push_back({field.name, key_of(field.name), field.type, column});
     }
-  } else if (expands && (!type.known() || type.is(TypeKind::kNamed))) {
+  } else if (expands &&
+             (!type.known() || (type.is(TypeKind::kNamed) && !type.name().starts_with("RANGE<")))) {
     source.relation.openings.push_back({kNoTable, column});
   } else {
     source.relation.fields.push_back(value);

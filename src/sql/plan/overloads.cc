@@ -88,11 +88,13 @@ int lenient_cost(Type from, Type to) {
 // A whole number becomes a float sooner than a decimal, and a decimal makes one of a literal fraction.
 int listed_cost(const Operand& argument, Type to) {
   const Type from = argument.type;
-  if (from.kind == to.kind || to.is(kAny) || is_variable(to) || (to.is(kNumber) && from.is_number())) return 0;
+  if (from.kind == to.kind || to.is(kAny) || is_variable(to) || (to.is(kNumber) && from.is_number()))
+    return 0;
   if (from.is(kNull)) return to.is(kInt64) ? 1 : 2;
   if (argument.literal == Literal::kString) return to.is_datetime() || to.is(kTime) ? 5 : kNoFit;
   const int wide = to.is(kBigDecimal) ? 1 : 0;
-  if (argument.literal == Literal::kFraction) return to.is(kDecimal) || to.is(kBigDecimal) ? 3 + wide : kNoFit;
+  if (argument.literal == Literal::kFraction)
+    return to.is(kDecimal) || to.is(kBigDecimal) ? 3 + wide : kNoFit;
   if (from.is_integer() && to.is_number()) return to.is(kDouble) ? 10 : 11 + wide;
   if (from.is_number() && widens(from, to)) return 20 - 7 * wide;
   return from.is(kDate) && to.is(kTimestamp) ? 10 : kNoFit;

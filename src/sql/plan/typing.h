@@ -29,7 +29,8 @@ Type resolve_type(const Tree& tree, NodeId type, const Dialect& dialect, bool ke
 std::optional<Type> common_type(Operands operands, const Dialect& dialect);
 std::optional<Type> union_type(const Operand& left, const Operand& right, const Dialect& dialect);
 bool comparable(const Operand& left, const Operand& right, const Dialect& dialect);
-Literal shared_literal(const Operand& left, const Operand& right);  // A fraction or constructor that stays one.
+Literal shared_literal(const Operand& left,
+                       const Operand& right);  // A fraction or constructor that stays one.
 bool is_unsigned(TypeKind kind);
 bool is_elusive(Type type, const Dialect& dialect);  // Not understood, or it converts to nearly any type.
 bool shrinks_to(const Operand& literal, Type type, const Dialect& dialect);

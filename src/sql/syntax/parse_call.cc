@@ -234,6 +234,24 @@ NodeId Parser::lambda() {
   return close(result);
 }
 
+// What is left of WITH(a AS x, b AS y, z), as with(x, a -> with(y, b -> z)).
+NodeId Parser::with_expression(const Token* keyword) {
+  const Level level(*this);
+  if (!at_name() || !next_is("as")) return expression();
+  const Open function = open(kName, keyword->key);
+  node(function.id).span = {keyword->begin, keyword->end};
+  Open result = open(kCall, keyword->key);
+  const Open path = open_around(kPath, function.id);
+  add(result, path.id);
+  Open rest = open_around(kLambda, wrap(kNames, name()));
+  advance();
+  add(result, expression());
+  expect(",");
+  add(rest, with_expression(keyword));
+  add(result, close(rest));
+  return close(result);
+}
+
 NodeId Parser::window() {
   Open result = open(kOver);
   if (!eat("(")) {

@@ -46,6 +46,12 @@ NodeId Parser::prefixed() {
 Parser::Power Parser::infix_power() const {
   if (at(TokenKind::kPunctuation)) return kLowest;
   const Key next = at_[1].key;
+  if (has(Feature::kRankedBitOperators) && at(TokenKind::kOperator)) {
+    if (at("^")) return kXorPower;
+    if (at("&")) return kBitAndPower;
+    if (at("<<") || at(">>")) return kShiftPower;
+    if (at("||")) return kMultiplyPower;
+  }
   switch (at_->key) {
     case "or"_w:
       return kOrPower;

@@ -159,6 +159,15 @@ NodeId Parser::word_expression() {
         return inexact;
       }
       break;
+    case "with"_w: {
+      if (!called || !has(Feature::kPipes)) break;
+      const Token* keyword = at_;
+      advance();
+      advance();
+      const NodeId result = with_expression(keyword);
+      expect(")");
+      return result;
+    }
     case "lambda"_w:
       if (at_lambda(false, 0)) return lambda();
       break;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "sql/syntax/parser.h"
 
 namespace plait::sql {
@@ -23,6 +24,14 @@ bool Parser::starts_query(const Token* token) const {
       case "fetch"_w:
       case "|>"_w:
         break;
+      case "inner"_w:
+      case "left"_w:
+      case "full"_w:
+      case "outer"_w: {
+        const Key word = after[after[1].key == "outer"_w ? 2 : 1].key;
+        if (word != "union"_w && word != "intersect"_w && word != "except"_w) return false;
+        break;
+      }
       default:
         if (after->kind != TokenKind::kEnd) return false;
     }
@@ -57,8 +66,19 @@ NodeId Parser::query(NodeId with) {
   Open result = open_around(kQuery, with);
   if (with == kNoNode && skip_inline_functions()) mark(result, kPartial);
   if (with == kNoNode && at("with")) add(result, with_clause());
-  add(result, set_operation(false));
+  const NodeId clause = result.last;
+  const bool starts_with_from = at("from");
+  const NodeId body = set_operation(false);
+  add(result, body);
   query_tail(result);
+  if (at("|>") && has(Feature::kPipes)) {
+    // The WITH holds for the whole pipe.
+    const NodeId input = wrap(kQuery, body);
+    const bool is_bare_from = starts_with_from && node(body).is(kSelect) && result.last == body;
+    const NodeId piped = pipes(input, is_bare_from && tree_.count(body) == 2);
+    result.last = clause;
+    add(result, piped);
+  }
   // Pipes, and the INSERTs that may follow a leading FROM.
   if (!at("|>") && !at("insert") && !(at("as") && at_[2].key == "|>"_w)) return close(result);
   const Open rest = open_around(kOpaque, close(result));
@@ -133,23 +153,20 @@ Key Parser::set_operator() const {
   return (token->key == "except"_w || token->key == "minus"_w) && ends_expression(token) ? "except"_w : 0;
 }
 
-uint16_t Parser::set_modifiers() {
-  uint16_t flags = 0;
-  if (eat("inner") || eat("left")) flags |= kPartial;
-  eat("full");
+uint16_t Parser::set_modifiers(NodeId& names) {
+  const uint16_t mode = eat("inner") ? kCommonColumns : eat("left") ? kFirstColumns : 0;
+  const bool is_full = eat("full") || (mode == 0 && at("outer"));
   eat("outer");
   advance();
-  if (eat("all")) flags |= kAll;
+  uint16_t flags = eat("all") ? kAll : 0;
   eat("distinct");
-  eat("strict");
-  if (eat("by", "name") || eat("corresponding")) {
-    flags |= kByName;
-    if (eat("on") || eat("by")) {
-      skip_group();
-      flags |= kPartial;
-    }
-  }
-  return flags;
+  const bool is_strict = eat("strict") || at("by", "name");
+  if (!eat("by", "name") && !eat("corresponding")) return mode != 0 ? flags | kPartial : flags;
+  flags |= kByName;
+  if (eat("on") || eat("by")) names = name_list();
+  if (names == kNoNode && mode == 0 && !has(Feature::kSetOperationModes) && is_strict) return flags;
+  return flags | kPartial |
+         (mode != 0 || is_full ? mode : uint16_t{is_strict ? kSameColumns : kCommonColumns});
 }
 
 // A run of one operator is one node. INTERSECT binds tighter than the others.
@@ -158,12 +175,15 @@ NodeId Parser::set_operation(bool intersections) {
   NodeId left = branch();
   Open run{kNoNode};
   for (Key key = set_operator(); key != 0 && (key == "intersect"_w) == intersections; key = set_operator()) {
-    const uint16_t flags = set_modifiers();
-    if (run.id == kNoNode || node(run.id).key != key || node(run.id).flags != flags) {
+    NodeId names = kNoNode;
+    const uint16_t flags = set_modifiers(names);
+    if (run.id == kNoNode || node(run.id).key != key || node(run.id).flags != flags ||
+        !equals_ignoring_case(tree_.text(names), tree_.text(node(run.last).next))) {
       run = open_around(kSetOperation, left, key);
       node(run.id).flags = flags;
     }
     add(run, branch());
+    node(run.last).next = names;
     left = close(run);
   }
   return left;
@@ -261,7 +281,7 @@ NodeId Parser::select() {
 
 void Parser::select_head(Open& select) {
   advance();
-  if (eat("with")) {
+  if (!next_is("(") && eat("with")) {
     advance();
     if (eat("options")) skip_group();
     mark(select, kPartial);

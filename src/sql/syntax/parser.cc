@@ -246,7 +246,7 @@ bool Parser::ends_expression(const Token* token) const {
     case "distribute"_w:
     case "sort"_w:
     case "connect"_w:
-      return next.key == "by"_w;
+      return next.key == "by"_w || (token->key == "group"_w && token[2].key == "order"_w);
     case "start"_w:
       return next.key == "with"_w && has(Feature::kConnectBy);
     case "fetch"_w:

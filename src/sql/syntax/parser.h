@@ -28,6 +28,9 @@ class Parser {
     kComparePower,
     kLikePower,
     kOtherPower,
+    kXorPower,
+    kBitAndPower,
+    kShiftPower,
     kAddPower,
     kMultiplyPower,
     kRaisePower,
@@ -174,6 +177,7 @@ class Parser {
   NodeId argument(bool is_first, Key function);
   bool at_lambda(bool is_first, Key function) const;
   NodeId lambda();
+  NodeId with_expression(const Token* keyword);
   NodeId window();
   NodeId frame();
 
@@ -186,7 +190,7 @@ class Parser {
   NodeId cte();
   NodeId set_operation(bool intersections);
   Key set_operator() const;
-  uint16_t set_modifiers();
+  uint16_t set_modifiers(NodeId& names);
   NodeId query_term();
   NodeId values();
   NodeId values_query();
@@ -203,6 +207,16 @@ class Parser {
   NodeId sort_keys(NodeKind kind = kOrderBy);
   void query_tail(Open& query);
   void limit(Open& query);
+
+  // parse_pipe.cc
+  struct Pipe;
+  NodeId pipes(NodeId input, bool is_bare_from);
+  bool pipe_operator(Pipe& pipe);
+  void pipe_star(Pipe& pipe, Key operation);
+  bool pipe_aggregate(Pipe& pipe);
+  void pipe_set_operation(Pipe& pipe);
+  NodeId pipe_query(Pipe& pipe);
+  void nest_pipe(Pipe& pipe);
 
   // parse_from.cc
   NodeId from_clause();

@@ -80,7 +80,7 @@ enum class NodeKind : uint8_t {
   kQuery,         // [kWith] body [kOrderBy] [kLimit]
   kWith,          // kCte...
   kCte,           // kName [kNames] kQuery, or a statement
-  kSetOperation,  // branches; `key` is union, intersect or except
+  kSetOperation,  // branches [kNames, only if kPartial]; `key` is union, intersect or except
   kValues,        // kRow...
   kSelect,        // [kDistinctOn] kItems [kFrom] [kWhere] [kGroupBy] [kHaving] [kWindows] [kQualify]...
   kDistinctOn,
@@ -146,6 +146,10 @@ enum NodeFlag : uint16_t {
   kAsStruct = 1U << 13U,
   kAsValue = 1U << 14U,
   kPartial = 1U << 15U,  // It has a clause that the tree does not hold.
+  // Which columns a set operation that is kByName and kPartial has. With none of these, those of any branch.
+  kCommonColumns = kNatural,
+  kFirstColumns = kLateral,
+  kSameColumns = kTry,
 };
 
 struct Node {
