@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/diagnostic.h"
+#include "intervals/grain.h"
 #include "manifest/node.h"
 
 namespace plait {
@@ -33,14 +34,6 @@ struct Timing {
 struct Rows {
   Strings columns;
   std::vector<List> values;
-};
-
-// The time that one batch of a microbatch model covers. The end is not part of it.
-struct Window {
-  Instant start = 0;
-  Instant end = 0;
-
-  friend auto operator<=>(const Window&, const Window&) = default;
 };
 
 struct Batches {
