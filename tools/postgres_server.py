@@ -60,7 +60,7 @@ class PostgresServer:
             self.query("postgres", f"drop database {name} with (force)")
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind((HOST, 0))
         return int(probe.getsockname()[1])
@@ -89,7 +89,7 @@ def postgres_server(durable: bool = False) -> Iterator[PostgresServer]:
             command = [str(programs / program), "-D", f"{folder}/data", *arguments]
             subprocess.run(command, check=True, user=owner, cwd=folder, stdout=subprocess.DEVNULL)
 
-        port = _free_port()
+        port = free_port()
         options = f"-h {HOST} -p {port} -k {folder} -c timezone=UTC -c jit=off"
         call("initdb", "-U", USER, "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync")
         call("pg_ctl", "-l", "log", "-o", options if durable else f"{options} -F", "-w", "start")
