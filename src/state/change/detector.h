@@ -42,8 +42,8 @@ struct Question {
   std::span<const Record> candidates;
   // If not empty, it is built whatever has changed, and this is the reason: "3 intervals are due".
   std::string forced;
-  // Its compiled code, ephemeral parents included, under the published names. Without it, it is rendered.
-  std::optional<std::string_view> sql;
+  // Turns the names of hidden schemas and of environments, in rendered text, into the published ones.
+  std::function<std::string(std::string)> as_published;
 };
 
 struct Verdict {
@@ -70,7 +70,7 @@ class ChangeDetector {
   ChangeDetector(Services& services, Mode mode);
   ~ChangeDetector();
 
-  // What it renders cannot write. Throws only for an interruption: a node that does not
+  // Renders the node, without letting it write. Throws only for an interruption: a node that does not
   // render is to be built, which reports the error. The verdict's record is what its children then read.
   Verdict decide(const Question& question);
   // For a node that is not asked about, such as an unselected one. One that is neither counts as changed.
