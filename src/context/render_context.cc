@@ -5,6 +5,7 @@
 #include "context/mapping_object.h"
 #include "context/names/names.h"
 #include "context/node_view.h"
+#include "context/quiet_renders.h"
 #include "context/shared_state.h"
 #include "context/undefined_names.h"
 
@@ -44,6 +45,7 @@ const Configuration& RenderContext::configuration() const {
 
 Messages& RenderContext::messages() {
   note_effect();
+  if (Messages* quiet = QuietRenders::current()) return *quiet;
   return subject_.yaml != nullptr ? *subject_.yaml->messages : services().messages();
 }
 

@@ -3,12 +3,58 @@
 #include <algorithm>
 #include <array>
 
-#include "adapter/session.h"
-#include "analysis/project_analysis.h"
-#include "base/hash.h"
-#include "sql/syntax/lexer.h"
+#include "state/change/hooks.h"
+#include "state/change/reasons.h"
 
 namespace plait {
+namespace {
+
+std::optional<size_t> find_reusable(Subject& subject, std::span<const Record> candidates, Record& record) {
+  const auto first = std::ranges::find_if_not(candidates, &Record::empty);
+  if (first != candidates.end() && subject.is_exactly(*first)) {
+    record = *first;
+    if (record.presentation() != subject.description.presentation.text()) {
+      subject.description.reads = record.json()["reads"];
+      record = refreshed(record, subject.description);
+    }
+    return first - candidates.begin();
+  }
+  subject.reads.forget();
+  subject.describe();
+  const auto found =
+      std::ranges::find_if(candidates, [&](const Record& each) { return subject.matches(each); });
+  if (found == candidates.end()) return std::nullopt;
+  record = refreshed(*found, subject.description);
+  return found - candidates.begin();
+}
+
+// What a prediction cannot know: the SQL of a template that asks about a parent which is yet to be built.
+struct Guess {
+  const Node* parent = nullptr;
+  bool may_have_other_columns = false;
+};
+
+Guess guess_for(Walk& walk, const Subject& subject) {
+  Guess guess;
+  if (!walk.is_predicting || !(subject.rendered.asked_for_columns || subject.rendered.ran_queries))
+    return guess;
+  for (const Node* input : walk.inputs_of(subject.node)) {
+    const std::shared_ptr<const Settled> parent = walk.settled(*input);
+    if (!parent || !parent->is_to_be_built) continue;
+    const ColumnChanges& changes = parent->changes;
+    guess.parent = input;
+    guess.may_have_other_columns = guess.may_have_other_columns || subject.rendered.ran_queries ||
+                                   changes.others || !changes.added.empty() || !changes.removed.empty();
+  }
+  return guess;
+}
+
+bool is_filled_from_outside(const Walk& walk, const Subject& subject, const Record& record) {
+  return subject.description.storage == Storage::kHistory && record.json()["reads"].entries().empty() &&
+         gives_no_rows(subject.rendered.sql, walk.dialect);
+}
+
+}  // namespace
 
 std::string_view cause_name(Cause cause) {
   constexpr std::array kNames = {"unchanged", "new",    "forced",   "code",   "config",
@@ -16,46 +62,64 @@ std::string_view cause_name(Cause cause) {
   return kNames.at(static_cast<size_t>(cause));
 }
 
-struct ChangeDetector::Walk {
-  Services& services;
-  std::vector<Record> records;
-};
+ChangeDetector::ChangeDetector(Services& services, Mode mode)
+    : walk_(std::make_unique<Walk>(services, mode)) {}
 
-ChangeDetector::ChangeDetector(Services& services, Mode /*mode*/)
-    : walk_(new Walk{services, std::vector<Record>(services.manifest().nodes.size())}) {}
+ChangeDetector::~ChangeDetector() { walk_->files.save(); }
 
-ChangeDetector::~ChangeDetector() = default;
-
-void ChangeDetector::assume(const Node& node, Record record) { walk_->records[node.id] = std::move(record); }
+void ChangeDetector::assume(const Node& node, Record record) {
+  auto settled = std::make_shared<Settled>();
+  if (const std::shared_ptr<const Settled> decided = walk_->settled(node)) {
+    if (decided->record.contents() == record.contents()) return;
+    settled->follows_writes = decided->follows_writes;
+  }
+  // Its record tells what its own inputs held at the time.
+  if (storage_in(record) == Storage::kView) settled->doubt = "is a view that was not looked at";
+  settled->record = std::move(record);
+  walk_->settle(node, std::move(settled));
+}
 
 Verdict ChangeDetector::decide(const Question& question) {
-  const Node& node = question.node;
-  std::string text = cat(node.checksum, node.config.repr());
-  bool known = !node.is_python && node.type != ResourceType::kUnitTest;
-  try {
-    const std::string sql = NodeContext(walk_->services, node, {.session = &question.session}).render_code();
-    const sql::Dialect& dialect = dialect_of(walk_->services.adapter());
-    for (const sql::Token& token : sql::tokenize(sql, dialect))
-      append(text, ' ', sql.substr(token.begin, token.end - token.begin));
-    known = known && !sql::analyze(sql, dialect).is_volatile;
-  } catch (const Error&) {
-    known = false;
+  Verdict verdict;
+  // Its readers hold its SQL.
+  if (question.node.is_ephemeral()) return {.cause = Cause::kUnchanged, .reason = "is ephemeral"};
+  Subject subject(*walk_, question);
+  const Guess guess = guess_for(*walk_, subject);
+  const Record current = question.candidates.empty() ? Record() : question.candidates[0];
+  const bool must_build = !question.forced.empty() || guess.parent != nullptr;
+  verdict.reuse =
+      find_reusable(subject, must_build ? std::span<const Record>() : question.candidates, verdict.record);
+  if (!verdict.reuse) verdict.record = subject.description.to_record(unique_digest());
+
+  if (verdict.reuse != 0) {
+    verdict.columns = compare_columns(current, verdict.record);
+    if (!current.empty() && digest_in(current, "code") != digest_in(verdict.record, "code")) {
+      verdict.old_sql = current.json()["sql"].string_or();
+      verdict.new_sql = verdict.record.json()["sql"].string_or();
+    }
   }
-  for (const NodeId parent : node.parents) {
-    known = known && !walk_->records[parent].empty();
-    text += walk_->records[parent].contents();
-  }
-  const std::string fingerprint = md5_hex(known && question.forced.empty() ? text : random_uuid());
-  Verdict verdict{.cause = Cause::kUnknown, .reason = "its code or its inputs may have changed"};
-  verdict.record =
-      Record(Value::dict({{"recipe", 0}, {"fingerprint", fingerprint}, {"contents", fingerprint}}));
-  const auto found = std::ranges::find(question.candidates, fingerprint, &Record::fingerprint);
-  if (found != question.candidates.end()) {
-    verdict.reuse = found - question.candidates.begin();
+  if (verdict.reuse) {
     verdict.cause = Cause::kUnchanged;
-    verdict.reason = "unchanged";
+    verdict.reason = verdict.reuse == 0 ? "unchanged" : "has been built with this code and these inputs";
+  } else if (!question.forced.empty()) {
+    verdict.cause = Cause::kForced;
+    verdict.reason = question.forced;
+  } else if (guess.parent != nullptr && subject.matches(current)) {
+    verdict.cause = Cause::kParent;
+    verdict.reason = cat("its template asks the warehouse, and ", guess.parent->name, " is built first");
+  } else {
+    explain_build(subject, current, verdict);
   }
-  assume(node, verdict.record);
+
+  auto settled = std::make_shared<Settled>();
+  settled->record = verdict.record;
+  settled->changes = verdict.columns;
+  settled->changes.others = verdict.columns.others || guess.may_have_other_columns;
+  settled->is_to_be_built = !verdict.reuse;
+  settled->follows_writes = subject.reads.follows_writes() || (!verdict.reuse && subject.writes_elsewhere);
+  if (guess.may_have_other_columns) settled->doubt = "is not known until its parents are built";
+  if (is_filled_from_outside(*walk_, subject, verdict.record)) settled->doubt = "is filled by something else";
+  walk_->settle(question.node, std::move(settled));
   return verdict;
 }
 

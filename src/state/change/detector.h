@@ -9,6 +9,8 @@
 // Whether a node must be built, or a version that exists will do. docs/changes.md has the rules.
 namespace plait {
 
+class Walk;
+
 enum class Cause : uint8_t {
   kUnchanged,
   kNew,
@@ -32,7 +34,7 @@ struct ColumnChanges {
 };
 
 struct Question {
-  const Node& node;  // A model (ephemeral ones too), seed, snapshot, function, data test or unit test.
+  const Node& node;  // A model, seed, snapshot, function, data test or unit test.
   Session& session;  // Only read from.
   // What ref() and source() mean now, so that introspection sees the chosen versions. `this` should be the
   // table that an incremental model or snapshot would add to. Null for the published names.
@@ -77,7 +79,6 @@ class ChangeDetector {
   void assume(const Node& node, Record record);
 
  private:
-  struct Walk;
   std::unique_ptr<Walk> walk_;
 };
 

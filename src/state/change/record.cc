@@ -1,9 +1,128 @@
 #include "state/change/record.h"
 
+#include <algorithm>
+
+#include "base/secrets.h"
+#include "state/change/description.h"
+
 namespace plait {
+namespace {
+
+constexpr std::string_view kStorageNames[] = {"table", "view", "history", "nothing", "unknown"};
+constexpr char kSeveral = '*';
+
+// A table keeps the one result that its build happened to give.
+Signature as_stored(Signature signature, Storage storage, const Digest& build) {
+  if (storage == Storage::kView) return signature;
+  if (storage != Storage::kTable) return Signature::opaque(build);
+  const auto fix = [&](Digest& digest) {
+    if (digest.marks != 0) digest = digest_of(digest, build).without(UINT8_MAX);
+  };
+  fix(signature.rows);
+  for (SignedColumn& column : signature.columns) fix(column.digest);
+  return signature;
+}
+
+void set_findings(Dict& fields, const Description& now) {
+  fields.set("text", now.text.text());
+  fields.set("presentation", now.presentation.text());
+  fields.set("reads", now.reads);
+  if (now.increment) fields.set("increment", now.increment->text());
+  if (now.storage != Storage::kNothing) fields.set("sql", mask_secrets(now.sql));
+}
+
+const SignedColumn* find_named(const Signature& signature, std::string_view name) {
+  const auto found = std::ranges::find(signature.columns, name, &SignedColumn::name);
+  return found == signature.columns.end() ? nullptr : &*found;
+}
+
+Digest digest_unnamed(Signature signature) {
+  std::erase_if(signature.columns, [](const SignedColumn& column) { return !column.name.empty(); });
+  return digest_columns(signature.columns);
+}
+
+}  // namespace
 
 Record::Record(Value json) {
-  if (json["recipe"] == Value(0)) json_ = std::move(json);
+  if (json["recipe"] == Value(kRecipe)) json_ = std::move(json);
+}
+
+Record Description::to_record(const Digest& build) const {
+  Dict fields;
+  fields.set("recipe", kRecipe);
+  fields.set("storage", kStorageNames[static_cast<size_t>(storage)]);
+  fields.set("fingerprint", fingerprint.text());
+  fields.set("code", code.text());
+  fields.set("settings", settings);
+  set_findings(fields, *this);
+  if (storage == Storage::kNothing) return Record(std::move(fields));
+  List columns;
+  for (const SignedColumn& column : signature.columns) {
+    columns.emplace_back(column.name);
+    columns.emplace_back(column.several ? cat(kSeveral, column.digest.text()) : column.digest.text());
+  }
+  fields.set("build", build.text());
+  fields.set("contents", as_stored(signature, storage, build).whole().text());
+  fields.set("rows", signature.rows.text());
+  fields.set("columns", Value::list(std::move(columns)));
+  return Record(std::move(fields));
+}
+
+Record refreshed(const Record& record, const Description& now) {
+  Dict fields = record.json().entries();
+  set_findings(fields, now);
+  return Record(std::move(fields));
+}
+
+Digest digest_in(const Record& record, std::string_view key) {
+  const Value& text = record.json()[key];
+  return Digest::from_text(text.is_string() ? text.as_string() : "");
+}
+
+Storage storage_in(const Record& record) {
+  const auto* found = std::ranges::find(kStorageNames, record.json()["storage"].string_or());
+  return found == std::end(kStorageNames) ? Storage::kUnknown : static_cast<Storage>(found - kStorageNames);
+}
+
+Signature defined_in(const Record& record) {
+  Signature signature{digest_in(record, "rows")};
+  const std::span<const Value> columns = record.json()["columns"].items();
+  for (size_t i = 0; i + 1 < columns.size(); i += 2) {
+    const std::string text = columns[i + 1].str();
+    const bool several = text.starts_with(kSeveral);
+    signature.columns.push_back(
+        {columns[i].str(), Digest::from_text(std::string_view(text).substr(several ? 1 : 0)), several});
+  }
+  return signature;
+}
+
+Signature seen_in(const Record& record) {
+  return as_stored(defined_in(record), storage_in(record), digest_in(record, "build"));
+}
+
+ColumnChanges compare_columns(const Record& before, const Record& after) {
+  ColumnChanges changes;
+  if (before.empty() || after.empty() || storage_in(after) == Storage::kNothing) return changes;
+  const auto comparable = [](const Record& record) {
+    return storage_in(record) == Storage::kTable ? seen_in(record) : defined_in(record);
+  };
+  const Signature old = comparable(before);
+  const Signature now = comparable(after);
+  const auto differs = [](const Digest& a, const Digest& b) { return a != b || b.has(kNeverTheSame); };
+  const bool accumulates = storage_in(after) != Storage::kTable && storage_in(after) != Storage::kView;
+  changes.rows = differs(old.rows, now.rows) || (accumulates && before.contents() != after.contents());
+  changes.others = differs(digest_unnamed(old), digest_unnamed(now));
+  for (const SignedColumn& column : now.columns) {
+    if (column.name.empty()) continue;
+    const SignedColumn* earlier = find_named(old, column.name);
+    if (earlier == nullptr) add_once(old.has_fixed_places() ? changes.added : changes.changed, column.name);
+    if (earlier != nullptr && differs(earlier->digest, column.digest)) add_once(changes.changed, column.name);
+  }
+  for (const SignedColumn& column : old.columns) {
+    if (column.name.empty() || find_named(now, column.name) != nullptr) continue;
+    add_once(now.has_fixed_places() ? changes.removed : changes.changed, column.name);
+  }
+  return changes;
 }
 
 }  // namespace plait

@@ -1,0 +1,144 @@
+#include "state/change/rendering.h"
+
+#include <algorithm>
+
+#include "adapter/interceptor.h"
+#include "adapter/read_only.h"
+#include "adapter/relation.h"
+#include "base/interrupt.h"
+#include "context/quiet_renders.h"
+#include "engine/connection.h"
+#include "engine/sql_text.h"
+
+namespace plait {
+namespace {
+
+// Lets queries through, inside a transaction in which the engine refuses to write.
+class ReadingOnly final : public Interceptor {
+ public:
+  ReadingOnly(Session& session, Rendered& result)
+      : session_(session),
+        result_(result),
+        inner_(session.interceptor()),
+        is_nested_(session.in_transaction()) {
+    session.set_interceptor(this);
+  }
+  ReadingOnly(const ReadingOnly&) = delete;
+  ReadingOnly& operator=(const ReadingOnly&) = delete;
+  ~ReadingOnly() override { session_.set_interceptor(inner_); }
+
+  std::optional<Value> call(std::string_view method, const Args& args) override {
+    if (method == "commit") return Value();
+    if (method == "add_query") refuse();
+    if (method == "get_columns_in_relation") result_.asked_for_columns = true;
+    return inner_ != nullptr ? inner_->call(method, args) : std::nullopt;
+  }
+
+  Executed execute(std::string_view sql, const ExecuteOptions& options,
+                   const std::function<Executed()>& send) override {
+    if (!is_lone_query(sql)) refuse();
+    const bool reads_catalog = contains(sql, "information_schema") || contains(sql, "pg_catalog.") ||
+                               contains(sql, "duckdb_") || contains(sql, "pg_class");
+    result_.ran_queries = result_.ran_queries || !reads_catalog;
+    return inner_ != nullptr ? inner_->execute(sql, options, send) : send();
+  }
+
+  void before_sending() override {
+    if (inner_ != nullptr) inner_->before_sending();
+    if (is_nested_ || std::exchange(has_begun_, true)) return;
+    session_.query({.sql = "begin transaction read only"});
+  }
+
+  void finish() {
+    if (!is_nested_) session_.rollback();
+  }
+
+ private:
+  void refuse() {
+    result_.failure = "runs statements of its own while it renders";
+    throw Error(result_.failure);
+  }
+
+  Session& session_;
+  Rendered& result_;
+  Interceptor* inner_;
+  bool is_nested_;
+  bool has_begun_ = false;
+};
+
+std::string published(const Question& question, std::string text) {
+  return question.as_published ? question.as_published(std::move(text)) : text;
+}
+
+Strings render_hooks(NodeContext& context, const Value& hooks, const Question& question) {
+  Strings statements;
+  for (const Value& hook : hooks.items()) {
+    const std::string text = published(question, context.render(hook["sql"].string_or(), "hook"));
+    for (const std::string_view statement : split_statements(text)) statements.emplace_back(statement);
+  }
+  return statements;
+}
+
+}  // namespace
+
+Rendered Renderer::render(const Node& node, const Question& question) {
+  Rendered result;
+  const QuietRenders quiet;
+  ReadingOnly guard(question.session, result);
+  const ContextOptions options{.session = &question.session, .resolver = question.resolver};
+  const MacroRunner runner = question.session.set_macro_runner(nullptr);
+  try {
+    NodeContext context(services_, node, options);
+    if (node.type != ResourceType::kSeed) result.sql = render_query(context, question, result);
+    if (node.materialized() == "incremental" && context.call("is_incremental").truthy()) {
+      NodeContext full(services_, node, options);
+      full.set("is_incremental", make_function("is_incremental", [](const Args& /*args*/) { return false; }));
+      result.increment = std::exchange(result.sql, render_query(full, question, result));
+    }
+    result.header = published(question, node.config["sql_header"].string_or());
+    result.pre_hooks = render_hooks(context, node.config["pre-hook"], question);
+    result.post_hooks = render_hooks(context, node.config["post-hook"], question);
+  } catch (const Error&) {
+    if (result.failure.empty()) result.failure = "cannot be rendered yet";
+  }
+  guard.finish();
+  if (runner) question.session.set_macro_runner(runner);
+  throw_if_interrupted();
+  return result;
+}
+
+std::string Renderer::render_query(NodeContext& context, const Question& question, Rendered& result) {
+  std::string sql = context.render_code();
+  std::vector<NodeId> added;
+  std::string ctes;
+  for (const NodeId id : context.ephemerals()) add_cte(id, question, result, added, ctes);
+  if (!ctes.empty()) {
+    const std::vector<std::string_view> statements = split_statements(sql);
+    sql = cat("with ", ctes, " (\n", statements.size() == 1 ? statements[0] : sql, "\n)");
+  }
+  return published(question, std::move(sql));
+}
+
+void Renderer::add_cte(NodeId id, const Question& question, Rendered& result, std::vector<NodeId>& added,
+                       std::string& ctes) {
+  if (std::ranges::count(added, id) > 0) return;
+  added.push_back(id);
+  const Node& node = services_.manifest().nodes[id];
+  std::unique_lock lock(mutex_);
+  auto found = ephemerals_.find(id);
+  if (found == ephemerals_.end()) {
+    lock.unlock();
+    NodeContext context(services_, node, {.session = &question.session, .resolver = question.resolver});
+    Ephemeral made{context.render_code(), context.ephemerals(), result.asked_for_columns, result.ran_queries};
+    lock.lock();
+    found = ephemerals_.emplace(id, std::move(made)).first;
+  }
+  const Ephemeral& model = found->second;
+  lock.unlock();
+  result.asked_for_columns = result.asked_for_columns || model.asked_for_columns;
+  result.ran_queries = result.ran_queries || model.ran_queries;
+  for (const NodeId parent : model.uses) add_cte(parent, question, result, added, ctes);
+  append(ctes, ctes.empty() ? "" : ", ", ephemeral_cte_name(node.alias), " as (\n", model.sql, "\n)");
+}
+
+}  // namespace plait

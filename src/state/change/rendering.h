@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "state/change/detector.h"
+
+namespace plait {
+
+// All the SQL that a node's templates give. Vars, environment variables, macros and the warehouse's answers
+// count through this alone.
+struct Rendered {
+  std::string sql;        // With its ephemeral parents. An incremental model's is that of a full build.
+  std::string increment;  // What an incremental model would run instead, if its table exists.
+  std::string header;
+  Strings pre_hooks;
+  Strings post_hooks;
+
+  std::string failure;  // Why the rest is missing.
+  bool asked_for_columns = false;
+  bool ran_queries = false;
+};
+
+// Renders nodes without letting them write or log.
+class Renderer {
+ public:
+  explicit Renderer(Services& services) : services_(services) {}
+
+  Rendered render(const Node& node, const Question& question);
+
+ private:
+  struct Ephemeral {
+    std::string sql;
+    std::vector<NodeId> uses;
+    bool asked_for_columns = false;
+    bool ran_queries = false;
+  };
+
+  std::string render_query(NodeContext& context, const Question& question, Rendered& result);
+  void add_cte(NodeId id, const Question& question, Rendered& result, std::vector<NodeId>& added,
+               std::string& ctes);
+
+  Services& services_;
+  std::mutex mutex_;
+  std::map<NodeId, Ephemeral> ephemerals_;
+};
+
+}  // namespace plait
