@@ -4,8 +4,8 @@
 
 #include "adapter/relation.h"
 #include "adapter/table.h"
+#include "context/cte_injection.h"
 #include "context/test_arguments.h"
-#include "run/compile/cte_injection.h"
 #include "value/operations.h"
 
 namespace plait {

@@ -79,48 +79,49 @@ void ChangeDetector::assume(const Node& node, Record record) {
   walk_->settle(node, std::move(settled));
 }
 
-Verdict ChangeDetector::decide(const Question& question) {
-  Verdict verdict;
+Decision ChangeDetector::decide(const Question& question) {
+  Decision decision;
   // Its readers hold its SQL.
   if (question.node.is_ephemeral()) return {.cause = Cause::kUnchanged, .reason = "is ephemeral"};
   Subject subject(*walk_, question);
   const Guess guess = guess_for(*walk_, subject);
   const Record current = question.candidates.empty() ? Record() : question.candidates[0];
   const bool must_build = !question.forced.empty() || guess.parent != nullptr;
-  verdict.reuse =
-      find_reusable(subject, must_build ? std::span<const Record>() : question.candidates, verdict.record);
-  if (!verdict.reuse) verdict.record = subject.description.to_record(unique_digest());
+  decision.reuse =
+      find_reusable(subject, must_build ? std::span<const Record>() : question.candidates, decision.record);
+  if (!decision.reuse) decision.record = subject.description.to_record(unique_digest());
 
-  if (verdict.reuse != 0) {
-    verdict.columns = compare_columns(current, verdict.record);
-    if (!current.empty() && digest_in(current, "code") != digest_in(verdict.record, "code")) {
-      verdict.old_sql = current.json()["sql"].string_or();
-      verdict.new_sql = verdict.record.json()["sql"].string_or();
+  if (decision.reuse != 0) {
+    decision.columns = compare_columns(current, decision.record);
+    if (!current.empty() && digest_in(current, "code") != digest_in(decision.record, "code")) {
+      decision.old_sql = current.json()["sql"].string_or();
+      decision.new_sql = decision.record.json()["sql"].string_or();
     }
   }
-  if (verdict.reuse) {
-    verdict.cause = Cause::kUnchanged;
-    verdict.reason = verdict.reuse == 0 ? "unchanged" : "has been built with this code and these inputs";
+  if (decision.reuse) {
+    decision.cause = Cause::kUnchanged;
+    decision.reason = decision.reuse == 0 ? "unchanged" : "has been built with this code and these inputs";
   } else if (!question.forced.empty()) {
-    verdict.cause = Cause::kForced;
-    verdict.reason = question.forced;
+    decision.cause = Cause::kForced;
+    decision.reason = question.forced;
   } else if (guess.parent != nullptr && subject.matches(current)) {
-    verdict.cause = Cause::kParent;
-    verdict.reason = cat("its template asks the warehouse, and ", guess.parent->name, " is built first");
+    decision.cause = Cause::kParent;
+    decision.reason = cat("its template asks the warehouse, and ", guess.parent->name, " is built first");
   } else {
-    explain_build(subject, current, verdict);
+    explain_build(subject, current, decision);
   }
 
   auto settled = std::make_shared<Settled>();
-  settled->record = verdict.record;
-  settled->changes = verdict.columns;
-  settled->changes.others = verdict.columns.others || guess.may_have_other_columns;
-  settled->is_to_be_built = !verdict.reuse;
-  settled->follows_writes = subject.reads.follows_writes() || (!verdict.reuse && subject.writes_elsewhere);
+  settled->record = decision.record;
+  settled->changes = decision.columns;
+  settled->changes.others = decision.columns.others || guess.may_have_other_columns;
+  settled->is_to_be_built = !decision.reuse;
+  settled->follows_writes = subject.reads.follows_writes() || (!decision.reuse && subject.writes_elsewhere);
   if (guess.may_have_other_columns) settled->doubt = "is not known until its parents are built";
-  if (is_filled_from_outside(*walk_, subject, verdict.record)) settled->doubt = "is filled by something else";
+  if (is_filled_from_outside(*walk_, subject, decision.record))
+    settled->doubt = "is filled by something else";
   walk_->settle(question.node, std::move(settled));
-  return verdict;
+  return decision;
 }
 
 }  // namespace plait

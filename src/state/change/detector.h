@@ -44,11 +44,13 @@ struct Question {
   std::span<const Record> candidates;
   // If not empty, it is built whatever has changed, and this is the reason: "3 intervals are due".
   std::string forced;
+  // Its compiled code, ephemeral parents included. Without it, it is rendered.
+  std::optional<std::string_view> sql;
   // Turns the names of hidden schemas and of environments, in rendered text, into the published ones.
   std::function<std::string(std::string)> as_published;
 };
 
-struct Verdict {
+struct Decision {
   std::optional<size_t> reuse;  // In Question::candidates. Without it, build the node or run the test.
   Cause cause = Cause::kNew;
   std::string reason;  // "reads orders.amount, which changed"
@@ -72,9 +74,9 @@ class ChangeDetector {
   ChangeDetector(Services& services, Mode mode);
   ~ChangeDetector();
 
-  // Renders the node, without letting it write. Throws only for an interruption: a node that does not
-  // render is to be built, which reports the error. The verdict's record is what its children then read.
-  Verdict decide(const Question& question);
+  // What it renders cannot write. Throws only for an interruption: a node that does not
+  // render is to be built, which reports the error. The decision's record is what its children then read.
+  Decision decide(const Question& question);
   // For a node that is not asked about, such as an unselected one. One that is neither counts as changed.
   void assume(const Node& node, Record record);
 

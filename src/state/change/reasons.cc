@@ -33,7 +33,7 @@ Strings changed_settings(const Value& before, const Value& now) {
   return names;
 }
 
-// For the message alone: the verdict does not rest on this.
+// For the message alone: the decision does not rest on this.
 Strings columns_read(const Subject& subject, const Reads::Input& input, const ColumnChanges& own) {
   const std::string text = to_lower(subject.rendered.sql);
   const auto is_letter = [&](size_t at) {
@@ -56,7 +56,7 @@ Strings columns_read(const Subject& subject, const Reads::Input& input, const Co
   return names;
 }
 
-bool explain_inputs(const Subject& subject, const Record& current, Verdict& verdict) {
+bool explain_inputs(const Subject& subject, const Record& current, Decision& decision) {
   Strings columns;
   Strings parents;
   Strings sources;
@@ -66,25 +66,25 @@ bool explain_inputs(const Subject& subject, const Record& current, Verdict& verd
       continue;
     add_once(input.parent ? parents : sources, input.label);
     if (!input.parent) continue;
-    for (const std::string& name : columns_read(subject, input, verdict.columns)) add_once(columns, name);
+    for (const std::string& name : columns_read(subject, input, decision.columns)) add_once(columns, name);
   }
   const bool is_never_reused = subject.description.fingerprint.has(kNeverTheSame);
   if (sources.empty() && columns.empty() && (parents.empty() || is_never_reused)) return false;
-  verdict.cause = sources.empty() ? Cause::kParent : Cause::kSource;
-  verdict.reason = cat(some_of(!sources.empty()   ? sources
-                               : !columns.empty() ? columns
-                                                  : parents),
-                       " changed");
+  decision.cause = sources.empty() ? Cause::kParent : Cause::kSource;
+  decision.reason = cat(some_of(!sources.empty()   ? sources
+                                : !columns.empty() ? columns
+                                                   : parents),
+                        " changed");
   return true;
 }
 
 }  // namespace
 
-void explain_build(const Subject& subject, const Record& current, Verdict& verdict) {
+void explain_build(const Subject& subject, const Record& current, Decision& decision) {
   const Description& now = subject.description;
   const auto say = [&](Cause cause, std::string reason) {
-    verdict.cause = cause;
-    verdict.reason = std::move(reason);
+    decision.cause = cause;
+    decision.reason = std::move(reason);
   };
   if (current.empty()) {
     return say(Cause::kNew,
@@ -100,7 +100,7 @@ void explain_build(const Subject& subject, const Record& current, Verdict& verdi
     if (const Strings names = changed_settings(current.json()["settings"], now.settings); !names.empty()) {
       return say(Cause::kConfig, cat(some_of(names), " changed"));
     }
-    if (explain_inputs(subject, current, verdict)) return;
+    if (explain_inputs(subject, current, decision)) return;
   }
   const auto cause_of = [&](Mark mark) {
     return subject.reads.cause(mark).empty() ? "reads what may have changed" : subject.reads.cause(mark);

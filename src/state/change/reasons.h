@@ -5,6 +5,6 @@
 namespace plait {
 
 // Fills in the cause and reason of a node that is to be built, against the version in use.
-void explain_build(const Subject& subject, const Record& current, Verdict& verdict);
+void explain_build(const Subject& subject, const Record& current, Decision& decision);
 
 }  // namespace plait

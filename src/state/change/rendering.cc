@@ -6,6 +6,7 @@
 #include "adapter/read_only.h"
 #include "adapter/relation.h"
 #include "base/interrupt.h"
+#include "context/cte_injection.h"
 #include "context/quiet_renders.h"
 #include "engine/connection.h"
 #include "engine/sql_text.h"
@@ -89,7 +90,10 @@ Rendered Renderer::render(const Node& node, const Question& question) {
   const MacroRunner runner = question.session.set_macro_runner(nullptr);
   try {
     NodeContext context(services_, node, options);
-    if (node.type != ResourceType::kSeed) result.sql = render_query(context, question, result);
+    if (node.type != ResourceType::kSeed) {
+      result.sql = question.sql && &node == &question.node ? published(question, std::string(*question.sql))
+                                                           : render_query(context, question, result);
+    }
     if (node.materialized() == "incremental" && context.call("is_incremental").truthy()) {
       NodeContext full(services_, node, options);
       full.set("is_incremental", make_function("is_incremental", [](const Args& /*args*/) { return false; }));
@@ -112,10 +116,7 @@ std::string Renderer::render_query(NodeContext& context, const Question& questio
   std::vector<NodeId> added;
   std::string ctes;
   for (const NodeId id : context.ephemerals()) add_cte(id, question, result, added, ctes);
-  if (!ctes.empty()) {
-    const std::vector<std::string_view> statements = split_statements(sql);
-    sql = cat("with ", ctes, " (\n", statements.size() == 1 ? statements[0] : sql, "\n)");
-  }
+  if (!ctes.empty()) sql = inject_ctes(sql, ctes);
   return published(question, std::move(sql));
 }
 
@@ -138,7 +139,7 @@ void Renderer::add_cte(NodeId id, const Question& question, Rendered& result, st
   result.asked_for_columns = result.asked_for_columns || model.asked_for_columns;
   result.ran_queries = result.ran_queries || model.ran_queries;
   for (const NodeId parent : model.uses) add_cte(parent, question, result, added, ctes);
-  append(ctes, ctes.empty() ? "" : ", ", ephemeral_cte_name(node.alias), " as (\n", model.sql, "\n)");
+  append(ctes, ctes.empty() ? " " : ",  ", ephemeral_cte_name(node.alias), " as (\n", model.sql, "\n)");
 }
 
 }  // namespace plait

@@ -10,10 +10,11 @@ namespace {
 constexpr size_t kShortDigest = 16;
 
 bool changes_nothing_built(std::string_view key) {
-  static const StringSet kKeys = {"enabled",      "tags",           "meta",   "docs",      "description",
-                                  "group",        "access",         "grants", "pre-hook",  "post-hook",
-                                  "persist_docs", "cron",           "audits", "freshness", "owner",
-                                  "full_refresh", "static_analysis"};
+  static const StringSet kKeys = {
+      "enabled", "tags",      "meta",     "docs",         "description",     "group",
+      "access",  "grants",    "pre-hook", "post-hook",    "persist_docs",    "cron",
+      "audits",  "freshness", "owner",    "full_refresh", "static_analysis", "cron_tz",
+      "start",   "end",       "lookback", "batch_size"};
   return kKeys.contains(key);
 }
 

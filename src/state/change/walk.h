@@ -9,7 +9,7 @@
 
 namespace plait {
 
-// What a node's children need of its verdict.
+// What a node's children need of its decision.
 struct Settled {
   Record record;
   ColumnChanges changes;

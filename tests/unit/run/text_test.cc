@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "context/cte_injection.h"
 #include "run/calendar.h"
-#include "run/compile/cte_injection.h"
 #include "run/nodes/row_diff.h"
 #include "run/run.h"
 

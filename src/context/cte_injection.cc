@@ -1,4 +1,4 @@
-#include "run/compile/cte_injection.h"
+#include "context/cte_injection.h"
 
 #include <algorithm>
 #include <cctype>
