@@ -38,6 +38,18 @@ std::optional<NodeId> Order::builder_of(NodeId source) const {
   return found == builders_.end() ? std::nullopt : std::optional(found->second);
 }
 
+void Order::note_miss(const Node& table) const {
+  if (wave_of_[table.id] != UINT32_MAX || !is_given(table)) return;
+  const std::lock_guard lock(mutex_);
+  missed_.insert(table.id);
+}
+
+// A seed, or a source that no model builds.
+bool Order::is_given(const Node& node) const {
+  const ResourceType type = manifest_.nodes[builder_of(node.id).value_or(node.id)].type;
+  return type == ResourceType::kSeed || type == ResourceType::kSource;
+}
+
 std::vector<NodeId> Order::with_inputs(std::vector<NodeId> nodes) const {
   std::vector<bool> seen(manifest_.nodes.size());
   std::vector<NodeId> all;
@@ -56,19 +68,20 @@ std::vector<NodeId> Order::with_inputs(std::vector<NodeId> nodes) const {
 void Order::form_waves(const std::vector<NodeId>& needed) {
   std::vector<uint32_t> waiting(manifest_.nodes.size());
   std::vector<std::vector<NodeId>> readers(manifest_.nodes.size());
-  std::vector<NodeId> ready;
   std::vector<NodeId> next;
   for (const NodeId id : needed) {
     each_input(id, [&](NodeId input) {
       ++waiting[id];
       readers[input].push_back(id);
     });
-    // Tables come first, since a model may name one without a ref().
-    const ResourceType type = manifest_.nodes[id].type;
-    if (waiting[id] == 0)
-      (type == ResourceType::kSeed || type == ResourceType::kSource ? ready : next).push_back(id);
+    if (waiting[id] == 0) next.push_back(id);
   }
-  while (!ready.empty() || !next.empty()) {
+  while (!next.empty()) {
+    // Given tables come first, since a model may name one without a ref().
+    const auto rest = std::ranges::partition(next, [&](NodeId id) { return is_given(manifest_.nodes[id]); });
+    const auto end = rest.begin() == next.begin() ? next.end() : rest.begin();
+    std::vector<NodeId> ready(next.begin(), end);
+    next.erase(next.begin(), end);
     std::ranges::sort(ready);
     for (const NodeId id : ready) {
       wave_of_[id] = static_cast<uint32_t>(waves.size());
@@ -76,7 +89,7 @@ void Order::form_waves(const std::vector<NodeId>& needed) {
         if (--waiting[reader] == 0) next.push_back(reader);
       }
     }
-    waves.push_back(std::exchange(ready, std::exchange(next, {})));
+    waves.push_back(std::move(ready));
   }
 }
 

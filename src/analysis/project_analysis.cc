@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/nodes/analyze_node.h"
+#include "analysis/nodes/hooks.h"
 #include "analysis/order.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
@@ -10,7 +11,22 @@
 namespace plait {
 namespace {
 
+void add_hook_problems(Scope& scope, std::vector<NodeId> owners) {
+  std::erase_if(owners, [&](NodeId id) { return !scope.manifest.nodes[id].is_refable(); });
+  for (const Node& node : scope.manifest.nodes) {
+    if (node.type == ResourceType::kOperation) owners.push_back(node.id);
+  }
+  std::vector<std::vector<Diagnostic>> found(owners.size());
+  parallel_for(owners.size(), [&](size_t i) { found[i] = check_hooks(scope, scope.manifest.nodes[owners[i]]); });
+  for (size_t i = 0; i < owners.size(); ++i) {
+    NodeAnalysis& owner = scope.nodes[owners[i]];
+    if (scope.manifest.nodes[owners[i]].type == ResourceType::kOperation) owner = {};
+    std::ranges::move(found[i], std::back_inserter(owner.diagnostics));
+  }
+}
+
 void analyze_waves(Scope& scope) {
+  scope.stand_ins.forget_queries();
   for (const std::vector<NodeId>& wave : scope.order.waves) {
     parallel_for(wave.size(), [&](size_t i) {
       throw_if_interrupted();
@@ -33,6 +49,28 @@ bool refresh_behind_errors(Scope& scope) {
   return scope.reader.ask_again(suspects) || schemas_changed;
 }
 
+// `more` are seeds and sources that were met without a ref() or source().
+ProjectAnalysis analyze_with(const Configuration& configuration, const Manifest& manifest,
+                             const std::vector<NodeId>& wanted, std::vector<NodeId> more,
+                             const AnalysisOptions& options) {
+  const bool is_second_try = !more.empty();
+  more.insert(more.end(), wanted.begin(), wanted.end());
+  auto scope = std::make_unique<Scope>(configuration, manifest, more, options);
+  const auto analyze_all = [&] {
+    analyze_waves(*scope);
+    if (options.checks_hooks) add_hook_problems(*scope, wanted);
+  };
+  scope->sources.load(scope->order.sources);
+  analyze_all();
+  if (std::vector<NodeId> missed = scope->order.missed(); !missed.empty() && !is_second_try) {
+    scope.reset();
+    return analyze_with(configuration, manifest, wanted, std::move(missed), options);
+  }
+  if (refresh_behind_errors(*scope)) analyze_all();
+  throw_if_interrupted();
+  return {&scope->dialect, std::move(scope->nodes)};
+}
+
 }  // namespace
 
 bool NodeAnalysis::has_errors() const {
@@ -48,6 +86,12 @@ std::optional<size_t> NodeAnalysis::find_column(std::string_view name) const {
   return similar;
 }
 
+std::string NodeAnalysis::suggest_column(std::string_view name) const {
+  Strings names;
+  for (const sql::ColumnSchema& column : schema.columns) names.push_back(to_lower(column.name));
+  return did_you_mean(to_lower(name), names);
+}
+
 std::vector<Diagnostic> ProjectAnalysis::diagnostics(const Manifest& manifest,
                                                      const std::vector<NodeId>& selected) const {
   Diagnostics all;
@@ -56,13 +100,13 @@ std::vector<Diagnostic> ProjectAnalysis::diagnostics(const Manifest& manifest,
   };
   std::ranges::for_each(selected, add);
   for (const Node& node : manifest.nodes) {
-    if (node.type == ResourceType::kSource) add(node.id);
+    if (node.type == ResourceType::kSource || node.type == ResourceType::kOperation) add(node.id);
   }
   return all.take();
 }
 
 bool is_analyzable(const Node& node) {
-  if (node.type == ResourceType::kTest) return node.enabled() && !node.is_generic_test();
+  if (node.type == ResourceType::kTest || node.type == ResourceType::kUnitTest) return node.enabled();
   return node.is_refable() || node.type == ResourceType::kSource || node.type == ResourceType::kAnalysis;
 }
 
@@ -73,12 +117,7 @@ const sql::Dialect& dialect_of(const Adapter& adapter) {
 
 ProjectAnalysis analyze_project(const Configuration& configuration, const Manifest& manifest,
                                 const std::vector<NodeId>& wanted, const AnalysisOptions& options) {
-  Scope scope(configuration, manifest, wanted, options);
-  scope.sources.load(scope.order.sources);
-  analyze_waves(scope);
-  if (refresh_behind_errors(scope)) analyze_waves(scope);
-  throw_if_interrupted();
-  return {&scope.dialect, std::move(scope.nodes)};
+  return analyze_with(configuration, manifest, wanted, {}, options);
 }
 
 }  // namespace plait

@@ -44,22 +44,24 @@ struct NodeAnalysis {
   bool has_errors() const;
   // By the exact name, or else by one that differs in case.
   std::optional<size_t> find_column(std::string_view name) const;
+  std::string suggest_column(std::string_view name) const;  // " Did you mean 'x'?", or empty.
 };
 
 struct ProjectAnalysis {
   const sql::Dialect* dialect = nullptr;
   std::vector<NodeAnalysis> nodes;  // By NodeId.
 
-  // Those of these nodes, and of the sources that were needed; sorted by severity and place.
+  // Those of these nodes, of the sources that were needed and of on-run hooks; sorted by severity and place.
   std::vector<Diagnostic> diagnostics(const Manifest& manifest, const std::vector<NodeId>& selected) const;
 };
 
 struct AnalysisOptions {
   bool may_connect = true;              // Otherwise the caches alone answer.
   AdapterListener* listener = nullptr;  // Hears the statements that are sent.
+  bool checks_hooks = false;            // Of the wanted nodes, and of the run.
 };
 
-// Models, seeds, snapshots, sources, singular tests and analyses.
+// Models, seeds, snapshots, sources, tests and analyses.
 bool is_analyzable(const Node& node);
 
 const sql::Dialect& dialect_of(const Adapter& adapter);

@@ -3,6 +3,7 @@
 #include "analysis/inputs/source_schemas.h"
 #include "analysis/nodes/altering_hooks.h"
 #include "analysis/nodes/property_places.h"
+#include "analysis/nodes/stand_ins.h"
 #include "analysis/order.h"
 
 namespace plait {
@@ -23,6 +24,7 @@ struct Scope {
   const AlteringHooks hooks;
   WarehouseReader reader;
   SourceSchemas sources;
+  StandIns stand_ins{*this};
   PropertyPlaces places;
   std::vector<NodeAnalysis> nodes;  // By NodeId. An entry is written by its own node's task.
 };

@@ -1,7 +1,8 @@
 """Holds `plait check` against the engine, on a copy of a project that builds.
 
-Counts its errors and right types before the build and after it, then the planted mistakes that it
-catches. The steps are those of the project's compare.yml.
+Counts its errors and right types on an empty warehouse, with only the sources' columns known, and
+on a built one; then the planted mistakes that it catches. The steps are those of the project's
+compare.yml.
 """
 
 import argparse
@@ -24,6 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/accuracy", description=__doc__)
     parser.add_argument("project", type=Path)
     parser.add_argument("--rounds", type=int, default=5, help="of planting; default: %(default)s")
+    parser.add_argument("--seed", type=int, default=0, help="of the first round")
     parser.add_argument("--tables", type=Path, help="a tables.json of scripts/compare, to judge by")
     return parser.parse_args()
 
@@ -47,18 +49,26 @@ def main() -> None:
     with ExitStack() as stack:
         on_postgres = settings.engines[0] == "postgres"
         server = stack.enter_context(postgres_server()) if on_postgres else None
-        copy = stack.enter_context(project_copy(arguments.project, server, settings.copy_from))
-        subject = Subject(default_plait(), copy, settings)
-        notes: dict[str, list[str]] = {"unbuilt": [], "built": []}
-        results = {"unbuilt": analyse(subject, notes["unbuilt"])}
+
+        def fresh_subject() -> Subject:
+            copy = stack.enter_context(project_copy(arguments.project, server, settings.copy_from))
+            return Subject(default_plait(), copy, settings)
+
+        subject, unbuilt = fresh_subject(), fresh_subject()
         subject.build()
-        results["built"] = analyse(subject, notes["built"])
+        subject.export_sources(unbuilt)
+        notes: dict[str, list[str]] = {"unbuilt": [], "built": []}
+        results = {
+            "unbuilt": analyse(unbuilt, notes["unbuilt"]),
+            "built": analyse(subject, notes["built"]),
+        }
+        copy = subject.copy
         tables = json.loads(arguments.tables.read_text()) if arguments.tables else dump_tables(copy)
         for title, (counts, inferred) in results.items():
             counts.update(compare_columns(subject, inferred, tables, notes[title]))
             show(title, counts, notes[title])
         planting = Planting(subject, [])
-        for seed in range(arguments.rounds):
+        for seed in range(arguments.seed, arguments.seed + arguments.rounds):
             planting.play_round(seed)
         show("planted", planting.counts, planting.notes)
 

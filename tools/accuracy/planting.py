@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from tools.accuracy.mistakes import Mistake, is_right_line, possible_mistakes
+from tools.accuracy.lines import is_right_line, line_at
+from tools.accuracy.mistakes import Mistake, possible_mistakes
 from tools.accuracy.subject import Judge, Subject
 
 
@@ -16,6 +17,7 @@ class Planting:
 
     def __post_init__(self) -> None:
         self.counts: Counter[str] = Counter()
+        self.rebuilt: set[str] = set()
         self.models = self._compile()
         with self.subject.judge() as judge:
             self.sound = [key for key in self.models if not judge(self._query(self.models, key))]
@@ -66,18 +68,31 @@ class Planting:
             script = view + script.replace(relation, "planted")
         return judge(script)
 
+    def _builds(self, key: str, reader: str) -> bool:
+        """A reader may have been compiled from the old table's columns, so only a run can tell."""
+        self.rebuilt |= {key, reader}
+        return self._run({key, reader})
+
+    def _run(self, keys: set[str]) -> bool:
+        names = [self.models[key]["name"] for key in keys]
+        self.subject.run("run", *self.subject.model_options(), "--full-refresh", "-s", *names)
+        return all(result["status"] == "success" for result in self.subject.results())
+
     def _score(self, key: str, mistake: Mistake, verdict: tuple[str, str], errors: Any) -> None:
         failed, complaint = verdict
         path = self.files[failed]
         own = [error for error in errors if self.subject.copy.folder / error["file"] == path]
         text = path.read_text()
-        if any(is_right_line(mistake, text, error["line"], failed == key) for error in own):
+        if not own and failed != key and self._builds(key, failed):
+            self.counts["accepted"] += 1
+            return
+        if any(is_right_line(mistake, complaint, text, error, failed == key) for error in own):
             outcome = "caught"
         else:
             outcome = "on another line" if own else "missed"
-            line = self.files[key].read_text().count("\n", 0, mistake.start) + 1
+            line = line_at(self.files[key].read_text(), mistake.start)
             place = f"{self.files[key].name}:{line}"
-            self.notes.append(f"{outcome}: {mistake.kind} at {place}: {complaint} {own[:1]}")
+            self.notes.append(f"{outcome}: {mistake.kind} at {place}: {path.name}: {complaint} {own[:1]}")
         self.counts.update(["rejected", outcome, f"rejected: {mistake.kind}"])
 
     def _try(self, chosen: dict[str, Mistake]) -> None:
@@ -85,6 +100,7 @@ class Planting:
         models = self._compile([reader for readers in watched.values() for reader in readers])
         report = self.subject.ask("check")
         errors = [each for each in report["diagnostics"] if each["severity"] == "error"]
+        rejected = {}
         with self.subject.judge() as judge:
             for key, mistake in chosen.items():
                 if not all(reader in models for reader in watched[key]):
@@ -92,13 +108,15 @@ class Planting:
                 verdicts = ((one, self._complaint(judge, models, key, one)) for one in watched[key])
                 failed, complaint = next((each for each in verdicts if each[1]), (key, None))
                 if complaint:
-                    self._score(key, mistake, (failed, complaint), errors)
+                    rejected[key] = (failed, complaint)
                     continue
                 self.counts["accepted"] += 1
                 for error in errors:
                     if self.subject.copy.folder / error["file"] == self.files[key]:
                         self.counts["errors in accepted SQL"] += 1
                         self.notes.append(f"accepted by the engine: {mistake.kind}: {error}")
+        for key, verdict in rejected.items():
+            self._score(key, chosen[key], verdict, errors)
 
     def play_round(self, seed: int) -> None:
         chosen = self._choose(random.Random(seed))
@@ -111,3 +129,6 @@ class Planting:
         finally:
             for key, text in originals.items():
                 self.files[key].write_text(text)
+            if self.rebuilt:
+                self._run(self.rebuilt)
+                self.rebuilt.clear()

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -39,6 +40,12 @@ class Subject:
         for step in self.settings.steps[1:]:
             self.run(*shlex.split(step))
 
+    def export_sources(self, other: "Subject") -> None:
+        """Gives another copy the columns of this one's sources."""
+        self.run("cache", "export")
+        if (exported := self.copy.folder / "source_schemas.yml").exists():
+            shutil.move(exported, other.copy.folder)
+
     def model_options(self) -> list[str]:
         """The vars and exclusions of the last step that builds models."""
         steps = [shlex.split(step) for step in self.settings.steps]
@@ -52,6 +59,9 @@ class Subject:
         """The manifest's entries, as the last command left them."""
         nodes = json.loads((self.copy.folder / "target/manifest.json").read_text())["nodes"]
         return {key: node for key, node in nodes.items() if node["resource_type"] == "model"}
+
+    def results(self) -> Any:
+        return json.loads((self.copy.folder / "target/run_results.json").read_text())["results"]
 
     def file_of(self, model: dict[str, Any]) -> Path:
         for settings in sorted(self.copy.folder.glob("dbt_packages/*/dbt_project.yml")):

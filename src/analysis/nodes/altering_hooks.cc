@@ -55,11 +55,13 @@ AlteringHooks::AlteringHooks(const Manifest& manifest)
 }
 
 bool AlteringHooks::may_alter(const Node& node) const {
-  return std::ranges::any_of(node.config["post-hook"].items(), [&](const Value& hook) {
-    const std::string text = hook["sql"].string_or();
-    const auto is_called = [&](MacroId id) { return altering_[id] && contains(text, macros_.all[id].name); };
-    return alters_columns(text) || std::ranges::any_of(node.macros, is_called);
-  });
+  return std::ranges::any_of(node.config["post-hook"].items(),
+                             [&](const Value& hook) { return may_alter(node, hook["sql"].string_or()); });
+}
+
+bool AlteringHooks::may_alter(const Node& node, std::string_view hook) const {
+  const auto is_called = [&](MacroId id) { return altering_[id] && contains(hook, macros_.all[id].name); };
+  return alters_columns(hook) || std::ranges::any_of(node.macros, is_called);
 }
 
 }  // namespace plait

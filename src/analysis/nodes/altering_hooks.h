@@ -11,6 +11,7 @@ class AlteringHooks {
   explicit AlteringHooks(const Manifest& manifest);
 
   bool may_alter(const Node& node) const;
+  bool may_alter(const Node& node, std::string_view hook) const;
 
  private:
   const MacroIndex& macros_;

@@ -4,6 +4,8 @@
 
 #include "analysis/nodes/branch.h"
 #include "analysis/nodes/declared_columns.h"
+#include "analysis/nodes/external_files.h"
+#include "analysis/nodes/tests.h"
 #include "base/interrupt.h"
 
 namespace plait {
@@ -55,6 +57,7 @@ NodeAnalysis analyze_sql(Scope& scope, const Node& node) {
   NodeAnalysis& analysis = branch.analysis;
   const bool is_altered = !node.is_ephemeral() && scope.hooks.may_alter(node);
   check_declared_columns(scope, node, branch.places, is_altered, analysis);
+  if (node.materialized() == "external") adopt_file_types(scope, node, analysis.schema);
   // A snapshot is never rebuilt, so it keeps the columns that its query no longer gives.
   analysis.may_have_more = analysis.may_have_more || is_altered || node.type == ResourceType::kSnapshot;
   analysis.schema.keyless = !has_constraints(node);
@@ -111,6 +114,8 @@ NodeAnalysis analyze_python(const Scope& scope, const Node& model) {
 }  // namespace
 
 NodeAnalysis analyze_node(Scope& scope, const Node& node) {
+  if (node.type == ResourceType::kUnitTest) return analyze_unit_test(scope, node);
+  if (node.is_generic_test()) return analyze_generic_test(scope, node);
   if (node.is_python) return analyze_python(scope, node);
   if (node.type != ResourceType::kSeed && node.type != ResourceType::kSource) return analyze_sql(scope, node);
   NodeAnalysis table =

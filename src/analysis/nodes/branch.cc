@@ -204,7 +204,7 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   sql::Analysis query = tables.bind(rendering.sql);
   const bool is_query = runs_as_a_query(node);
   const bool is_blank = query.columns.empty() && query.tables.empty();
-  if ((!query.parsed || is_blank) && (record.guessed || record.got_no_rows || record.got_null))
+  if ((!query.parsed || is_blank) && (record.guessed || record.got_no_rows || record.got_null || record.saw_a_part))
     return needs_warehouse(node);
   if (!query.parsed && !is_query) return not_analyzed(node, Outcome::kOpaque, "its text is not a query");
   const bool had_errors = query.has_errors();
@@ -217,7 +217,7 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   NodeAnalysis& analysis = branch.analysis;
   if (query.parsed) {
     analysis = {.outcome = Outcome::kAnalyzed,
-                .may_have_more = passes_doubt || from_data || record.guessed || !is_query};
+                .may_have_more = passes_doubt || from_data || record.saw_a_part || record.guessed || !is_query};
     keep_result(query, node, analysis);
     // So that one mistake is not reported again by everything downstream.
     if (had_errors || !rendering.is_wrapped || query.columns.empty()) analysis.schema.open = true;

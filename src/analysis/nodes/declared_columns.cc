@@ -48,12 +48,6 @@ bool breaks_contract(sql::Type actual, sql::Type promised, const sql::Dialect& d
   return family_of(actual) != family_of(promised);
 }
 
-Strings column_names(const NodeAnalysis& analysis) {
-  Strings names;
-  for (const sql::ColumnSchema& column : analysis.schema.columns) names.push_back(to_lower(column.name));
-  return names;
-}
-
 void report_breach(NodeAnalysis& analysis, std::string message, Location place) {
   Diagnostic breach = make_error(ErrorKind::kCompilation, std::move(message), std::move(place));
   breach.code = "contract";
@@ -79,7 +73,7 @@ void check_contract(Scope& scope, const Node& node, const std::vector<Location>&
     } else if (!found && !analysis.schema.open) {
       report_breach(analysis,
                     cat("The contract of ", node.name, " has a column '", name, "', which its query lacks.",
-                        did_you_mean(to_lower(name), column_names(analysis))),
+                        analysis.suggest_column(name)),
                     scope.places.column(node, name));
     } else if (found && breaks_contract(columns[*found].type, wanted.type, scope.dialect)) {
       report_breach(analysis,
@@ -123,7 +117,7 @@ void check_documented(Scope& scope, const Node& node, NodeAnalysis& analysis) {
     analysis.diagnostics.push_back(
         make_warning("documented-column",
                      cat('\'', name, "' is documented, but ", node.name, " has no such column.",
-                         did_you_mean(to_lower(name), column_names(analysis))),
+                         analysis.suggest_column(name)),
                      scope.places.column(node, written)));
   }
 }

@@ -103,11 +103,13 @@ Value Introspection::existing(const RelationName& name, std::string_view type) c
 }
 
 std::vector<DescribedTable> Introspection::describe_schema(const RelationName& name) {
+  const std::string question = cat("the tables of the schema ", name.schema.value_or(""));
+  if (!may_ask_) give_up(question);
   try {
     return scope_.reader.describe_schema(name.database.value_or(scope_.adapter->default_database()),
                                          name.schema.value_or(""), tables_.node().id);
   } catch (const Error&) {
-    give_up(cat("the tables of the schema ", name.schema.value_or("")));
+    give_up(question);
   }
 }
 
@@ -175,6 +177,20 @@ std::optional<sql::TableSchema> Introspection::columns_of_query(std::string_view
   return query.schema();
 }
 
+Executed Introspection::rows_of(std::string_view sql) {
+  const NodeId asker = tables_.node().id;
+  try {
+    return scope_.reader.query(sql, asker);
+  } catch (const Error&) {
+    throw_if_interrupted();
+    const std::optional<StandIns::Query> query =
+        scope_.reader.is_unreachable() ? std::nullopt : scope_.stand_ins.rewrite(sql, tables_);
+    if (!query) throw;
+    record_.saw_a_part = record_.saw_a_part || query->is_partial;
+    return scope_.reader.query(query->sql, asker);
+  }
+}
+
 void Introspection::note_data(const Table& rows) {
   record_.read_data = true;
   record_.got_no_rows = record_.got_no_rows || rows.row_count() == 0;
@@ -203,10 +219,10 @@ Executed Introspection::execute(std::string_view sql, const ExecuteOptions& opti
     return {done, make_table(std::move(names), {})};
   }
   // What a statement that was not sent would have changed cannot be read.
-  if (record_.wrote || options.limit) give_up(result_of(sql));
+  if (record_.wrote || options.limit || !may_ask_) give_up(result_of(sql));
   Executed answer;
   try {
-    answer = scope_.reader.query(sql, tables_.node().id);
+    answer = rows_of(sql);
   } catch (const Error&) {
     give_up(result_of(sql));
   }

@@ -18,6 +18,7 @@ class Introspection final : public Interceptor {
     bool read_data = false;
     bool got_no_rows = false;  // Which may only mean that a table is not filled yet.
     bool got_null = false;     // Likewise.
+    bool saw_a_part = false;   // Of the rows that a run will see.
     bool asked_about_itself = false;
     Strings words;       // The texts among the data, which may have become names.
     bool wrote = false;  // Or rather, tried to.
@@ -27,6 +28,7 @@ class Introspection final : public Interceptor {
 
   Record take_record();
   void make_up_data() { makes_up_data_ = true; }
+  void leave_warehouse_alone() { may_ask_ = false; }
   Value columns_of(const Value& relation);
 
   std::optional<Value> call(std::string_view method, const Args& args) override;
@@ -42,6 +44,7 @@ class Introspection final : public Interceptor {
   const Node* node_named(const RelationName& name) const;
   std::vector<DescribedTable> describe_schema(const RelationName& name);
   std::optional<sql::TableSchema> columns_of_query(std::string_view sql);
+  Executed rows_of(std::string_view sql);
   void note_data(const Table& rows);
 
   Scope& scope_;
@@ -49,6 +52,7 @@ class Introspection final : public Interceptor {
   Record record_;
   std::shared_ptr<bool> read_unknown_type_ = std::make_shared<bool>();
   bool makes_up_data_ = false;
+  bool may_ask_ = true;
 };
 
 }  // namespace plait

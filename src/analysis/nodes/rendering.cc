@@ -1,7 +1,6 @@
 #include "analysis/nodes/rendering.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "adapter/relation.h"
 #include "adapter/table.h"
@@ -42,6 +41,7 @@ class OfflineContext {
         session_(*scope.adapter, tables.node().unique_id),
         context_(scope.services, tables.node(), {.session = &session_, .resolver = &resolver}) {
     session_.set_interceptor(&introspection);
+    if (tables.node().is_generic_test()) introspection.leave_warehouse_alone();
     // The macro of this name would go round the adapter.
     context_.set("get_columns_in_relation",
                  make_function("get_columns_in_relation", [this](const Args& args) {
@@ -83,14 +83,16 @@ void wrap_snapshot(OfflineContext& context, Rendering& rendering) {
   }
 }
 
-Rendering render_with(OfflineContext& context, const Node& node) {
+// `code` is the node's own, or a hook's.
+Rendering render_text(OfflineContext& context, const Node& node, const SourceSlice& code) {
   Rendering rendering;
   try {
-    if (needs_render(node.code.text())) {
-      rendering.sql = context->render_code(&rendering.map);
+    if (needs_render(code.text())) {
+      rendering.sql = &code == &node.code ? context->render_code(&rendering.map)
+                                          : context->render(*jinja::compile(code), &rendering.map);
     } else {
-      rendering.sql = node.code.text();
-      rendering.map = {node.code.file, {{0, node.code.begin, node.code.end, true}}};
+      rendering.sql = code.text();
+      rendering.map = {code.file, {{0, code.begin, code.end, true}}};
     }
     rendering.own = {0, static_cast<uint32_t>(rendering.sql.size())};
   } catch (const Error& error) {
@@ -98,6 +100,11 @@ Rendering render_with(OfflineContext& context, const Node& node) {
     rendering.error = error.diagnostic();
   }
   rendering.record = context.introspection.take_record();
+  return rendering;
+}
+
+Rendering render_with(OfflineContext& context, const Node& node) {
+  Rendering rendering = render_text(context, node, node.code);
   if (!rendering.error && node.type == ResourceType::kSnapshot) wrap_snapshot(context, rendering);
   return rendering;
 }
@@ -109,19 +116,6 @@ bool is_an_argument(std::string_view sql, std::string_view name) {
     if (before.ends_with('(') || before.ends_with('[') || before.ends_with('\'')) return true;
   }
   return false;
-}
-
-bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
-size_t find_word(std::string_view text, std::string_view word) {
-  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || !is_word_character(text[at - 1])) &&
-        (end == text.size() || !is_word_character(text[end]))) {
-      return at;
-    }
-  }
-  return std::string_view::npos;
 }
 
 }  // namespace
@@ -159,6 +153,12 @@ Rendering render_node(Scope& scope, Tables& tables) {
   if (std::ranges::none_of(context.resolver.names, is_misused)) return rendering;
   OfflineContext literal(scope, tables, false);
   return render_with(literal, tables.node());
+}
+
+Rendering render_hook(Scope& scope, Tables& tables, const SourceSlice& hook) {
+  OfflineContext context(scope, tables);
+  context.introspection.leave_warehouse_alone();
+  return render_text(context, tables.node(), hook);
 }
 
 Rendering render_with_other_data(Scope& scope, Tables& tables) {

@@ -20,6 +20,8 @@ struct Rendering {
 };
 
 Rendering render_node(Scope& scope, Tables& tables);
+// Like a generic test, it gets no answer from the warehouse.
+Rendering render_hook(Scope& scope, Tables& tables, const SourceSlice& hook);
 // As it would be if each of its queries gave one row, with kMadeUpValue for each text.
 Rendering render_with_other_data(Scope& scope, Tables& tables);
 

@@ -6,7 +6,9 @@ namespace plait {
 
 const NodeAnalysis* Tables::analysis_of(const Node& table) const {
   if (table.id == node_.id) return own_;
-  return scope_.order.is_before(table.id, node_.id) ? &scope_.nodes[table.id] : nullptr;
+  if (scope_.order.is_before(table.id, node_.id)) return &scope_.nodes[table.id];
+  scope_.order.note_miss(table);
+  return nullptr;
 }
 
 sql::Analysis Tables::bind(std::string_view text, bool doubting) {

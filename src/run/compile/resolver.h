@@ -1,6 +1,7 @@
 #pragma once
 
 #include "context/node_context.h"
+#include "context/reference_finder.h"
 #include "run/invocation.h"
 
 namespace plait {
@@ -25,8 +26,5 @@ class RunResolver final : public Resolver {
 
 // The node's `event_time` column as SQL, or empty.
 std::string event_time_column(const Adapter& adapter, const Node& node);
-
-// The node that "ref('orders')" or "source('shop', 'orders')" names in `from`'s properties.
-const Node& find_referenced(const Manifest& manifest, std::string_view expression, const Node& from);
 
 }  // namespace plait
