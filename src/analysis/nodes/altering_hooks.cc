@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/nodes/property_places.h"
 #include "engine/sql_text.h"
 
 namespace plait {
@@ -36,7 +37,7 @@ bool alters_columns(std::string_view written) {
 }  // namespace
 
 AlteringHooks::AlteringHooks(const Manifest& manifest)
-    : macros_(manifest.macros), altering_(macros_.all.size()) {
+    : manifest_(manifest), macros_(manifest.macros), altering_(macros_.all.size()) {
   if (std::ranges::none_of(manifest.nodes,
                            [](const Node& node) { return node.config["post-hook"].truthy(); }))
     return;
@@ -62,6 +63,13 @@ bool AlteringHooks::may_alter(const Node& node) const {
 bool AlteringHooks::may_alter(const Node& node, std::string_view hook) const {
   const auto is_called = [&](MacroId id) { return altering_[id] && contains(hook, macros_.all[id].name); };
   return alters_columns(hook) || std::ranges::any_of(node.macros, is_called);
+}
+
+bool AlteringHooks::mention(std::string_view word) const {
+  const auto has_it = [&](std::string_view text) { return find_word(to_lower(text), word) != std::string::npos; };
+  const auto in_macro = [&](const MacroNode& macro) { return altering_[macro.id] && has_it(macro.code.text()); };
+  const auto in_hook = [&](const Node& node) { return may_alter(node) && has_it(node.config["post-hook"].repr()); };
+  return std::ranges::any_of(macros_.all, in_macro) || std::ranges::any_of(manifest_.nodes, in_hook);
 }
 
 }  // namespace plait

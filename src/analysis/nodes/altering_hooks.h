@@ -12,8 +12,10 @@ class AlteringHooks {
 
   bool may_alter(const Node& node) const;
   bool may_alter(const Node& node, std::string_view hook) const;
+  bool mention(std::string_view word) const;  // Whether one that may alter has this word, in lower case.
 
  private:
+  const Manifest& manifest_;
   const MacroIndex& macros_;
   std::vector<bool> altering_;  // By MacroId.
 };

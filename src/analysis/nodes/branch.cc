@@ -1,9 +1,8 @@
 #include "analysis/nodes/branch.h"
 
 #include <algorithm>
-#include <cctype>
 
-#include "sql/syntax/lexer.h"
+#include "analysis/nodes/doubt.h"
 
 namespace plait {
 namespace {
@@ -30,47 +29,6 @@ bool runs_as_a_query(const Node& node) {
   static const Strings kKnown = {"view",     "table", "incremental", "ephemeral",     "materialized_view",
                                  "snapshot", "test",  "external",    "dynamic_table", "streaming_table"};
   return node.type != ResourceType::kAnalysis && includes(kKnown, node.materialized());
-}
-
-std::string letters_and_digits(std::string_view text) {
-  std::string kept = to_lower(text);
-  std::erase_if(kept, [](unsigned char c) { return std::isalnum(c) == 0; });
-  return kept;
-}
-
-// Empty for a token that is no name.
-std::string name_in(std::string_view sql, const sql::Token& token) {
-  const bool is_name = token.kind == sql::TokenKind::kWord || token.kind == sql::TokenKind::kQuotedName;
-  return is_name ? letters_and_digits(sql.substr(token.begin, token.end - token.begin)) : "";
-}
-
-bool names_resemble_data(const Rendering& rendering, const sql::Dialect& dialect) {
-  if (rendering.record.words.empty()) return false;
-  std::string names;
-  for (const sql::Token& token : sql::tokenize(rendering.sql, dialect)) {
-    if (rendering.is_generated({token.begin, token.end})) append(names, name_in(rendering.sql, token), ' ');
-  }
-  return std::ranges::any_of(rendering.record.words, [&](const std::string& word) {
-    const std::string part = letters_and_digits(word);
-    return !part.empty() && contains(names, part);
-  });
-}
-
-// As in a pivot, where other data would give other columns. A trial with made-up data must change no column
-// of the result, and define no name on the way.
-bool has_names_from_data(Scope& scope, Tables& tables, const Rendering& rendering,
-                         const sql::Analysis& query) {
-  if (!rendering.record.got_no_rows && !names_resemble_data(rendering, scope.dialect)) return false;
-  const Rendering trial = render_with_other_data(scope, tables);
-  if (trial.error) return true;
-  const sql::Analysis other = tables.bind(trial.sql);
-  const auto name = &sql::OutputColumn::name;
-  if (!other.parsed || !std::ranges::equal(query.columns, other.columns, {}, name, name)) return true;
-  return std::ranges::any_of(sql::tokenize(trial.sql, scope.dialect), [&](const sql::Token& token) {
-    const auto is_at_it = [&](const sql::Problem& problem) { return problem.span.begin == token.begin; };
-    return contains(name_in(trial.sql, token), kMadeUpValue) &&
-           std::ranges::none_of(other.problems, is_at_it);
-  });
 }
 
 std::string excerpt_around(std::string_view sql, size_t offset) {
@@ -117,12 +75,12 @@ void add_repeated_names(sql::Analysis& query) {
 
 // Problems that go away if doubtful tables have more columns become warnings. Returns whether the query
 // would then have more columns too.
-bool allow_for_doubt(Tables& tables, std::string_view sql, sql::Analysis& query) {
-  const sql::Analysis lenient = tables.bind(sql, true);
+bool allow_for_doubt(const Scope& scope, Tables& tables, const Rendering& rendering, sql::Analysis& query) {
+  const sql::Analysis lenient = tables.bind(rendering.sql, true);
   bool doubted = false;
   for (sql::Problem& problem : query.problems) {
     const auto is_same = [&](const sql::Problem& other) { return other.span.begin == problem.span.begin; };
-    if (std::ranges::any_of(lenient.problems, is_same)) continue;
+    if (std::ranges::any_of(lenient.problems, is_same) || is_beyond_doubt(scope, tables, rendering, problem)) continue;
     problem.severity = Severity::kWarning;
     doubted = true;
   }
@@ -204,12 +162,13 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   sql::Analysis query = tables.bind(rendering.sql);
   const bool is_query = runs_as_a_query(node);
   const bool is_blank = query.columns.empty() && query.tables.empty();
-  if ((!query.parsed || is_blank) && (record.guessed || record.got_no_rows || record.got_null || record.saw_a_part))
+  const bool lacks_data = record.guessed || record.got_no_rows || record.got_null || record.saw_a_part;
+  if ((!query.parsed || is_blank) && lacks_data && !is_broken_with_any_data(scope, tables, rendering, query))
     return needs_warehouse(node);
   if (!query.parsed && !is_query) return not_analyzed(node, Outcome::kOpaque, "its text is not a query");
   const bool had_errors = query.has_errors();
-  const bool from_data = has_names_from_data(scope, tables, rendering, query);
-  const bool passes_doubt = tables.read_doubtful() && allow_for_doubt(tables, rendering.sql, query);
+  const NamesFromData from_data = find_names_from_data(scope, tables, rendering, query);
+  const bool passes_doubt = tables.read_doubtful() && allow_for_doubt(scope, tables, rendering, query);
   add_slips(query);
   if (!had_errors && node.is_refable() && !node.is_ephemeral()) add_repeated_names(query);
 
@@ -217,18 +176,17 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   NodeAnalysis& analysis = branch.analysis;
   if (query.parsed) {
     analysis = {.outcome = Outcome::kAnalyzed,
-                .may_have_more = passes_doubt || from_data || record.saw_a_part || record.guessed || !is_query};
+                .may_have_more = passes_doubt || from_data.in_result || record.saw_a_part || record.guessed || !is_query};
     keep_result(query, node, analysis);
     // So that one mistake is not reported again by everything downstream.
     if (had_errors || !rendering.is_wrapped || query.columns.empty()) analysis.schema.open = true;
   }
-  const bool is_lenient =
-      record.guessed || !is_query || (query.has_errors() && !is_ever_sent(scope.manifest, node));
+  const bool may_never_run = !is_query || (query.has_errors() && !is_ever_sent(scope.manifest, node));
   for (sql::Problem& problem : query.problems) {
-    if (is_lenient || (record.got_null && rendering.is_generated(problem.span)) ||
-        (from_data && problem.code == "unknown-column")) {
+    const bool is_doubted = record.guessed || (record.got_null && rendering.is_generated(problem.span)) ||
+                            ((from_data.inside || record.saw_a_part) && problem.code == "unknown-column");
+    if (may_never_run || (is_doubted && !is_beyond_doubt(scope, tables, rendering, problem)))
       problem.severity = Severity::kWarning;
-    }
     analysis.diagnostics.push_back(diagnostic_of(problem, rendering, node));
   }
   if (node.config["contract"]["enforced"].truthy()) {

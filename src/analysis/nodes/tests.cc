@@ -4,6 +4,7 @@
 
 #include "analysis/nodes/rendering.h"
 #include "context/reference_finder.h"
+#include "engine/sql_text.h"
 
 namespace plait {
 namespace {
@@ -113,7 +114,9 @@ NodeAnalysis analyze_generic_test(Scope& scope, const Node& test) {
     analysis.diagnostics.push_back(placed(*rendering.error, "template", name, scope.places.generic_test(test, "")));
     return analysis;
   }
-  if (test.materialized() != "test") return analysis;
+  // A package may do its work while it renders, and give its own materialization something else than a query.
+  const std::string start = leading_words(rendering.sql, 1);
+  if (test.materialized() != "test" || (start != "select " && start != "with ")) return analysis;
   const std::string column = test.details["column_name"].string_or();
   for (const sql::Problem& problem : tables.bind(rendering.sql, true).problems) {
     if (problem.severity != Severity::kError) continue;
