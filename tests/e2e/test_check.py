@@ -176,15 +176,16 @@ def test_a_documented_column_that_the_model_lacks_is_a_warning(project):
               - name: state
                 data_tests: [not_null]"""
     project.write(ORDERS | {"models/orders.yml": properties})
-    assert findings(project) == ["warning documented-column models/orders.yml:5"]
-    assert findings(project, "--warn-error") == ["error documented-column models/orders.yml:5"]
+    places = ["documented-column models/orders.yml:5", "documented-column models/orders.yml:6"]
+    assert findings(project) == [f"warning {place}" for place in places]
+    assert findings(project, "--warn-error") == [f"error {place}" for place in places]
     assert findings(project, "--warn-error-options '{silence: [documented-column]}'") == []
 
 
 @on_both
 def test_a_model_that_needs_data_is_open_until_there_is_some(project):
     project.write(ORDERS | {"models/a.sql": PIVOT, "models/b.sql": "select paid from {{ref('a')}}"})
-    report = check(project)
+    report = check(project, "--no-introspect")
     assert report["diagnostics"] == []
     assert (report["models"], report["analyzed"], report["need_warehouse"]) == (3, 2, 1)
     project.run("build")
@@ -192,6 +193,19 @@ def test_a_model_that_needs_data_is_open_until_there_is_some(project):
     # The next build may well find this status.
     project.write({"models/b.sql": "select returned from {{ ref('a') }}"})
     assert findings(project) == ["warning unknown-column models/b.sql:1"]
+
+
+@pytest.mark.parametrize(
+    ("item", "severity"),
+    [("totals", "error"), ("order_idd", "error"), ("abs(total, 2)", "error"), ("unpaid", "warning")],
+)
+def test_data_excuses_only_what_it_could_explain(project, item, severity):
+    pivot = PIVOT.replace("count(*) as total", "count(*) as n, max(order_id) as order_id")
+    reader = """
+        {% set columns = adapter.get_columns_in_relation(ref('a')) %}
+        select ITEM as x from (select *, n as total from {{ ref('a') }})"""
+    project.write(ORDERS | {"models/a.sql": pivot, "models/b.sql": reader.replace("ITEM", item)})
+    assert [each.split()[::2] for each in findings(project)] == [[severity, "models/b.sql:2"]]
 
 
 def test_a_result_without_rows_hides_only_what_rows_might_add(project):

@@ -49,7 +49,7 @@ def _renamed(sql: str) -> Iterator[Mistake]:
 
 
 def _dropped(sql: str) -> Iterator[Mistake]:
-    for pattern in (ITEM, r"^[ \t]*[\w.]+ as ([a-z_]\w*)[ \t]*,[ \t]*$"):
+    for pattern in (ITEM, r"^[ \t]*(?!end\b)[\w.]+ as ([a-z_]\w*)[ \t]*,[ \t]*$"):
         for match in _find(pattern, sql):
             yield Mistake("dropped column", match.start(), match.end(), "", match[1])
 

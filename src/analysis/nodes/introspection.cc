@@ -179,16 +179,20 @@ std::optional<sql::TableSchema> Introspection::columns_of_query(std::string_view
 
 Executed Introspection::rows_of(std::string_view sql) {
   const NodeId asker = tables_.node().id;
+  std::optional<Executed> plain;
   try {
-    return scope_.reader.query(sql, asker);
+    plain = scope_.reader.query(sql, asker);
+    // The catalog does not fail for what is not built: it leaves that out.
+    if (!contains(to_lower(sql), "information_schema")) return *plain;
   } catch (const Error&) {
     throw_if_interrupted();
-    const std::optional<StandIns::Query> query =
-        scope_.reader.is_unreachable() ? std::nullopt : scope_.stand_ins.rewrite(sql, tables_);
-    if (!query) throw;
-    record_.saw_a_part = record_.saw_a_part || query->is_partial;
-    return scope_.reader.query(query->sql, asker);
   }
+  const std::optional<StandIns::Query> query =
+      scope_.reader.is_unreachable() ? std::nullopt : scope_.stand_ins.rewrite(sql, tables_);
+  if (!query && !plain) give_up(result_of(sql));
+  if (!query) return *plain;
+  record_.saw_a_part = record_.saw_a_part || query->is_partial;
+  return scope_.reader.query(query->sql, asker);
 }
 
 void Introspection::note_data(const Table& rows) {

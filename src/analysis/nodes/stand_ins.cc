@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adapter/relation.h"
+#include "analysis/nodes/column_objects.h"
 #include "analysis/nodes/rendering.h"
 #include "base/interrupt.h"
 #include "context/node_context.h"
@@ -56,6 +57,10 @@ std::optional<StandIns::Query> seed_rows(const Scope& scope, const Node& seed,
                          count < table.row_count()};
 }
 
+[[noreturn]] void refuse(const Node& table) {
+  throw Error(ErrorKind::kRuntime, cat("Nothing can stand in for ", table.name, '.'));
+}
+
 std::string_view only_statement(std::string_view sql) {
   const std::vector<std::string_view> statements = split_statements(sql);
   return statements.size() == 1 ? statements.front() : sql;
@@ -69,7 +74,7 @@ class StandIns::Writer {
 
   std::optional<Query> write(std::string_view sql) {
     const std::string body = with_new_names(only_statement(sql), asker_.node(), false);
-    if (failed_ || ctes_.empty()) return std::nullopt;
+    if (ctes_.empty()) return std::nullopt;
     return Query{cat("with ", join(ctes_, ",\n"), "\nselect * from (\n", body, "\n) as question"), is_partial_};
   }
 
@@ -87,7 +92,11 @@ class StandIns::Writer {
       Strings name;
       for (const sql::NodeId part : tree.children(path)) name.emplace_back(tree.text(part));
       const Node* table = scope_.relations.find_table(name, reader);
-      const std::string replacement = table != nullptr ? source_of(*table, samples) : "";
+      const bool is_catalog =
+          name.size() > 1 && equals_ignoring_case(without_quotes(name[name.size() - 2]), "information_schema");
+      const std::string replacement = is_catalog         ? catalog_view(to_lower(without_quotes(name.back())))
+                                      : table != nullptr ? source_of(*table, samples)
+                                                         : "";
       if (replacement.empty() || begin < copied) continue;
       append(result, text.substr(copied, begin - copied), replacement);
       if (tree.child(id, sql::NodeKind::kAlias) == sql::kNoNode) append(result, " as ", name.back());
@@ -100,7 +109,7 @@ class StandIns::Writer {
   std::string source_of(const Node& named, bool samples) {
     const Node& table = scope_.manifest.nodes[scope_.order.builder_of(named.id).value_or(named.id)];
     const std::string name = cat("plait_stand_in_", table.id);
-    if (failed_ || written_.contains(table.id)) return name;
+    if (written_.contains(table.id)) return name;
     const Value relation = relation_of(scope_.services, table);
     const bool is_file = table.type == ResourceType::kSource && relation_data(relation).external;
     std::optional<Query> query;
@@ -111,12 +120,47 @@ class StandIns::Writer {
       query = owner_.query_of(table, *analysis);
       if (query && table.type != ResourceType::kSeed) query->sql = with_new_names(query->sql, table, true);
     }
-    failed_ = failed_ || !query || written_.size() >= kMostStandIns;
-    if (failed_) return name;
+    if (!query || written_.size() >= kMostStandIns) refuse(table);
     is_partial_ = is_partial_ || query->is_partial;
     written_.insert(table.id);
     ctes_.push_back(cat(name, " as (\n", query->sql, "\n)"));
     return name;
+  }
+
+  // The view with rows for the asker's parents too, in the few columns that every engine fills alike.
+  std::string catalog_view(const std::string& view) {
+    if (view != "tables" && view != "columns") return {};
+    Strings rows;
+    for (const NodeId id : asker_.node().parents) {
+      const Node& table = scope_.manifest.nodes[scope_.order.builder_of(id).value_or(id)];
+      if (table.is_refable() && !table.is_ephemeral() && !owner_.is_in_warehouse(table))
+        add_catalog_rows(rows, table, view == "columns" ? asker_.analysis_of(table) : nullptr);
+    }
+    if (rows.empty()) return {};
+    const std::string name = cat("plait_catalog_", ctes_.size());
+    ctes_.push_back(cat(name, " as (select table_catalog::text as table_catalog, table_schema::text as table_schema, ",
+                        "table_name::text as table_name, ",
+                        view == "tables" ? "table_type::text as table_type"
+                                         : "column_name::text as column_name, ordinal_position::int as ordinal_position, "
+                                           "data_type::text as data_type, is_nullable::text as is_nullable",
+                        " from information_schema.", view, " union all values ", join(rows, ", "), ')'));
+    return name;
+  }
+
+  // One for the table, or with its analysis one for each column.
+  void add_catalog_rows(Strings& rows, const Node& table, const NodeAnalysis* analysis) const {
+    const std::string start = cat('(', quote_string(table.database.value_or("")), ", ", quote_string(table.schema),
+                                  ", ", quote_string(table.alias), ", ");
+    if (analysis == nullptr) return rows.push_back(start + (table.materialized() == "view" ? "'VIEW')" : "'BASE TABLE')"));
+    if (analysis->schema.open) refuse(table);
+    const bool has_sizes = habits_of(scope_.dialect).columns_name_whole_types;
+    size_t position = 0;
+    for (const sql::ColumnSchema& column : analysis->schema.columns) {
+      const auto type = scope_.dialect.catalog().spell(has_sizes ? column.type : column.type.without_size());
+      if (!type) refuse(table);
+      rows.push_back(cat(start, quote_string(column.name), ", ", ++position, ", ",
+                         quote_string(!has_sizes && column.type.is_nested() ? "ARRAY" : *type), ", 'YES')"));
+    }
   }
 
   StandIns& owner_;
@@ -125,7 +169,6 @@ class StandIns::Writer {
   Strings ctes_;
   std::set<NodeId> written_;
   bool is_partial_ = false;
-  bool failed_ = false;
 };
 
 std::optional<StandIns::Query> StandIns::rewrite(std::string_view sql, const Tables& asker) {

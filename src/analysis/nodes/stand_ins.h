@@ -11,7 +11,7 @@ struct Scope;
 class Tables;
 
 // Lets the warehouse answer a template's query about tables that are not built yet, and write nothing: each
-// becomes a CTE, of a seed's rows or of a model's SQL. For any thread.
+// becomes a CTE, of a seed's rows or of a model's SQL, and the information schema lists them. For any thread.
 class StandIns {
  public:
   struct Query {
@@ -21,7 +21,7 @@ class StandIns {
 
   explicit StandIns(Scope& scope) : scope_(scope) {}
 
-  // Nothing, if the query needs no stand-in or one cannot be written.
+  // Nothing, if the query needs no stand-in. Throws an Error if one cannot be written.
   std::optional<Query> rewrite(std::string_view sql, const Tables& asker);
   void forget_queries();
 
