@@ -3,7 +3,8 @@
 A row is COMMAND:PROJECT, or COMMAND:PROJECT:postgres to leave DuckDB. PROJECT is a number of models
 to generate, a folder, or for `seed` a number of rows. The command `steps` runs all that the
 project's compare.yml lists. In a `check` row, dbt-core runs `parse`, and dbt v2 `compile` with no
-analysis.
+analysis. A row sql:FOLDER times parsing and lineage beside polyglot-sql and sqlglot. The folder has
+a schema.sql for DuckDB, and a query in each other .sql file or on each line of queries.txt.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.generate import generate, generate_seed_project
+from bench.sql import sql_rows, sql_table
 from bench.table import PROGRAMS, markdown_table
 from bench.timing import Contender, Timing, median_timing
 from tools.compare.settings import read_settings
@@ -25,6 +27,7 @@ from tools.project_copy import REPOSITORY
 DEFAULT_ROWS = [
     *(f"{command}:{size}" for command in ("parse", "compile") for size in (100, 1000, 10000)),
     "check:10000",
+    "sql:tests/sql",
     "build:1000",
     "seed:1000000:postgres",
 ]
@@ -39,6 +42,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--runs", type=int, default=5, help="plait and dbt v2 get the median of so many")
     add("--plait", type=Path, default=REPOSITORY / ".venv/bin/plait")
     add("--dbt-v2", type=Path, default=build / "dbt-v2", help="its Python environment")
+    add("--sql-batch", type=Path, default=build / "release/sql_batch")
+    add("--sql-peers", type=Path, default=build / "sql-peers", help="their Python environment")
     add("--results", type=Path, default=build / "bench.json", help="written after each timing")
     add("--resume", action="store_true", help="keep the saved timings that this run does not redo")
     return parser.parse_args()
@@ -88,8 +93,13 @@ def main() -> None:
         for label, timings in saved.items()
     }
     arguments.results.parent.mkdir(parents=True, exist_ok=True)
+    of_sql = []
     for row in arguments.rows:
         command, name, *engine = row.split(":")
+        if command == "sql":
+            folder = Path(name) if Path(name).exists() else REPOSITORY / name
+            of_sql += sql_rows(folder, arguments.sql_batch, arguments.sql_peers)
+            continue
         if engine not in ([], ["postgres"]):
             sys.exit(f"{row}: the only other engine is postgres")
         with ExitStack() as stack:
@@ -104,7 +114,10 @@ def main() -> None:
                 print(f"{label}: {contender.name} {outcome}", file=sys.stderr)
                 rows.setdefault(label, {})[contender.name] = timing
                 arguments.results.write_text(json.dumps(rows, default=asdict, indent=1))
-    print(markdown_table(rows))
+    if rows:
+        print(markdown_table(rows))
+    if of_sql:
+        print(f"\n{sql_table(of_sql)}")
 
 
 if __name__ == "__main__":

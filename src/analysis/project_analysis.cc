@@ -17,7 +17,8 @@ void add_hook_problems(Scope& scope, std::vector<NodeId> owners) {
     if (node.type == ResourceType::kOperation) owners.push_back(node.id);
   }
   std::vector<std::vector<Diagnostic>> found(owners.size());
-  parallel_for(owners.size(), [&](size_t i) { found[i] = check_hooks(scope, scope.manifest.nodes[owners[i]]); });
+  parallel_for(owners.size(),
+               [&](size_t i) { found[i] = check_hooks(scope, scope.manifest.nodes[owners[i]]); });
   for (size_t i = 0; i < owners.size(); ++i) {
     NodeAnalysis& owner = scope.nodes[owners[i]];
     if (scope.manifest.nodes[owners[i]].type == ResourceType::kOperation) owner = {};

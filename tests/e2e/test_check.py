@@ -197,7 +197,12 @@ def test_a_model_that_needs_data_is_open_until_there_is_some(project):
 
 @pytest.mark.parametrize(
     ("item", "severity"),
-    [("totals", "error"), ("order_idd", "error"), ("abs(total, 2)", "error"), ("unpaid", "warning")],
+    [
+        ("totals", "error"),
+        ("order_idd", "error"),
+        ("abs(total, 2)", "error"),
+        ("unpaid", "warning"),
+    ],
 )
 def test_data_excuses_only_what_it_could_explain(project, item, severity):
     pivot = PIVOT.replace("count(*) as total", "count(*) as n, max(order_id) as order_id")

@@ -75,7 +75,10 @@ def test_a_mistake_in_a_test_is_placed_in_its_yaml(project, right, wrong, expect
         (["update {{ this }} set n = n + 1", "create index i on {{ this }} (n)", "analyze"], []),
         (["alter table {{ this }} add m int", "update {{ this }} set m = 1"], []),
         (["create table log as select 1 as z", "insert into log (z) select n from {{ this }}"], []),
-        (["analyze", "delete from {{ this }} where m > 1"], ["error unknown-column models/a.sql:3"]),
+        (
+            ["analyze", "delete from {{ this }} where m > 1"],
+            ["error unknown-column models/a.sql:3"],
+        ),
         (["update {{ this }} set n = where true"], ["error syntax models/a.sql:2"]),
     ],
 )

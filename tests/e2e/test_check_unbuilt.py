@@ -49,7 +49,9 @@ def test_a_source_without_rows_leaves_a_pivot_open(project):
     columns = [{"name": "id", "data_type": "int"}, {"name": "status", "data_type": "text"}]
     project.write(
         {
-            "models/s.yml": {"sources": [{"name": "s", "tables": [{"name": "t", "columns": columns}]}]},
+            "models/s.yml": {
+                "sources": [{"name": "s", "tables": [{"name": "t", "columns": columns}]}]
+            },
             "models/orders.sql": "select * from {{ source('s', 't') }}",
             "models/a.sql": asking("select status from REF", "1 as {{ row[0] }}"),
             "models/b.sql": "select paid from {{ ref('a') }}",

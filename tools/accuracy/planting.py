@@ -92,7 +92,9 @@ class Planting:
             outcome = "on another line" if own else "missed"
             line = line_at(self.files[key].read_text(), mistake.start)
             place = f"{self.files[key].name}:{line}"
-            self.notes.append(f"{outcome}: {mistake.kind} at {place}: {path.name}: {complaint} {own[:1]}")
+            self.notes.append(
+                f"{outcome}: {mistake.kind} at {place}: {path.name}: {complaint} {own[:1]}"
+            )
         self.counts.update(["rejected", outcome, f"rejected: {mistake.kind}"])
 
     def _try(self, chosen: dict[str, Mistake]) -> None:

@@ -66,9 +66,15 @@ bool AlteringHooks::may_alter(const Node& node, std::string_view hook) const {
 }
 
 bool AlteringHooks::mention(std::string_view word) const {
-  const auto has_it = [&](std::string_view text) { return find_word(to_lower(text), word) != std::string::npos; };
-  const auto in_macro = [&](const MacroNode& macro) { return altering_[macro.id] && has_it(macro.code.text()); };
-  const auto in_hook = [&](const Node& node) { return may_alter(node) && has_it(node.config["post-hook"].repr()); };
+  const auto has_it = [&](std::string_view text) {
+    return find_word(to_lower(text), word) != std::string::npos;
+  };
+  const auto in_macro = [&](const MacroNode& macro) {
+    return altering_[macro.id] && has_it(macro.code.text());
+  };
+  const auto in_hook = [&](const Node& node) {
+    return may_alter(node) && has_it(node.config["post-hook"].repr());
+  };
   return std::ranges::any_of(macros_.all, in_macro) || std::ranges::any_of(manifest_.nodes, in_hook);
 }
 

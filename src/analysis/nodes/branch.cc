@@ -80,7 +80,8 @@ bool allow_for_doubt(const Scope& scope, Tables& tables, const Rendering& render
   bool doubted = false;
   for (sql::Problem& problem : query.problems) {
     const auto is_same = [&](const sql::Problem& other) { return other.span.begin == problem.span.begin; };
-    if (std::ranges::any_of(lenient.problems, is_same) || is_beyond_doubt(scope, tables, rendering, problem)) continue;
+    if (std::ranges::any_of(lenient.problems, is_same) || is_beyond_doubt(scope, tables, rendering, problem))
+      continue;
     problem.severity = Severity::kWarning;
     doubted = true;
   }
@@ -177,7 +178,8 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   NodeAnalysis& analysis = branch.analysis;
   if (query.parsed) {
     analysis = {.outcome = Outcome::kAnalyzed,
-                .may_have_more = passes_doubt || from_data.in_result || record.saw_a_part || record.guessed || !is_query};
+                .may_have_more =
+                    passes_doubt || from_data.in_result || record.saw_a_part || record.guessed || !is_query};
     keep_result(query, node, analysis);
     // So that one mistake is not reported again by everything downstream.
     if (had_errors || !rendering.is_wrapped || query.columns.empty()) analysis.schema.open = true;

@@ -114,11 +114,10 @@ void check_documented(Scope& scope, const Node& node, NodeAnalysis& analysis) {
     const std::string written = entry.key.str();
     const std::string_view name = scope.dialect.kept_part(without_quotes(written));
     if (analysis.find_column(name) || analysis.find_column(name.substr(0, name.find('.')))) continue;
-    analysis.diagnostics.push_back(
-        make_warning("documented-column",
-                     cat('\'', name, "' is documented, but ", node.name, " has no such column.",
-                         analysis.suggest_column(name)),
-                     scope.places.column(node, written)));
+    analysis.diagnostics.push_back(make_warning("documented-column",
+                                                cat('\'', name, "' is documented, but ", node.name,
+                                                    " has no such column.", analysis.suggest_column(name)),
+                                                scope.places.column(node, written)));
   }
 }
 

@@ -18,7 +18,8 @@ bool is_text_format(const Node& model) {
 void adopt_guessed_types(Scope& scope, const Node& model, sql::TableSchema& schema) {
   for (sql::ColumnSchema& column : schema.columns) column.type = {};
   try {
-    const std::vector<DescribedTable> tables = scope.reader.describe_schema(model.database, model.schema, model.id);
+    const std::vector<DescribedTable> tables =
+        scope.reader.describe_schema(model.database, model.schema, model.id);
     const DescribedTable* built = find_described(tables, model.alias);
     if (built == nullptr) return;
     for (const sql::ColumnSchema& stored : schema_of(*built, scope.dialect).columns) {
@@ -36,7 +37,8 @@ void adopt_guessed_types(Scope& scope, const Node& model, sql::TableSchema& sche
 void adopt_file_types(Scope& scope, const Node& model, sql::TableSchema& schema) {
   if (is_text_format(model)) return adopt_guessed_types(scope, model, schema);
   for (sql::ColumnSchema& column : schema.columns) {
-    if (column.type.is(TypeKind::kInt128) || column.type.is(TypeKind::kUInt128)) column.type = TypeKind::kDouble;
+    if (column.type.is(TypeKind::kInt128) || column.type.is(TypeKind::kUInt128))
+      column.type = TypeKind::kDouble;
   }
 }
 

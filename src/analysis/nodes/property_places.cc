@@ -28,7 +28,9 @@ bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(
 
 // Extends `path` to the first key or text within `value` that has the word.
 bool descend_to_word(const Value& value, std::string_view word, List& path) {
-  const auto has_word = [&](const Value& text) { return find_word(text.string_or(), word) != std::string::npos; };
+  const auto has_word = [&](const Value& text) {
+    return find_word(text.string_or(), word) != std::string::npos;
+  };
   const auto enter = [&](const Value& step, const Value& inner) {
     path.push_back(step);
     if (has_word(step) || descend_to_word(inner, word, path)) return true;
@@ -50,7 +52,7 @@ struct TestFinder {
   std::vector<std::pair<List, Value>> found;
 
   bool is_the_test(const Value& entry) const {
-    const std::string name = entry["test_name"].is_string() ? entry["test_name"].str()
+    const std::string name = entry["test_name"].is_string()      ? entry["test_name"].str()
                              : entry.is_dict() && entry.truthy() ? entry.entries().begin()->key.str()
                                                                  : entry.string_or();
     return name.substr(name.find('.') + 1) == test.details["test_metadata"]["name"].str();
@@ -58,7 +60,8 @@ struct TestFinder {
 
   bool may_hold_it(std::string_view list, const Value& entry) const {
     const std::string name = entry["name"].string_or();
-    if (list == "columns") return without_quotes(name) == without_quotes(test.details["column_name"].string_or());
+    if (list == "columns")
+      return without_quotes(name) == without_quotes(test.details["column_name"].string_or());
     return list == "versions" ||
            contains(test.details["test_metadata"]["kwargs"]["model"].str(), cat(", '", name, "')"));
   }
@@ -82,7 +85,8 @@ struct TestFinder {
 }  // namespace
 
 size_t find_word(std::string_view text, std::string_view word) {
-  for (size_t at = text.find(word); !word.empty() && at != std::string_view::npos; at = text.find(word, at + 1)) {
+  for (size_t at = text.find(word); !word.empty() && at != std::string_view::npos;
+       at = text.find(word, at + 1)) {
     const size_t end = at + word.size();
     if ((at == 0 || !is_word_character(text[at - 1])) &&
         (end == text.size() || !is_word_character(text[end]))) {
@@ -171,7 +175,8 @@ Location PropertyPlaces::hook(const Node& node, const Location& in_hook) {
   for (const SourceRef& file : {has_own_file ? node.code.file : nullptr, file_at(node.patch_path).source,
                                 project.file, configuration_.root().file}) {
     const size_t at = file && start != std::string::npos ? file->text.find(line) : std::string::npos;
-    if (at != std::string::npos) return {file, static_cast<uint32_t>(at + in_hook.offset - start), in_hook.length};
+    if (at != std::string::npos)
+      return {file, static_cast<uint32_t>(at + in_hook.offset - start), in_hook.length};
   }
   return whole;
 }

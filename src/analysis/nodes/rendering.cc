@@ -158,7 +158,8 @@ Rendering render_node(Scope& scope, Tables& tables) {
 Rendering render_hook(Scope& scope, Tables& tables, const SourceSlice& hook) {
   OfflineContext context(scope, tables);
   context.introspection.leave_warehouse_alone();
-  context->set("graph", Value());  // A hook that searches it, once for each model, would take longer than all else.
+  context->set("graph",
+               Value());  // A hook that searches it, once for each model, would take longer than all else.
   return render_text(context, tables.node(), hook);
 }
 

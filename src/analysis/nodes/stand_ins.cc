@@ -49,12 +49,17 @@ std::optional<StandIns::Query> seed_rows(const Scope& scope, const Node& seed,
   for (size_t row = 0; row < count; ++row) {
     for (size_t column = 0; column < names.size(); ++column) {
       const Value cell = table.cell(row, column);
-      append(rows, column > 0 ? "," : row > 0 ? ",(" : "(", cell.is_none() ? "null" : quote_string(cell.str()));
+      append(rows,
+             column > 0 ? ","
+             : row > 0  ? ",("
+                        : "(",
+             cell.is_none() ? "null" : quote_string(cell.str()));
     }
     rows += ')';
   }
-  return StandIns::Query{cat("select ", *items, " from (values ", rows, ") as seed (", join(names, ", "), ')'),
-                         count < table.row_count()};
+  return StandIns::Query{
+      cat("select ", *items, " from (values ", rows, ") as seed (", join(names, ", "), ')'),
+      count < table.row_count()};
 }
 
 [[noreturn]] void refuse(const Node& table) {
@@ -75,7 +80,8 @@ class StandIns::Writer {
   std::optional<Query> write(std::string_view sql) {
     const std::string body = with_new_names(only_statement(sql), asker_.node(), false);
     if (ctes_.empty()) return std::nullopt;
-    return Query{cat("with ", join(ctes_, ",\n"), "\nselect * from (\n", body, "\n) as question"), is_partial_};
+    return Query{cat("with ", join(ctes_, ",\n"), "\nselect * from (\n", body, "\n) as question"),
+                 is_partial_};
   }
 
  private:
@@ -92,8 +98,8 @@ class StandIns::Writer {
       Strings name;
       for (const sql::NodeId part : tree.children(path)) name.emplace_back(tree.text(part));
       const Node* table = scope_.relations.find_table(name, reader);
-      const bool is_catalog =
-          name.size() > 1 && equals_ignoring_case(without_quotes(name[name.size() - 2]), "information_schema");
+      const bool is_catalog = name.size() > 1 && equals_ignoring_case(without_quotes(name[name.size() - 2]),
+                                                                      "information_schema");
       const std::string replacement = is_catalog         ? catalog_view(to_lower(without_quotes(name.back())))
                                       : table != nullptr ? source_of(*table, samples)
                                                          : "";
@@ -115,7 +121,8 @@ class StandIns::Writer {
     std::optional<Query> query;
     if (is_file || owner_.is_in_warehouse(table)) {
       if (!samples && !is_file) return {};
-      query = {cat("select * from ", relation.str(), samples ? cat(" limit ", kMostSampledRows) : ""), samples};
+      query = {cat("select * from ", relation.str(), samples ? cat(" limit ", kMostSampledRows) : ""),
+               samples};
     } else if (const NodeAnalysis* analysis = asker_.analysis_of(table)) {
       query = owner_.query_of(table, *analysis);
       if (query && table.type != ResourceType::kSeed) query->sql = with_new_names(query->sql, table, true);
@@ -138,20 +145,22 @@ class StandIns::Writer {
     }
     if (rows.empty()) return {};
     const std::string name = cat("plait_catalog_", ctes_.size());
-    ctes_.push_back(cat(name, " as (select table_catalog::text as table_catalog, table_schema::text as table_schema, ",
-                        "table_name::text as table_name, ",
-                        view == "tables" ? "table_type::text as table_type"
-                                         : "column_name::text as column_name, ordinal_position::int as ordinal_position, "
-                                           "data_type::text as data_type, is_nullable::text as is_nullable",
-                        " from information_schema.", view, " union all values ", join(rows, ", "), ')'));
+    ctes_.push_back(
+        cat(name, " as (select table_catalog::text as table_catalog, table_schema::text as table_schema, ",
+            "table_name::text as table_name, ",
+            view == "tables" ? "table_type::text as table_type"
+                             : "column_name::text as column_name, ordinal_position::int as ordinal_position, "
+                               "data_type::text as data_type, is_nullable::text as is_nullable",
+            " from information_schema.", view, " union all values ", join(rows, ", "), ')'));
     return name;
   }
 
   // One for the table, or with its analysis one for each column.
   void add_catalog_rows(Strings& rows, const Node& table, const NodeAnalysis* analysis) const {
-    const std::string start = cat('(', quote_string(table.database.value_or("")), ", ", quote_string(table.schema),
-                                  ", ", quote_string(table.alias), ", ");
-    if (analysis == nullptr) return rows.push_back(start + (table.materialized() == "view" ? "'VIEW')" : "'BASE TABLE')"));
+    const std::string start = cat('(', quote_string(table.database.value_or("")), ", ",
+                                  quote_string(table.schema), ", ", quote_string(table.alias), ", ");
+    if (analysis == nullptr)
+      return rows.push_back(start + (table.materialized() == "view" ? "'VIEW')" : "'BASE TABLE')"));
     if (analysis->schema.open) refuse(table);
     const bool has_sizes = habits_of(scope_.dialect).columns_name_whole_types;
     size_t position = 0;
@@ -184,7 +193,8 @@ bool StandIns::is_in_warehouse(const Node& table) {
   const std::string name = to_lower(without_quotes(table.alias));
   {
     const std::lock_guard lock(mutex_);
-    if (const auto found = schemas_.find(schema); found != schemas_.end()) return found->second.contains(name);
+    if (const auto found = schemas_.find(schema); found != schemas_.end())
+      return found->second.contains(name);
   }
   StringSet names;
   try {

@@ -37,7 +37,8 @@ Diagnostic placed(Diagnostic diagnostic, std::string_view code, std::string_view
 
 class FixtureChecker {
  public:
-  FixtureChecker(Scope& scope, const Node& test) : scope_(scope), test_(test), tables_(scope, test, nullptr) {}
+  FixtureChecker(Scope& scope, const Node& test)
+      : scope_(scope), test_(test), tables_(scope, test, nullptr) {}
 
   std::vector<Diagnostic> check() {
     const Node& model = scope_.manifest.nodes[test_.parents.front()];
@@ -83,15 +84,16 @@ class FixtureChecker {
       }
     }
     for (const std::string& name : missing) {
-      report("unknown-column",
-             cat(table->name, " has no column '", name, "'.", known->suggest_column(name)), path, name);
+      report("unknown-column", cat(table->name, " has no column '", name, "'.", known->suggest_column(name)),
+             path, name);
     }
   }
 
   void check_query(const std::string& text, const List& path) {
     if (contains(text, "{{") || contains(text, "{%") || contains(text, "{#")) return;
     for (const sql::Problem& problem : tables_.bind(text, true).problems) {
-      if (problem.severity == Severity::kError) report(problem.code, problem.message, path, text_at(text, problem.span));
+      if (problem.severity == Severity::kError)
+        report(problem.code, problem.message, path, text_at(text, problem.span));
     }
   }
 
@@ -111,7 +113,8 @@ NodeAnalysis analyze_generic_test(Scope& scope, const Node& test) {
   if (rendering.record.guessed || !rendering.record.unanswered.empty()) return analysis;
   const std::string name = test.details["test_metadata"]["name"].str();
   if (rendering.error) {
-    analysis.diagnostics.push_back(placed(*rendering.error, "template", name, scope.places.generic_test(test, "")));
+    analysis.diagnostics.push_back(
+        placed(*rendering.error, "template", name, scope.places.generic_test(test, "")));
     return analysis;
   }
   // A package may do its work while it renders, and give its own materialization something else than a query.
@@ -123,9 +126,9 @@ NodeAnalysis analyze_generic_test(Scope& scope, const Node& test) {
     const std::string_view word = without_quotes(text_at(rendering.sql, problem.span));
     const bool is_documented =
         problem.code == "unknown-column" && equals_ignoring_case(word, without_quotes(column));
-    analysis.diagnostics.push_back(
-        placed({.severity = is_documented ? Severity::kWarning : Severity::kError, .message = problem.message},
-               is_documented ? "documented-column" : problem.code, name, scope.places.generic_test(test, word)));
+    analysis.diagnostics.push_back(placed(
+        {.severity = is_documented ? Severity::kWarning : Severity::kError, .message = problem.message},
+        is_documented ? "documented-column" : problem.code, name, scope.places.generic_test(test, word)));
     break;  // A macro repeats its arguments, and so their mistakes.
   }
   return analysis;

@@ -25,7 +25,9 @@ int fit(const Manifest& manifest, const Node& node, std::string_view name) {
 }  // namespace
 
 AnalysisOptions analysis_options(CommandCall& call) {
-  return {.may_connect = !call.flags().off("introspect"), .listener = &call.reporter(), .checks_hooks = call.arguments().which != "describe" && call.arguments().which != "lineage"};
+  return {.may_connect = !call.flags().off("introspect"),
+          .listener = &call.reporter(),
+          .checks_hooks = call.arguments().which != "describe" && call.arguments().which != "lineage"};
 }
 
 ProjectAnalysis analyze_nodes(CommandCall& call, const Snapshot& snapshot, const std::vector<NodeId>& nodes) {
