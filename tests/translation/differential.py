@@ -86,7 +86,9 @@ def judge(expected, got, mark):
 def wrong_types(reply, answer, dialect):
     def plain(name):
         name = re.sub(
-            r"interval (year|month|day|hour|minute|second)( to \w+)?", "interval", name.lower()
+            r"interval (year|month|day|hour|minute|second)( to \w+)?",
+            "interval",
+            name.lower().replace("`", "").replace(", ", ","),
         )
         # PostgreSQL's protocol gives no sizes, and plait does not follow a string's length.
         return re.sub(r"\([\d,]+\)" if dialect == "postgres" else r"(?<=char)\(\d+\)", "", name)

@@ -102,6 +102,7 @@ constexpr std::pair<Feature, int> kWhoHasWhat[] = {
     {kCommaBindsLoosely, kDuckDb | kPostgres | kRedshift},
     {kGroupsThroughCasts, kPostgres | kSnowflake | kBigQuery | kSpark | kTrino | kRedshift},
     {kNumberedFields, kSpark},
+    {kStringsAreWideNumbers, kSpark},
     {kPlainPivotNames, kSpark},
     {kEngineCatalog, kDuckDb | kPostgres},
     {kListedSignatures, kBigQuery},

@@ -103,8 +103,9 @@ enum class Feature : uint8_t {
   kEngineCatalog,  // The catalog was read from the engine, so a call that fits no overload is an error.
   // The catalog has each documented form with its types, and only the documented coercions apply.
   kListedSignatures,
-  kStrictTypes,    // Unrelated types neither compare nor combine.
-  kStringsCoerce,  // A string is converted to whatever is needed.
+  kStrictTypes,            // Unrelated types neither compare nor combine.
+  kStringsCoerce,          // A string is converted to whatever is needed.
+  kStringsAreWideNumbers,  // Beside a number, one is a BIGINT or a DOUBLE.
   kUntypedLiterals,
   kIntegerLiteralsShrink,
   kIntegersAreDecimals,

@@ -245,10 +245,8 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
                takes_date_part(*function, into.size(), count)) {
       into.push_back({text_type_, Literal::kString, 0, tree_.text(argument)});
     } else if (syntax.is(kLambda)) {
-      const bool folds = name == "reduce"_w || name == "list_reduce"_w || name == "array_reduce"_w;
-      const Type input = into.empty() || folds ? Type() : into[0].type;
-      into.push_back({lambda_type(syntax.first, tree_.second(argument),
-                                  name == "with"_w ? Type::array(input) : input, scope)});
+      const Type input = lambda_input(name, into, tree_.count(syntax.first), dialect_);
+      into.push_back({lambda_type(syntax.first, tree_.second(argument), input, scope)});
       facts(argument).role = Role::kUncertain;
     } else if (form.as_table && has(Feature::kTableFunctionOptions) && syntax.is(kComparison) &&
                tree_[syntax.first].is(kColumn)) {

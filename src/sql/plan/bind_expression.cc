@@ -102,7 +102,7 @@ Operand Binder::compute(NodeId node, Scope& scope) {
                   : TypeKind::kVariant};
     case kInterval:
       bind_within(node, scope);
-      return {TypeKind::kInterval};
+      return {interval_literal_type(tree_, node, dialect_)};
     case kQuantified: {
       const Type type = expression(syntax.first, scope).type;
       if (tree_[syntax.first].is(kSubquery)) return {type};
@@ -324,13 +324,15 @@ Type Binder::subscript_type(NodeId node, Scope& scope) {
   return apply_rule("extract"_w, values, dialect_).value_or(Type());
 }
 
-// The type of a lambda's body. `input` is the array or map that the function goes through.
+// The type of a lambda's body. lambda_input() says what `input` is.
 Type Binder::lambda_type(NodeId names, NodeId body, Type input, Scope& scope) {
   const size_t outer = locals_.size();
   const size_t count = tree_.count(names);
   for (const NodeId name : tree_.children(names)) {
     const bool is_first = locals_.size() == outer;
     Type type;
+    const size_t place = locals_.size() - outer;
+    if (input.is(TypeKind::kStruct) && place < input.fields().size()) type = input.fields()[place].type;
     if (input.is(TypeKind::kMap) && count == 2) type = is_first ? input.key() : input.element();
     if (input.is(TypeKind::kArray) && count == 1) type = input.element();
     if (input.is(TypeKind::kArray) && count == 2 && has(Feature::kIndexedLambdas))

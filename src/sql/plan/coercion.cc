@@ -94,7 +94,11 @@ Type common_by_place(const Operand& left, const Operand& right, const Dialect& d
 }
 
 // Where a string meets something else, and the dialect converts the string.
-Type coerced_string(Type other) { return other.is_number() || other.is_nested() ? Type() : other; }
+Type coerced_string(Type other, const Dialect& dialect) {
+  if (other.is_number() && dialect.has(Feature::kStringsAreWideNumbers))
+    return other.is_integer() ? kInt64 : kDouble;
+  return other.is_number() || other.is_nested() ? Type() : other;
+}
 
 std::optional<Type> common_pair(const Operand& left, const Operand& right, const Dialect& dialect) {
   const Type a = left.type;
@@ -113,13 +117,14 @@ std::optional<Type> common_pair(const Operand& left, const Operand& right, const
   }
   if (a.is_datetime() && b.is_datetime()) return common_datetime(a, b, dialect);
   if (is_elusive(a, dialect) || is_elusive(b, dialect)) return Type();
+  if (a.is(kInterval) && b.is(kInterval)) return common_interval(a, b);
   if (a.kind == b.kind) return a.is_nested() ? common_nested(a, b, dialect) : Type(a.kind);
   if (dialect.has(Feature::kBooleansAreNumbers) && (a.is(kBoolean) || b.is(kBoolean)) &&
       (a.is_number() || b.is_number())) {
     return a.is_integer() ? a : b.is_integer() ? b : Type();
   }
   if (dialect.has(Feature::kStringsCoerce) && (a.is_string() || b.is_string())) {
-    return coerced_string(a.is_string() ? b : a);
+    return coerced_string(a.is_string() ? b : a, dialect);
   }
   const auto is_time = [](Type type) { return type.kind >= kTime && type.kind <= kInterval; };
   // A catalog from documentation says text for many functions that also give bytes.

@@ -102,9 +102,19 @@ Type decimal_function_type(Key rule, Operands arguments, const Dialect& dialect)
       }
       return {kDecimal, std::min(type.size + 18, kMostDigits),
               std::max<int>(type.scale, std::min(type.scale + 6, 12))};
+    case "ceiling"_w:
+      return {kDecimal, type.size - type.scale + (type.scale > 0 ? 1 : 0)};
+    case "truncated"_w:
+      return {kDecimal, std::max(type.size - type.scale, 1)};
+    case "carried"_w:
+      return {kDecimal, std::min(type.size + 1, kMostDigits), type.scale};
     default:
-      if (arguments.size() > 1 && (arguments[1].literal != Literal::kInteger || arguments[1].number < 0))
-        return {};
+      if (arguments.size() > 1 && arguments[1].literal != Literal::kInteger) return {};
+      if (arguments.size() > 1 && arguments[1].number < 0) {
+        const int64_t whole = std::max<int64_t>(type.size - type.scale, -arguments[1].number);
+        if (rules != DecimalRules::kPrecisionLoss) return {};
+        return {kDecimal, static_cast<int>(std::min<int64_t>(whole, kMostDigits - 1)) + 1};
+      }
       return rounded_type(
           type, arguments.size() > 1 ? static_cast<int>(std::clamp<int64_t>(arguments[1].number, 0, 99)) : 0,
           rules);

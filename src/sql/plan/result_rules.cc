@@ -19,7 +19,11 @@ std::optional<Type> common_of(Operands arguments, size_t first, size_t step, con
 std::optional<Type> decode_type(Operands arguments, const Dialect& dialect) {
   std::vector<Operand> results;
   for (size_t i = 2; i < arguments.size(); i += 2) results.push_back(arguments[i]);
-  if (arguments.size() % 2 == 0) results.push_back(arguments.back());
+  if (arguments.size() % 2 == 0) {
+    results.push_back(arguments.back());
+  } else if (dialect.has(Feature::kStringsAreWideNumbers)) {
+    results.push_back({kText});  // The missing default is a NULL string.
+  }
   return common_type(results, dialect);
 }
 
@@ -124,6 +128,25 @@ Type converted_decimal_type(Operands arguments) {
   return {kDecimal, sizes[0], sizes[1]};
 }
 
+// CEIL(value, scale), which makes a decimal of any number.
+Type scaled_type(Operands arguments, const Dialect& dialect) {
+  const Type type = arguments[0].type;
+  const Type exact = type.is(kDouble)  ? Type(kDecimal, 30, 15)
+                     : type.is(kFloat) ? Type(kDecimal, 14, 7)
+                                       : as_decimal({type}, dialect);
+  return decimal_function_type("round"_w, std::array{Operand{exact}, arguments.back()}, dialect);
+}
+
+// A digit for each 0 or 9 of the format.
+Type formatted_number_type(const Operand& format) {
+  const auto digits = [](std::string_view text) {
+    return static_cast<int>(std::ranges::count(text, '0') + std::ranges::count(text, '9'));
+  };
+  const size_t point = std::min(format.text.find_first_of(".Dd"), format.text.size());
+  const int size = digits(format.text);
+  return size > 0 && size <= kMostDigits ? Type(kDecimal, size, digits(format.text.substr(point))) : Type();
+}
+
 // An aggregate, named by `name`, over a list's elements.
 Type list_aggregate_type(Type list, std::string_view name, const Dialect& dialect) {
   const Function* function = dialect.catalog().function(key_of(name));
@@ -157,6 +180,9 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
     case "sum"_w:
     case "avg"_w:
     case "round"_w:
+    case "ceiling"_w:
+    case "truncated"_w:
+    case "carried"_w:
       return decimal_function_type(rule, arguments, dialect);
     case "if"_w:
       return common_type(arguments.subspan(1), dialect);
@@ -212,8 +238,25 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
                          static_cast<int>(arguments.size()));
     case "nullif"_w:
       return compared_type(arguments[0], arguments.back(), dialect);
+    case "or_zero"_w:
+      return common_type(std::array{arguments[0], Operand{kInt32}}, dialect);
+    case "avg_of_last"_w:
+      return decimal_function_type("avg"_w, arguments.last(1), dialect);
+    case "zoned"_w:
+      return first.is_datetime() ? Type(kTimestampTz, first.is(kDate) ? 0 : first.size) : Type();
+    case "floats"_w:
+      return first.is(kFloat) && arguments.back().type.is(kFloat) ? kFloat : kDouble;
+    case "real_or_double"_w: {
+      const Type common = common_type(arguments, dialect).value_or(Type());
+      return common.is(kFloat) || !common.known() ? common : kDouble;
+    }
+    case "to_scale"_w:
+      return scaled_type(arguments, dialect);
+    case "formatted_number"_w:
+      return formatted_number_type(arguments.back());
     default:
-      return Type();
+      return interval_rule(rule, arguments)
+          .value_or(container_rule(rule, arguments, dialect).value_or(Type()));
   }
 }
 

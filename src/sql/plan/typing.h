@@ -56,6 +56,14 @@ Resolution resolve_call(const Function& function, Operands arguments, CallForm f
 std::optional<Type> apply_rule(Key rule, Operands arguments, const Dialect& dialect);
 Type field_type(Type of, Key name);
 
+// intervals.cc and containers.cc. The rules give nothing for a name that is not theirs.
+Type interval_literal_type(const Tree& tree, NodeId interval, const Dialect& dialect);
+Type common_interval(Type left, Type right);
+std::optional<Type> interval_rule(Key rule, Operands arguments);
+std::optional<Type> container_rule(Key rule, Operands arguments, const Dialect& dialect);
+// The array or map that a lambda goes through, or its parameters' types as a struct.
+Type lambda_input(Key function, Operands before, size_t parameters, const Dialect& dialect);
+
 // decimals.cc
 Type arithmetic_type(Key operation, const Operand& left, const Operand& right, const Dialect& dialect);
 Type decimal_function_type(Key rule, Operands arguments, const Dialect& dialect);

@@ -80,8 +80,9 @@ NodeId Parser::base_type() {
     if (key == "interval"_w) {
       while (at("year") || at("month") || at("day") || at("hour") || at("minute") || at("second") ||
              at("to")) {
+        key = extend_key(key, ' ');
+        for (uint32_t i = at_->begin; i < at_->end; ++i) key = extend_key(key, tree_.source[i]);
         advance();
-        mark(result, kPartial);
       }
     }
     if (at("(") && at_[1].kind == TokenKind::kNumber) {
