@@ -107,7 +107,7 @@ Digest Subject::sign_increment() {
   const Digest result = increment.result.whole();
   increment_only_filters_ = reads.inputs().size() <= inputs_before + (result.has(kWatermark) ? 1 : 0) &&
                             only_adds_tokens(rendered.sql, rendered.increment, walk_.dialect);
-  return digest_of(increment.code, increment.mentions, result);
+  return increment.fingerprint();
 }
 
 void Subject::describe() {
@@ -148,7 +148,7 @@ void Subject::describe() {
   }
   const Digest result = signature.whole();
   if (result.has(kWatermark) && description.storage != Storage::kHistory) fingerprint.mark(kOwnRows);
-  fingerprint.add(digest_of(query.code, query.mentions, result, hooks.code, hooks.reads));
+  fingerprint.add(digest_of(query.fingerprint(), result, hooks.code, hooks.reads));
   fingerprint.add(digest_value(description.settings));
   description.fingerprint = fingerprint.finish();
   if (node.type == ResourceType::kUnitTest)

@@ -26,6 +26,8 @@ struct SignedQuery {
   Signature result;
   Digest code;      // Of its tokens.
   Digest mentions;  // Of every column that it names, even to no effect: without one it would fail.
+
+  Digest fingerprint() const { return digest_of(code, mentions, result.whole()); }
 };
 
 SignedQuery sign_query(std::string_view text, const sql::Dialect& dialect, Outside& outside);
