@@ -44,6 +44,7 @@
 
 {# Drops the table's indexes, and returns the SQL that makes each, by name. #}
 {% macro plait_take_indexes(relation) %}
+  {% do plait_require_table(relation) %}
   {% set indexes = {} %}
   {% for row in run_query('select index_name, sql from duckdb_indexes() where ' ~ plait_catalog_row(relation)) or [] %}
     {% do run_query('drop index ' ~ relation.without_identifier() ~ '.' ~ adapter.quote(row[0])) %}

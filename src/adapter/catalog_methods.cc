@@ -219,8 +219,9 @@ constexpr AdapterMethod kMethods[] = {
     {"cache_renamed", cache_renamed, StandIn::kEmptyText},
     {"get_columns_in_relation",
      [](Call call) {
-       return call.session->run_macro("get_columns_in_relation",
-                                      {{"relation", call.args.required(0, "relation")}});
+       return call.session->run_macro(
+           "get_columns_in_relation",
+           {{"relation", call.session->redirected(call.args.required(0, "relation"))}});
      },
      StandIn::kEmptyList},
     {"get_columns_in_table",

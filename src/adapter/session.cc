@@ -2,6 +2,7 @@
 
 #include "adapter/interceptor.h"
 #include "adapter/record.h"
+#include "adapter/redirect.h"
 #include "adapter/warehouse.h"
 #include "base/interrupt.h"
 #include "base/secrets.h"
@@ -103,7 +104,13 @@ Executed Session::execute_now(std::string_view sql, const ExecuteOptions& option
           names.empty() ? empty_table() : make_table(std::move(names), std::move(result.rows))};
 }
 
-ResultSet Session::query(const Query& query, bool auto_begin) {
+Value Session::redirected(const Value& relation) const {
+  return redirect_ == nullptr ? relation : redirect_->relation(relation);
+}
+
+ResultSet Session::query(const Query& given, bool auto_begin) {
+  const std::string sql = redirect_ == nullptr ? "" : redirect_->statement(given.sql);
+  const Query query{redirect_ == nullptr ? given.sql : sql, given.fetch, given.limit};
   return send(query.sql, auto_begin, [&](Connection& connection) { return connection.execute(query); });
 }
 

@@ -10,6 +10,7 @@ namespace plait {
 
 class Connection;
 class Interceptor;
+class Redirect;
 struct Query;
 struct ResultSet;
 
@@ -68,6 +69,10 @@ class Session {
   // It must outlive the session's use.
   void set_interceptor(Interceptor* interceptor) { interceptor_ = interceptor; }
   Interceptor* interceptor() const { return interceptor_; }
+  // Likewise. It applies to all but send().
+  void set_redirect(Redirect* redirect) { redirect_ = redirect; }
+  Redirect* redirect() const { return redirect_; }
+  Value redirected(const Value& relation) const;
 
   Executed execute(std::string_view sql, const ExecuteOptions& options = {});
 
@@ -118,6 +123,7 @@ class Session {
   std::string name_;
   MacroRunner macro_runner_;
   Interceptor* interceptor_ = nullptr;
+  Redirect* redirect_ = nullptr;
   std::function<void()> preparation_;
   std::string comment_;
   bool append_comment_ = false;

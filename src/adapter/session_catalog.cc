@@ -77,10 +77,14 @@ Value Session::cached_relations(const std::optional<std::string>& database, std:
   return Value::list(std::move(relations));
 }
 
-Value Session::get_relation(const std::optional<std::string>& database, std::string_view schema,
+Value Session::get_relation(const std::optional<std::string>& database, std::string_view given_schema,
                             std::string_view identifier) {
+  std::string schema(given_schema);
+  if (redirect_ != nullptr)
+    schema = *relation_data(redirected(warehouse_.make_relation({database, schema, std::string(identifier)})))
+                  .schema();
   const CachedSchema& cached = filled_schema(*this, schema_relation(warehouse_, database, schema));
-  const RelationData wanted = warehouse_.relation({database, std::string(schema), std::string(identifier)});
+  const RelationData wanted = warehouse_.relation({database, schema, std::string(identifier)});
   const std::string name = warehouse_.folded(wanted, RelationData::kIdentifier);
   const Value found = cached.find(name);
   if (found.is_none()) {

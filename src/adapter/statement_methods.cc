@@ -1,5 +1,6 @@
 // The adapter's methods that send SQL or write pieces of it.
 #include "adapter/record.h"
+#include "adapter/redirect.h"
 #include "adapter/table/views.h"
 #include "adapter/warehouse.h"
 #include "engine/sql_text.h"
@@ -46,7 +47,8 @@ Value make_cursor(ResultSet result) {
 Value add_query(Call call) {
   constexpr size_t kAbridgedLength = 512;
   call.args.allow("add_query", {"sql", "auto_begin", "bindings", "abridge_sql_log"});
-  const std::string sql = call.args.required(0, "sql").str();
+  std::string sql = call.args.required(0, "sql").str();
+  if (Redirect* redirect = call.session->redirect()) sql = redirect->statement(sql);
   const Value bindings = call.args.optional(2, "bindings");
   const size_t cut = call.args.optional(3, "abridge_sql_log").truthy()
                          ? sql.find_first_of(" ,\n", kAbridgedLength)

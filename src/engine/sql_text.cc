@@ -12,11 +12,6 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
-bool is_word_character(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return std::isalnum(byte) != 0 || c == '_' || byte >= 0x80;
-}
-
 size_t after(std::string_view sql, std::string_view closer, size_t from) {
   const size_t found = sql.find(closer, from);
   return found == kNowhere ? sql.size() : found + closer.size();
@@ -63,22 +58,6 @@ size_t skip_dollar_quoted(std::string_view sql, size_t at) {
   return after(sql, sql.substr(at, end + 1 - at), end + 1);
 }
 
-size_t skip_quoted(std::string_view sql, size_t at) {
-  switch (sql[at]) {
-    case '\'':
-      return skip_string(sql, at);
-    case '"':
-      return after(sql, "\"", at + 1);
-    case '$':
-      return skip_dollar_quoted(sql, at);
-    case '-':
-    case '/':
-      return skip_comment(sql, at);
-    default:
-      return at;
-  }
-}
-
 size_t first_token(std::string_view sql) {
   size_t at = 0;
   while ((at = sql.find_first_not_of(" \t\r\n\f\v", at)) != kNowhere) {
@@ -100,6 +79,27 @@ bool leaves_bracket_open(std::string_view sql) {
 }
 
 }  // namespace
+
+bool is_word_character(char c) {
+  const auto byte = static_cast<unsigned char>(c);
+  return std::isalnum(byte) != 0 || c == '_' || byte >= 0x80;
+}
+
+size_t skip_quoted(std::string_view sql, size_t at) {
+  switch (sql[at]) {
+    case '\'':
+      return skip_string(sql, at);
+    case '"':
+      return after(sql, "\"", at + 1);
+    case '$':
+      return skip_dollar_quoted(sql, at);
+    case '-':
+    case '/':
+      return skip_comment(sql, at);
+    default:
+      return at;
+  }
+}
 
 std::string quote_identifier(std::string_view name) { return cat('"', replace_all(name, "\"", "\"\""), '"'); }
 

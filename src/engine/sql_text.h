@@ -14,6 +14,10 @@ std::string quote_string(std::string_view text);
 // Needs standard_conforming_strings, which every connection has.
 std::string sql_literal(const Value& value);
 
+bool is_word_character(char c);
+// The end of the string, quoted name or comment that starts at `at`; `at` itself if none does.
+size_t skip_quoted(std::string_view sql, size_t at);
+
 // The first `wanted` at or after `from` that is outside quotes and comments, or npos.
 size_t find_unquoted(std::string_view sql, char wanted, size_t from = 0);
 

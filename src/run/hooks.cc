@@ -6,6 +6,7 @@
 #include "run/canceller.h"
 #include "run/nodes/job.h"
 #include "run/result_object.h"
+#include "run/staging.h"
 #include "value/json.h"
 
 namespace plait {
@@ -45,6 +46,7 @@ bool run_hooks(Invocation& run, const std::vector<const Node*>& hooks, std::stri
   if (hooks.empty()) return true;
   const Canceller canceller(run);
   CommentedSession session(run, "master");
+  if (run.request.staging != nullptr) session.set_redirect(run.request.staging->hook_redirect());
   bool failed = false;
   for (size_t i = 0; i < hooks.size(); ++i) {
     const Node& hook = *hooks[i];

@@ -8,6 +8,7 @@
 #include "run/nodes/job.h"
 #include "run/schedule/plan.h"
 #include "run/schedule/worker_pool.h"
+#include "run/staging.h"
 
 namespace plait {
 namespace {
@@ -95,7 +96,8 @@ class NodeRuns {
     attempt(result, [this, &result] {
       const Node& current = *result.node;
       CommentedSession session(run_, current.unique_id, &current);
-      run_job({run_, current, session, run_.compiled[current.id], result});
+      const Job job{run_, current, session, run_.compiled[current.id], result};
+      run_.request.staging == nullptr ? run_job(job) : run_.request.staging->run_job(job);
     });
     const bool was_cancelled = result.error && !result.batches && (interrupted() || run_.stopping);
     if (was_cancelled) mark_stopped(result);

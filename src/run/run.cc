@@ -11,6 +11,7 @@
 #include "run/node_runs.h"
 #include "run/nodes/job.h"
 #include "run/refusals.h"
+#include "run/staging.h"
 
 namespace plait {
 namespace {
@@ -70,6 +71,7 @@ bool runs_hooks(const Invocation& run) {
 }
 
 void build(Invocation& run, const std::vector<NodeId>& nodes, RunOutcome& outcome) {
+  if (run.request.staging != nullptr) return run.request.staging->build(run, nodes, outcome);
   std::optional<Journal> journal;
   if (run.request.write_json && run.request.command != Command::kFreshness) journal.emplace(run);
   outcome.errors = prepare_warehouse(run, nodes);

@@ -5,6 +5,8 @@
 
 namespace plait {
 
+class StagedBuild;
+
 enum class Command : uint8_t {
   kCompile,
   kRun,
@@ -38,6 +40,8 @@ struct RunRequest {
   // Already limited to the types that the command runs; ephemeral models may be among them.
   // For `show` and `compile --inline`, just the nodes to show. For freshness, sources.
   std::vector<NodeId> selected;
+
+  StagedBuild* staging = nullptr;  // For `apply`.
 
   bool full_refresh = false;
   bool fail_fast = false;

@@ -19,11 +19,12 @@
   {% endif %}
 
   {% set batch = plait_stage_batch(table, code, language) %}
+  {% set columns = plait_fit_table_to_batch(batch, table) %}
   {% set arguments = {
-      'target_relation': table,
+      'target_relation': plait_incremental_target(table, batch),
       'temp_relation': batch,
       'unique_key': config.get('unique_key'),
-      'dest_columns': plait_fit_table_to_batch(batch, table),
+      'dest_columns': columns,
       'incremental_predicates': config.get('predicates') or config.get('incremental_predicates')} %}
   {% call statement('main') %}{{ strategy(arguments) }}{% endcall %}
   {% do plait_execute(plait_drop_sql(batch)) %}

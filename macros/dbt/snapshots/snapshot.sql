@@ -45,7 +45,8 @@
   {% do plait_make_room(changes, incoming, table, stored) %}
   {% do check_time_data_types('select * from ' ~ changes) %}
 
-  {% call statement('main') %}{{ snapshot_merge_sql(target=table, source=changes, insert_cols=plait_quoted(written)) }}{% endcall %}
+  {% set written_to = plait_patch_target(table, changes, [plait_snapshot_columns().dbt_scd_id]) %}
+  {% call statement('main') %}{{ snapshot_merge_sql(target=written_to, source=changes, insert_cols=plait_quoted(written)) }}{% endcall %}
   {{ return(changes) }}
 {% endmacro %}
 

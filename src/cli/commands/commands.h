@@ -14,6 +14,11 @@ bool run_nodes(CommandCall& call) {
   return run_selection(call, kCommand);
 }
 
+bool apply_changes(CommandCall& call);
+bool roll_back_environment(CommandCall& call);
+bool list_all_environments(CommandCall& call);
+bool drop_one_environment(CommandCall& call);
+bool clean_all_environments(CommandCall& call);
 bool show_nodes(CommandCall& call);
 bool parse_project(CommandCall& call);
 bool check_project(CommandCall& call);

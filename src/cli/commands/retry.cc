@@ -67,7 +67,7 @@ bool retry_last_command(CommandCall& call) {
   if (last.is_none() && flags.on("state"))
     last = read_last_results(join_path(project.root, flags.text("state")));
   if (last.is_none()) throw Error(ErrorKind::kRuntime, cat("Could not find previous run in ", folder, "."));
-  const std::string which = last["args"]["which"].string_or();
+  const std::string which = last["args"]["plait_command"].string_or(last["args"]["which"].string_or());
   const auto* retried = std::ranges::find(kRetryable, which, &Retryable::which);
   if (retried == std::end(kRetryable)) {
     throw Error(ErrorKind::kRuntime, cat("The last command was '", which, "', which cannot be retried."));

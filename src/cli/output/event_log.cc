@@ -220,6 +220,11 @@ void EventLog::emit(const EventKind& kind, std::string message, const EventData&
 
 void EventLog::note(std::string message, Level level) { emit({"Note", "Z050", level}, std::move(message)); }
 
+void EventLog::flush() {
+  const std::lock_guard lock(state_->mutex);
+  state_->console.flush();
+}
+
 void EventLog::blank_line() {
   if (state_->console_format != Format::kJson) emit({"Formatting", "Z017"}, "");
 }

@@ -43,6 +43,7 @@ class EventLog {
   void emit(const EventKind& kind, std::string message, const EventData& data = nullptr);
   void note(std::string message, Level level = Level::kInfo);
   void blank_line();
+  void flush();
 
   std::string paint(Color color, std::string_view text) const;
 

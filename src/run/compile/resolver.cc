@@ -11,7 +11,8 @@ Value RunResolver::relation(const Services& services, const Node& target) {
     throw Error(cat("Operations can not ref() ephemeral nodes, but ", target.name, " is ephemeral."));
   }
   const bool is_deferred = defers(target);
-  Value plain = is_deferred ? run_.deferred_relation(target) : Resolver::relation(services, target);
+  Value plain = is_deferred ? run_.deferred_relation(target)
+                            : session_.redirected(Resolver::relation(services, target));
   if (target.type == ResourceType::kFunction) {
     RelationData function = relation_data(plain);
     function.type = "function";

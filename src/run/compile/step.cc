@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapter/redirect.h"
 #include "adapter/relation.h"
 #include "adapter/table.h"
 #include "context/cte_injection.h"
@@ -55,6 +56,10 @@ Step::Step(Invocation& run, const Node& node, Session& session, CompiledNode& co
       options_(std::move(options)),
       resolver_(run, &node, session, options_.batch),
       context_(run.services, node, context_options()) {
+  if (session.redirect() != nullptr) {
+    for (const Value names = session.redirect()->names(); const auto& [name, value] : names.entries())
+      context_.set(name.as_string(), value);
+  }
   const Value& state = run.deferred_state(node);
   if (state.is_none() || !node.is_refable()) return;
   context_.set("defer_relation", run.deferred_relation(node));
@@ -102,7 +107,8 @@ void Step::finish_compiling(std::string sql, std::vector<CompiledNode::Cte> ctes
     sql = inject_ctes(sql, joined);
   }
   compiled_.compiled = true;
-  compiled_.code = std::move(sql);
+  compiled_.code =
+      session_.redirect() == nullptr ? std::move(sql) : session_.redirect()->code(std::move(sql));
   compiled_.extra_ctes = std::move(ctes);
   compiled_.macros = context_.macros_called();
   std::erase_if(compiled_.macros,

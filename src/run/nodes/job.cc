@@ -79,6 +79,7 @@ void attempt(NodeResult& result, const std::function<void()>& work) {
 }
 
 void compile_node(const Job& job) {
+  if (job.run.request.staging != nullptr && job.compiled.compiled && !job.node.is_ephemeral()) return;
   const Phase phase(job.result, "compile");
   if (job.node.type == ResourceType::kSeed || job.node.type > ResourceType::kFunction) return;
   if (job.node.is_refable() && job.node.is_ephemeral()) {

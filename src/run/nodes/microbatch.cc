@@ -94,7 +94,7 @@ class BatchPlanner {
     // A model whose inputs have gone quiet is not asked for the same empty batches at every run.
     const Value newest_text = newest ? Value(iso_format(*newest)) : Value();
     facts_ = Value::dict({{"newest_event", newest_text}, {"caught_up_until", iso_format(usual)}});
-    const Value record = job_.run.history.find(job_.node);
+    const Value record = request_.staging == nullptr ? job_.run.history.find(job_.node) : Value();
     const std::optional<Instant> caught_up = read_instant(record["caught_up_until"]);
     if (caught_up && record["newest_event"] == newest_text)
       first = std::max(first, floor_to(grain_, *caught_up));
@@ -236,7 +236,7 @@ void run_batches(const Job& job) {
   BatchPlanner planner(job, *grain);
   const std::vector<Window> windows = resumes ? earlier->batches.failed : planner.plan(is_incremental);
   Batches batches = run_windows(job, *grain, windows, is_incremental);
-  if (!batches.successful.empty()) {
+  if (!batches.successful.empty() && job.run.request.staging == nullptr) {
     const Value start_anew = is_incremental ? Value() : Value::dict({{"caught_up_until", Value()}});
     job.run.history.note(job.node, is_incremental && batches.failed.empty() ? planner.facts() : start_anew);
   }

@@ -64,6 +64,9 @@ std::string version_pointer_alias(const Job& job) {
 
 // A view of a model's latest version, under the model's bare name.
 void build_version_pointer(const Job& job) {
+  if (job.run.request.staging != nullptr)
+    throw Error(ErrorKind::kRuntime,
+                "`apply` cannot publish a latest_version_pointer. Disable it, or use `plait build`.");
   Node pointer = job.node;
   pointer.alias = version_pointer_alias(job);
   pointer.relation_name = relation_of(job.run.services, pointer).str();
@@ -90,7 +93,7 @@ void materialize(const Job& job) {
   Step step(job.run, job.node, job.session, job.compiled);
   step.materialize(job.node.materialized());
   take_response(job.result, step.main_result());
-  job.run.history.note(job.node);
+  if (job.run.request.staging == nullptr) job.run.history.note(job.node);
   if (job.node.type == ResourceType::kSeed && job.run.request.show_seeds) {
     job.result.rows = to_rows(read_seed_of(job.run.configuration, job.node), kSeedRowsShown);
   }
@@ -100,7 +103,7 @@ void materialize(const Job& job) {
 
 void run_model(const Job& job) {
   // Before compiling, which already asks whether the relation exists and what it holds.
-  job.session.lock_relation(relation_of(job.run.services, job.node));
+  if (job.run.request.staging == nullptr) job.session.lock_relation(relation_of(job.run.services, job.node));
   const std::optional<Node> resolved = with_foreign_keys_resolved(job);
   const Job model{job.run, resolved ? *resolved : job.node, job.session, job.compiled, job.result};
   if (runs_in_batches(job.run, job.node)) {

@@ -104,7 +104,7 @@ CompiledNode::Cte compile_fixture(const Job& job, const Input& input) {
   fixture.path = fixture.name + ".sql";
   CompiledNode unused;
   Step step(job.run, fixture, job.session, unused, {.checks_dependencies = false});
-  step->set("this", plain_relation(job.run.services, fixture));
+  step->set("this", job.session.redirected(plain_relation(job.run.services, fixture)));
   const Value& rows = input.given["rows"];
   const List arguments = {rows.is_none() ? Value::list() : rows.deep_copy(), Value()};
   const std::string sql = input.given["format"] == "sql"

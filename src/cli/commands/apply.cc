@@ -1,0 +1,77 @@
+#include "cli/commands/apply.h"
+
+#include <unistd.h>
+
+#include <iostream>
+
+#include "cli/command_call.h"
+#include "cli/commands/analysis_commands.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/node_types.h"
+#include "cli/commands/run_nodes.h"
+#include "cli/output/console.h"
+#include "run/publish/site.h"
+#include "value/json.h"
+
+namespace plait {
+namespace {
+
+void report(CommandCall& call, const ApplyRequest& request, const ApplyOutcome& outcome) {
+  const std::string where = describe_environment(request.environment);
+  if (!outcome.published) {
+    call.log().note(cat("Nothing was published, and ", where, " is as it was."), Level::kError);
+  } else if (outcome.changed) {
+    call.log().note(cat("Published to ", where, ", as number ", outcome.publication, ": ",
+                        outcome.built.size(), " built, ", outcome.reused.size(), " reused."));
+  } else {
+    call.log().note(cat("Nothing to publish: ", where, " is up to date."));
+  }
+  if (call.flags().text("output") != "json") return;
+  const std::string& name = request.environment;
+  print_result(call, to_json(Value::dict({{"environment", name.empty() ? Value() : name},
+                                          {"published", outcome.published},
+                                          {"publication", outcome.published ? outcome.publication : Value()},
+                                          {"build", outcome.built},
+                                          {"reuse", outcome.reused}})));
+}
+
+}  // namespace
+
+void pose_as_build(CommandCall& call) {
+  call.flags().set("plait_command", call.flags()["which"]);
+  call.flags().set("which", "build");
+}
+
+void require_consent(CommandCall& call, std::string_view question) {
+  if (call.flags().on("yes")) return;
+  if (isatty(STDIN_FILENO) == 0)
+    throw Error(ErrorKind::kRuntime,
+                "Nothing was changed: there is no terminal to ask. Add --yes to go ahead.");
+  call.log().flush();
+  write_to_stream(STDERR_FILENO, cat(question, " [y/N] "));
+  std::string answer;
+  std::getline(std::cin, answer);
+  if (!includes({"y", "yes"}, to_lower(trim(answer))))
+    throw Error(ErrorKind::kRuntime, "Nothing was changed.");
+}
+
+bool execute_apply(CommandCall& call, RunRequest run, const ApplyRequest& request) {
+  ApplyOutcome outcome;
+  const std::unique_ptr<StagedBuild> staging = make_apply(request, outcome);
+  run.staging = staging.get();
+  const bool succeeded = execute_request(call, std::move(run));
+  report(call, request, outcome);
+  return succeeded;
+}
+
+bool apply_changes(CommandCall& call) {
+  pose_as_build(call);
+  const ApplyRequest request{call.flags().text("environment"), call.flags().time("execution_time")};
+  require_environment_name(request.environment);
+  RunRequest run = make_run_request(call, Command::kBuild);
+  run.selected = call.select(nodes_to_run(Command::kBuild, call.flags()));
+  if (request.environment.empty()) require_consent(call, "Build, test and publish to production?");
+  return execute_apply(call, std::move(run), request);
+}
+
+}  // namespace plait

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "run/publish/apply.h"
+
+namespace plait {
+
+class CommandCall;
+
+// Before the project is loaded: templates that look at flags.WHICH must do what they do in `build`.
+void pose_as_build(CommandCall& call);
+
+// Asks on the terminal, unless --yes was given. Refuses the command on any answer but yes.
+void require_consent(CommandCall& call, std::string_view question);
+
+bool execute_apply(CommandCall& call, RunRequest run, const ApplyRequest& request);
+
+}  // namespace plait

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "run/staging.h"
+
+namespace plait {
+
+struct ApplyRequest {
+  std::string environment;  // Empty for production.
+  std::optional<Instant> execution_time;
+};
+
+struct ApplyOutcome {
+  bool published = false;
+  bool changed = false;  // Otherwise the environment already had all that it has now.
+  int64_t publication = 0;
+  Strings built;  // Unique ids, tests aside.
+  Strings reused;
+};
+
+// For RunRequest::staging of a `build`. Both arguments must outlive it.
+std::unique_ptr<StagedBuild> make_apply(const ApplyRequest& request, ApplyOutcome& outcome);
+
+}  // namespace plait

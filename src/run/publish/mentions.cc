@@ -1,0 +1,170 @@
+#include "run/publish/mentions.h"
+
+#include <algorithm>
+
+#include "engine/sql_text.h"
+
+namespace plait {
+namespace {
+
+struct Part {
+  size_t begin = 0;
+  size_t end = 0;
+  std::string text;
+};
+
+// Names with dots between them, and the words that came before.
+struct Chain {
+  std::vector<Part> parts;
+  std::string verb;
+  std::string previous;
+  std::string before_previous;
+  bool about_index = false;
+  bool about_attachment = false;  // A policy or a trigger.
+};
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+class Scanner {
+ public:
+  Scanner(std::string_view sql, bool keeps_case) : sql_(sql), keeps_case_(keeps_case) {
+    while (at_ < sql_.size()) step();
+  }
+
+  std::vector<Chain> chains;
+  StringSet lone_words;
+
+ private:
+  bool starts_name(size_t at) const {
+    return at < sql_.size() && (sql_[at] == '"' || is_word_character(sql_[at]));
+  }
+
+  void step() {
+    const char c = sql_[at_];
+    if (starts_name(at_)) return read_chain();
+    if (c == '$' && state_.verb == "do") in_block_ = true;
+    const size_t end = c == '$' && in_block_ ? at_ : skip_quoted(sql_, at_);
+    if (c == ';') state_ = {};
+    if (c == '(' || c == ')' || c == '\'' || (c == ',' && !is_one_of(state_.verb, {"truncate", "drop"})))
+      note_word(std::string(1, c));
+    at_ = std::max(end, at_ + 1);
+  }
+
+  Part read_part() {
+    Part part{.begin = at_};
+    if (sql_[at_] == '"') {
+      while (at_ < sql_.size() && sql_[at_] == '"') at_ = skip_quoted(sql_, at_);
+      part.text = replace_all(sql_.substr(part.begin + 1, at_ - part.begin - 2), "\"\"", "\"");
+    } else {
+      while (at_ < sql_.size() && is_word_character(sql_[at_])) ++at_;
+      part.text = sql_.substr(part.begin, at_ - part.begin);
+      if (!keeps_case_) part.text = to_lower(part.text);
+    }
+    part.end = at_;
+    return part;
+  }
+
+  void read_chain() {
+    std::vector<Part> parts{read_part()};
+    for (;;) {
+      const size_t dot = sql_.find_first_not_of(" \t\r\n", at_);
+      if (dot == std::string_view::npos || sql_[dot] != '.') break;
+      const size_t next = sql_.find_first_not_of(" \t\r\n", dot + 1);
+      if (!starts_name(next)) break;
+      at_ = next;
+      parts.push_back(read_part());
+    }
+    if (parts.size() == 1) {
+      std::string word = to_lower(parts[0].text);
+      lone_words.insert(word);
+      return note_word(sql_[parts[0].begin] == '"' ? "\"" : std::move(word));
+    }
+    chains.push_back(state_);
+    chains.back().parts = std::move(parts);
+    // `drop table a, b` writes to both.
+    if (!is_one_of(state_.verb, {"truncate", "drop"})) note_word(".");
+  }
+
+  void note_word(std::string word) {
+    if (state_.verb.empty() || (in_block_ && is_one_of(state_.previous, {"begin", "then", "else", "loop"})))
+      state_.verb = word;
+    if (word == "index" && is_one_of(state_.previous, {"create", "unique", "drop", "alter"}))
+      state_.about_index = true;
+    if (is_one_of(word, {"policy", "trigger"}) &&
+        is_one_of(state_.previous, {"create", "replace", "drop", "alter"}))
+      state_.about_attachment = true;
+    state_.before_previous = std::exchange(state_.previous, std::move(word));
+  }
+
+  std::string_view sql_;
+  bool keeps_case_;
+  size_t at_ = 0;
+  bool in_block_ = false;
+  Chain state_;
+};
+
+Use use_of(const Chain& chain) {
+  if (is_one_of(chain.verb,
+                {"grant", "revoke", "comment", "analyze", "analyse", "vacuum", "reindex", "cluster"}))
+    return Use::kDecorate;
+  if (chain.about_index) return Use::kDecorate;
+  const std::string& word = chain.previous;
+  const bool defines = is_one_of(chain.verb, {"create", "alter", "drop", "truncate", "refresh"}) &&
+                       is_one_of(word, {"table", "view", "exists", "only", "truncate", "concurrently"});
+  const bool attaches = chain.about_attachment && word == "on";
+  const bool writes = is_one_of(word, {"into", "update"}) ||
+                      (word == "from" && chain.before_previous == "delete") ||
+                      (word == "only" && is_one_of(chain.verb, {"update", "delete"}));
+  return defines || attaches || writes || word == "copy" ? Use::kWrite : Use::kRead;
+}
+
+}  // namespace
+
+std::string rename_schemas(std::string_view sql, const Adapter& adapter, const Renamer& renamer) {
+  const Scanner scanner(sql, adapter.ignores_identifier_case());
+  std::string renamed;
+  size_t copied = 0;
+  for (const Chain& chain : scanner.chains) {
+    const bool has_database =
+        chain.parts.size() > 2 && equals_ignoring_case(chain.parts[0].text, adapter.default_database());
+    const Part& schema = chain.parts[has_database ? 1 : 0];
+    const Use use = use_of(chain);
+    // Where a table has the schema's name for an alias, this may be one of its columns.
+    const bool is_doubtful = !has_database && use == Use::kRead &&
+                             scanner.lone_words.contains(to_lower(schema.text)) &&
+                             !is_one_of(chain.previous, {"from", "join", "using", "references", "table"});
+    if (is_doubtful) continue;
+    const std::optional<std::string> replacement =
+        renamer({schema.text, chain.parts[has_database ? 2 : 1].text, use,
+                 chain.about_index && chain.previous != "on"});
+    if (!replacement) continue;
+    append(renamed, sql.substr(copied, schema.begin - copied), *replacement);
+    copied = schema.end;
+  }
+  renamed += sql.substr(copied);
+  return renamed;
+}
+
+std::vector<Mention> find_mentions(std::string_view sql, const Adapter& adapter) {
+  std::vector<Mention> mentions;
+  rename_schemas(sql, adapter, [&](const Mention& mention) -> std::optional<std::string> {
+    mentions.push_back(mention);
+    return std::nullopt;
+  });
+  return mentions;
+}
+
+std::string replace_word(std::string text, std::string_view word, std::string_view replacement) {
+  for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at)) {
+    const size_t end = at + word.size();
+    const bool alone = (at == 0 || !is_word_character(text[at - 1])) &&
+                       (end == text.size() || !is_word_character(text[end]));
+    if (alone) text.replace(at, word.size(), replacement);
+    at = alone ? at + replacement.size() : end;
+  }
+  return text;
+}
+
+}  // namespace plait

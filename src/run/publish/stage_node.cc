@@ -1,0 +1,139 @@
+#include "run/publish/stage_node.h"
+
+#include <algorithm>
+
+#include "run/publish/candidates.h"
+#include "run/publish/node_build.h"
+#include "state/change/detector.h"
+
+namespace plait {
+namespace {
+
+// Each patch makes reading the table a little slower.
+constexpr size_t kLongestChain = 8;
+
+NodeBuild::Options choose_options(const Job& job, const StageContext& context, const Slot& slot) {
+  const Node& node = job.node;
+  if (!owns_relation(node)) return {.is_built_in = true};
+  NodeBuild::Options options{.is_built_in =
+                                 find_materialization(job.run.services, node, node.materialized()).built_in};
+  // A materialization of the project's own decides for itself what a full refresh means.
+  const bool anew = options.is_built_in && starts_anew(node, job.run.request.full_refresh);
+  options.continues = accumulates(node) && slot.base != nullptr && slot.base->has_rows() && !anew;
+  const auto needs_a_table = [&](NodeId child) { return has_foreign_keys(job.run.manifest.nodes[child]); };
+  options.may_patch = options.continues && options.is_built_in && context.has_built_in_strategies &&
+                      context.bench.site().state.depth_of(*slot.base) < kLongestChain &&
+                      std::ranges::none_of(node.children, needs_a_table);
+  return options;
+}
+
+class NodeStage {
+ public:
+  NodeStage(const Job& job, StageContext& context, Slot& slot)
+      : job_(job),
+        context_(context),
+        slot_(slot),
+        options_(choose_options(job, context, slot)),
+        build_(context.bench, slot, job.session, options_) {}
+
+  void run() {
+    try {
+      settle();
+    } catch (Error& error) {
+      error.diagnostic().message = build_.in_published_terms(error.diagnostic().message);
+      throw;
+    }
+  }
+
+ private:
+  void settle() {
+    const Node& node = job_.node;
+    const bool in_batches = runs_in_batches(job_.run, node);
+    if (!in_batches && node.type != ResourceType::kSeed && node.type != ResourceType::kUnitTest) compile();
+    const std::string code = context_.bench.as_published(job_.compiled.code);
+
+    const std::vector<const NodeVersion*> candidates = candidates_for(context_.bench, slot_);
+    std::vector<Record> records;
+    for (const NodeVersion* version : candidates)
+      records.push_back(version == nullptr ? Record() : Record(version->record));
+    Question question{.node = node,
+                      .session = job_.session,
+                      .candidates = records,
+                      .forced = forced_reason(slot_, job_.run.request.full_refresh)};
+    if (job_.compiled.compiled) question.sql = code;
+    question.as_published = [&](std::string text) { return context_.bench.as_published(std::move(text)); };
+    if (in_batches) question.forced = "its latest batches are due";
+    if (build_.is_open()) question.forced = "its template writes to its table";
+    const auto verdict = context_.detector.decide(question);
+
+    if (verdict.reuse) {
+      context_.bench.reuse(slot_, *candidates[*verdict.reuse], job_.session);
+      context_.records[node.id] = verdict.record.json();
+      job_.result.status = Status::kNoOp;
+      job_.result.message = "REUSED";
+    } else {
+      job_.run.services.messages().log(cat(node.unique_id, " is built: ", verdict.reason), false);
+      build(verdict.record, code);
+    }
+    if (job_.compiled.compiled) job_.compiled.code = code;
+  }
+
+  void compile() {
+    const Phase phase(job_.result, "compile");
+    Step step(job_.run, job_.node, job_.session, job_.compiled);
+    if (job_.node.is_refable()) step->set("this", build_.relation(relation_of(job_.run.services, job_.node)));
+    step.compile();
+  }
+
+  void build(const Record& record, const std::string& code) {
+    build_.open();
+    Node hidden = job_.node;
+    if (build_.is_open()) {
+      hidden.schema = build_.home();
+    } else if (job_.run.builds_relation(hidden)) {
+      hidden.schema = schema_in(context_.bench.environment(), hidden.schema);
+    }
+    if (hidden.is_python && options_.continues) {
+      job_.compiled = {};  // Its names are strings, which nothing can redirect.
+    } else if (hidden.is_refable() && !hidden.is_python) {
+      job_.compiled.code = build_.reading_the_base(job_.compiled.code);
+    }
+    run_job({job_.run, hidden, job_.session, job_.compiled, job_.result});
+    if (job_.result.status != Status::kSuccess && job_.result.status != Status::kPass) return;
+
+    NodeVersion version = build_.finish();
+    version.record = record.json();
+    version.presented = record.presentation();
+    if (is_only_its_query()) {
+      version.definition =
+          cat("create view ", context_.bench.site().storage->sql(slot_.place), " as (\n", code, "\n)");
+    }
+    context_.bench.add_built(slot_, std::move(version));
+  }
+
+  // Then the text itself is kept. DuckDB's catalog would give a printing of its parse tree.
+  bool is_only_its_query() const {
+    const Value& config = job_.node.config;
+    return job_.node.materialized() == "view" && options_.is_built_in &&
+           context_.bench.site().storage->moves_by_copying() && !config["post-hook"].truthy() &&
+           !config["persist_docs"].truthy();
+  }
+
+  const Job& job_;
+  StageContext& context_;
+  Slot& slot_;
+  const NodeBuild::Options options_;
+  NodeBuild build_;
+};
+
+}  // namespace
+
+void stage_node(const Job& job, StageContext& context) {
+  context.bench.settle_parents(
+      job.node, [&](const Node& node) { return job.run.is_selected(node); }, job.session);
+  if (Slot* slot = context.bench.slot_of(job.node)) return NodeStage(job, context, *slot).run();
+  const Redirection redirection(context.bench, job.session);
+  run_job(job);
+}
+
+}  // namespace plait
