@@ -25,7 +25,7 @@ void abandon(T owned) {
 
 // It prints its result and nothing else, and leaves no log file.
 bool only_prints(const Arguments& arguments) {
-  return arguments.command->name == "completion" || arguments.command->name == "sql check";
+  return arguments.command->name == "completion" || arguments.command->name.starts_with("sql ");
 }
 
 std::string count_resources(const Manifest& manifest) {

@@ -32,6 +32,8 @@ bool init_project(CommandCall& call);
 bool debug_setup(CommandCall& call);
 bool clean_project(CommandCall& call);
 bool check_sql(CommandCall& call);
+bool translate_sql(CommandCall& call);
+bool run_sql(CommandCall& call);
 bool print_completion(CommandCall& call);
 
 }  // namespace plait

@@ -121,6 +121,7 @@ constexpr FlagSpec kCommandFlags[] = {
   {"connection", kSwitch, 0, "false", "Check the connection alone."},
   {"config_dir", kSwitch, 0, "false", "Print the folder of profiles.yml."},
   {"dialect", kText, 0, "", "The dialect that the SQL is written in.", "", "duckdb postgres snowflake bigquery spark databricks trino redshift"},
+  {"to", kText, 0, "", "The dialect to translate to.", "duckdb", "duckdb postgres snowflake bigquery spark databricks trino redshift"},
   {"file", kArgument, 0, "", "A file of SQL, or - for standard input."},
   {"shell", kArgument, 0, "", "The shell to write a script for.", "", "bash zsh fish"},
   {"line", kText, 0, "", "Print the words that may end this command line."},
@@ -178,6 +179,8 @@ constexpr CommandSpec kCommands[] = {
   {"debug", debug_setup, "Check the project file, the profile and the connection.", "connection config_dir"},
   {"clean", clean_project, "Delete the folders of clean-targets.", "target_path clean_project_files_only"},
   {"sql check", check_sql, "Check a file of SQL by itself, and print its columns.", "file dialect output"},
+  {"sql translate", translate_sql, "Write a file of SQL in another dialect, with the same meaning.", "file dialect to output"},
+  {"sql run", run_sql, "Run a file of SQL on an empty DuckDB, with its dialect's meaning.", "file dialect output"},
   {"completion", print_completion, "Print a script that completes commands, flags and model names.", "shell line"},
 };
 // clang-format on

@@ -25,14 +25,6 @@ std::string_view take_until(std::string_view& text, char separator) {
   return piece;
 }
 
-std::optional<TypeKind> kind_named(std::string_view name) {
-  std::string_view names = kKindNames;
-  for (uint8_t kind = 0; !names.empty(); ++kind) {
-    if (take_until(names, ' ') == name) return static_cast<TypeKind>(kind);
-  }
-  return std::nullopt;
-}
-
 // Reads the types and signatures of a catalog file.
 class SignatureReader {
  public:
@@ -127,6 +119,14 @@ bool is_plain_name(std::string_view name) {
 }
 
 }  // namespace
+
+std::optional<TypeKind> kind_named(std::string_view name) {
+  std::string_view names = kKindNames;
+  for (uint8_t kind = 0; !names.empty(); ++kind) {
+    if (take_until(names, ' ') == name) return static_cast<TypeKind>(kind);
+  }
+  return std::nullopt;
+}
 
 struct Catalog::Contents {
   struct Line {

@@ -40,6 +40,8 @@ struct TypeName {
   bool takes_size = false;
 };
 
+std::optional<TypeKind> kind_named(std::string_view name);  // As the catalogs spell it.
+
 class Catalog {
  public:
   explicit Catalog(const Dialect& dialect);

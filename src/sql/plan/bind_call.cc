@@ -46,6 +46,11 @@ std::string_view clause_name(Clause clause) {
 
 }  // namespace
 
+bool lists_sorted_values(Key name) {
+  return name == "listagg"_w || name == "string_agg"_w || name == "array_agg"_w || name == "arrayagg"_w ||
+         name == "list"_w;
+}
+
 Operand Binder::operation(NodeId node, Scope& scope) {
   const Node& syntax = tree_[node];
   const NodeId second = tree_.second(node);
@@ -231,11 +236,9 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
     if (syntax.is(kOver)) continue;
     if (syntax.is(kWithinGroup) || (syntax.is(kOrderBy) && count == 0 && name == "mode"_w)) {
       // The sorted values are further arguments of a percentile, a mode or a rank.
-      const bool only_sorts = name == "listagg"_w || name == "string_agg"_w || name == "array_agg"_w ||
-                              name == "arrayagg"_w || name == "list"_w;
       for (const NodeId key : tree_.children(argument)) {
         const Operand sorted = expression(tree_.first(key), scope);
-        if (!only_sorts) into.push_back(sorted);
+        if (!lists_sorted_values(name)) into.push_back(sorted);
       }
     } else if (!syntax.is_expression()) {
       bind_within(argument, scope);

@@ -65,10 +65,14 @@ void Binder::add_source(Source source, Scope& scope) {
   }
   apply_names(source.relation, tree_.child(alias, kNames));
   Key identity = mix_keys(kEmptyKey, source.node);
+  uint32_t index = 0;
   for (Field& field : source.relation.fields) {
     field.origin = source.node;
     field.identity = ++identity;
+    field.place = {source.node, index++};
   }
+  if (source.value) source.value->place = {source.node, Place::kValue};
+  if (plan_.outputs) (*plan_.outputs)[source.node] = source.relation;
   if (source.value) source.value->identity = source.relation.fields.size() == 1 ? identity : ++identity;
   scope.filters.push_back({source.relation.rows, LineageKind::kFilter});
   scope.visible.insert(scope.visible.end(), source.relation.fields.begin(), source.relation.fields.end());
@@ -137,6 +141,8 @@ void Binder::merge_using(NodeId joined, Scope& scope, size_t left, size_t right,
       Field guess = wanted;
       guess.column = guessed_column(openings[index], wanted.name);
       guess.identity = mix_keys(kEmptyKey, wanted.key);
+      const bool is_alone = index == 0 ? right_source == 1 : right_source + 1 == scope.sources.size();
+      if (is_alone) guess.place.table = scope.sources[index * right_source].node;
       visible.insert(index == 0 ? visible.begin() + static_cast<ptrdiff_t>(right++) : visible.end(), guess);
       scope.grouping_is_unsure = true;
     }
@@ -155,6 +161,11 @@ void Binder::merge_column(const Field& wanted, NodeId joined, Scope& scope, size
   check_comparable({first->type}, {second->type}, joined, true);
   scope.filters.insert(scope.filters.end(),
                        {{first->column, LineageKind::kFilter}, {second->column, LineageKind::kFilter}});
+  if (plan_.outputs) {
+    std::vector<Field>& pairs = (*plan_.outputs)[joined].fields;
+    pairs.insert(pairs.end(), {*first, *second});
+    first->place = {joined, static_cast<uint32_t>(pairs.size() / 2 - 1)};
+  }
   const Key kind = tree_[joined].key;
   const Type common =
       common_type(std::array{Operand{first->type}, Operand{second->type}}, dialect_).value_or(Type());

@@ -90,9 +90,10 @@ std::optional<Operand> Binder::qualified_column(NodeId node, Scope& scope, NodeI
       }
       if (open == nullptr) continue;
       const std::string_view spelled = name_of(name);
-      const Field guess{spelled,    tree_[name].key,
-                        {},         guessed_column(open->relation.openings, spelled),
-                        open->node, mix_keys(kEmptyKey, tree_[name].key)};
+      Field guess{spelled,    tree_[name].key,
+                  {},         guessed_column(open->relation.openings, spelled),
+                  open->node, mix_keys(kEmptyKey, tree_[name].key)};
+      guess.place.table = open->node;
       return refer(node, guess, tree_[name].next, *owner, role);
     }
   }
@@ -205,6 +206,7 @@ std::optional<Operand> Binder::column_in(NodeId node, Scope& owner, bool is_loca
     if (match.field == nullptr || match.is_ambiguous) return refer(node, *alias, rest, owner, Role::kAlias);
     // Engines differ in which of the two they take.
     Field either = *alias;
+    either.place = match.field->place;
     if (either.type != match.field->type) either.type = {};
     pending_.push_back({match.field->column, LineageKind::kCopy});
     return refer(node, either, rest, owner, Role::kAlias);
@@ -221,6 +223,7 @@ std::optional<Operand> Binder::column_in(NodeId node, Scope& owner, bool is_loca
   const bool is_known = !source->relation.open() && !has(Feature::kRecordTypes);
   Field row{source->name, source->key, is_known ? Type::structure(std::move(fields)) : Type(),
             whole_row(source->relation)};
+  row.place = {source->node, Place::kWholeRow};
   if (source->relation.open())
     pending_.push_back({guessed_column(source->relation.openings, name_of(name)), LineageKind::kCopy});
   owner.grouping_is_unsure = true;
@@ -270,7 +273,12 @@ Operand Binder::refer(NodeId node, const Field& field, NodeId rest, Scope& owner
     owner.grouping_is_unsure = true;
   pending_.push_back({field.column, rest == kNoNode ? LineageKind::kCopy : LineageKind::kTransform});
   // Grouping by a struct groups by its fields. Telling those apart is left to the engine.
-  facts(node) = {.fingerprint = field.identity, .column = field.column, .source = field.origin, .role = role};
+  facts(node) = {.fingerprint = field.identity,
+                 .column = field.column,
+                 .source = field.origin,
+                 .role = role,
+                 .place = field.place,
+                 .member = rest};
   Operand operand{.type = field.type, .name = field.name};
   for (const NodeId name : tree_.starting_at(rest))
     operand = {.type = member_type(operand.type, name), .name = name_of(name)};

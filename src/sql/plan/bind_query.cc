@@ -213,6 +213,7 @@ Relation Binder::values(NodeId node, Scope* outer) {
     // An INSERT converts each value by itself, so a mismatch is no error.
     relation.fields.push_back(
         {name, key_of(name), common_type(cells, dialect_).value_or(Type()), column, node});
+    relation.fields.back().place = {node, static_cast<uint32_t>(relation.fields.size() - 1)};
   }
   // Where one pair of parentheses may be a row value, the width is not known.
   const bool may_be_row = has(Feature::kUnnestExpandsStructs) && columns.size() == 1 &&

@@ -93,7 +93,8 @@ void Binder::item(NodeId node, Scope& scope) {
               .column = column,
               .origin = node,
               .identity = facts(value).fingerprint,
-              .literal = operand.literal};
+              .literal = operand.literal,
+              .place = {.expression = value}};
   const bool is_several = std::exchange(has_column_call_, outer_columns);
   if (tree_[alias].is(kNames)) {
     field.type = {};
@@ -187,6 +188,7 @@ void Binder::sort_keys(NodeId list, Scope& scope) {
     if (const Field* field = output_reference(value, scope)) {
       pending_.push_back({field->column, LineageKind::kFilter});
       facts(value) = {field->type, field->identity, nullptr, field->column, field->origin, Role::kAlias};
+      facts(value).place = field->place;
     } else {
       expression(value, scope);
     }

@@ -78,6 +78,7 @@ void Binder::star_fields(NodeId qualifier, Scope& scope, Relation& into) {
   for (const TypeField& field : type.is(TypeKind::kStruct) ? type.fields() : std::span<const TypeField>()) {
     into.fields.push_back({field.name, key_of(field.name), field.type, column});
     into.fields.back().name_is_guess = field.name.empty();
+    into.fields.back().place = {kNoNode, static_cast<uint32_t>(&field - type.fields().data()), qualifier};
   }
   if (!type.is(TypeKind::kStruct)) into.openings.push_back({kNoTable, column});
 }
@@ -126,6 +127,7 @@ void Binder::modify_star(NodeId modifier, Scope& scope, Relation& relation) {
       found->column =
           take_pending(mark, tree_[path].is(kColumn) ? LineageKind::kCopy : LineageKind::kTransform);
       found->identity = 0;
+      found->place = {.expression = path};
       rename(*found, name);
     }
   }

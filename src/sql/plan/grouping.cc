@@ -41,6 +41,7 @@ void Binder::group_key(NodeId node, Scope& scope) {
       scope.grouping_is_unsure = true;
     }
     facts(node) = {field->type, field->identity, nullptr, field->column, field->origin, Role::kAlias};
+    facts(node).place = field->place;
     return group_item(*field);
   }
   scope.group_key = node;

@@ -30,6 +30,19 @@ struct PlanColumn {
 // Some dialects give a literal its type only where it is used.
 enum class Literal : uint8_t { kNone, kString, kInteger, kFraction, kConstructor };
 
+// Where a value is to be had: in a table of the FROM clause, or by an expression.
+struct Place {
+  static constexpr uint32_t kUnlisted = UINT32_MAX;   // In an open table, if `table` says which.
+  static constexpr uint32_t kValue = UINT32_MAX - 1;  // The one value that each of the table's rows is.
+  static constexpr uint32_t kWholeRow = UINT32_MAX - 2;
+
+  NodeId table = kNoNode;      // Or the join whose USING made one column of two.
+  uint32_t index = kUnlisted;  // Among the table's columns, or the fields of the expression's struct.
+  NodeId expression = kNoNode;
+
+  bool operator==(const Place&) const = default;
+};
+
 struct Field {
   std::string_view name;
   Key key = 0;
@@ -39,6 +52,7 @@ struct Field {
   Key identity = 0;         // In a scope: the same for all references to it.
   Literal literal = Literal::kNone;
   bool name_is_guess = false;
+  Place place;
 };
 
 // Where the unlisted columns of a relation come from: an open table, or else a computed value.
@@ -74,6 +88,8 @@ struct Facts {
   NodeId source = kNoNode;             // and the table or select item that has it.
   Role role = Role::kUnbound;
   bool overload_is_certain = false;  // Unknown types may leave others that fit as well.
+  Place place;                       // Of a name: of the column, where it may mean an alias too.
+  NodeId member = kNoNode;           // The first of its parts that pick a field from that column.
 };
 
 // It points into the text and into the schemas that it was given.
@@ -88,7 +104,8 @@ struct Plan {
   std::vector<Problem> problems;  // The binder's.
   std::vector<Unknown> unknowns;
   bool is_volatile = false;
-  // The columns of each SELECT, VALUES and set operation, with stars expanded.
+  // The columns of each SELECT, VALUES and set operation, with stars expanded; of each table in a FROM
+  // clause; and of each join with USING, as pairs of the left and the right.
   std::optional<std::unordered_map<NodeId, Relation>> outputs;
   NodeId result_query = kNoNode;
   Relation result;

@@ -52,6 +52,9 @@ struct CallForm {
 };
 Resolution resolve_call(const Function& function, Operands arguments, CallForm form, const Dialect& dialect);
 
+// bind_call.cc. Whether an aggregate's WITHIN GROUP only sorts, and gives it no further arguments.
+bool lists_sorted_values(Key name);
+
 // result_rules.cc. Nothing, where the arguments do not go together.
 std::optional<Type> apply_rule(Key rule, Operands arguments, const Dialect& dialect);
 Type field_type(Type of, Key name);

@@ -1,0 +1,222 @@
+#include <algorithm>
+#include <utility>
+
+#include "sql/emit/emitter.h"
+
+// Functions, operators and windows.
+namespace plait::sql {
+namespace {
+
+// Whether a dialect that only documents its functions converts the one to the other unasked.
+bool is_implied(const Sql& argument, Type to, const Dialect& dialect) {
+  const Type from = argument.type;
+  if (from.is_string())
+    return dialect.has(Feature::kStringsCoerce) ||
+           (argument.is_string_literal() && dialect.has(Feature::kUntypedLiterals));
+  return from.is(TypeKind::kVariant) || (from.is_number() && to.is_floating()) ||
+         (from.is_datetime() && to.is_datetime()) ||
+         (to.is_string() && dialect.has(Feature::kStringsCoerce) && !from.is(TypeKind::kBinary));
+}
+
+}  // namespace
+
+void Emitter::convert_for_overload(Call& call) {
+  const Facts& known = facts(call.node);
+  const Overload* overload = known.overload;
+  bool is_certain = known.overload_is_certain;
+  const Function* function = step_.from.catalog().function(call.name);
+  // The emitter may know types that the binder did not, as within a lambda.
+  if (!call.type.wholly_known() && function != nullptr &&
+      std::ranges::all_of(call.arguments,
+                          [](const Sql& each) { return each.type.known() && each.name == 0; })) {
+    std::vector<Operand> operands;
+    for (const Sql& argument : call.arguments) operands.push_back(operand_of(argument));
+    const Resolution found =
+        resolve_call(*function, operands, {call.as_table, tree_[call.node].is(kOperator)}, step_.from);
+    overload = found.overload;
+    is_certain = found.is_certain;
+    call.type = found.type;
+  }
+  if (overload == nullptr || overload->parameters.empty()) return;
+  if (overload->rule == "common"_w) return unify(call.arguments, call.type, call.node);
+  Fragments alike;
+  for (size_t i = 0; i < call.arguments.size() && is_certain; ++i) {
+    Sql& argument = call.arguments[i];
+    const Type wanted = overload->parameter(i);
+    if (wanted.is(TypeKind::kT)) alike.push_back(argument);
+    const bool is_concrete = wanted.kind < TypeKind::kArray ||
+                             (wanted.is(TypeKind::kArray) && wanted.element().kind < TypeKind::kArray);
+    if (!is_concrete || argument.constant == Constant::kWord ||
+        (wanted.kind == argument.type.kind && !wanted.is_nested()) || argument.name != 0)
+      continue;
+    if (step_.from.has(Feature::kEngineCatalog) || is_implied(argument, wanted, step_.from))
+      argument = convert(std::move(argument),
+                         wanted.is(TypeKind::kDecimal) && !step_.from.has(Feature::kSizesAreConstraints) &&
+                                 argument.type.is_integer()
+                             ? as_decimal({argument.type}, step_.from)
+                             : wanted,
+                         call.node);
+  }
+  if (alike.size() < 2) return;
+  unify(alike, {}, call.node);
+  for (size_t i = call.arguments.size(); i-- > 0;) {
+    if (!overload->parameter(i).is(TypeKind::kT)) continue;
+    call.arguments[i] = std::move(alike.back());
+    alike.pop_back();
+  }
+}
+
+Sql Emitter::operation(NodeId node) {
+  const Node& syntax = tree_[node];
+  const NodeId second = tree_.second(node);
+  if (second == kNoNode && syntax.key == "-"_w && tree_[syntax.first].is(kNumber)) {
+    Sql value = number(syntax.first, true);
+    if (value.type.is_integer() != facts(node).type.is_integer() || value.type.is_integer())
+      value.type = facts(node).type;
+    return value;
+  }
+  if (tree_[second].is(kQuantified)) return refuse_text(node);
+  Call call{node, syntax.key, expressions(syntax.first), facts(node).type};
+  convert_for_overload(call);
+  const Function* function = step_.from.catalog().function(syntax.key);
+  return function != nullptr ? apply(std::move(call), cat("The operator ", function->name))
+                             : refuse_text(node);
+}
+
+Fragments Emitter::call_arguments(NodeId node) {
+  Fragments arguments;
+  const NodeId path = tree_.first(node);
+  if (facts(path).place.table != kNoNode) arguments.push_back(value_at(facts(path).place, path));
+  for (const NodeId argument : tree_.starting_at(tree_.second(node))) {
+    const Node& syntax = tree_[argument];
+    if (!syntax.is_expression()) continue;
+    // The binder leaves these alone: a date part, and the * of count(*).
+    const bool is_word = facts(argument).role == Role::kUnbound && (syntax.is(kColumn) || syntax.is(kCall)) &&
+                         facts(argument).place == Place();
+    if (syntax.is(kStar) && syntax.first == kNoNode && tree_[node].key == "count"_w) continue;
+    arguments.push_back(is_word ? string_literal(to_lower(replace_all(tree_.text(argument), " ", "")))
+                                : expression(argument));
+    if (is_word) arguments.back().constant = Constant::kWord;
+  }
+  return arguments;
+}
+
+Sql Emitter::call(NodeId node) {
+  const Facts& known = facts(node);
+  const NodeId path = tree_.first(node);
+  const std::string_view name = tree_.text(tree_.last(path));
+  const std::string what = cat(tree_.text(path), "()");
+  const Key schema = tree_.second(path) != kNoNode ? tree_[tree_.first(path)].key : 0;
+  Call call{node, tree_[node].key, {}, known.type};
+  call.gives_null_on_failure = schema == "safe"_w;
+  if (name.starts_with(kSharedPrefix) && step_.shared == nullptr) {
+    call.name = key_of(cat('@', name.substr(kSharedPrefix.size())));
+  } else if (schema != 0 && schema != "safe"_w && schema != "pg_catalog"_w &&
+             facts(path).place.table == kNoNode) {
+    call.name = key_of(tree_.text(path));
+  } else if (known.overload == nullptr && step_.from.catalog().function(call.name) != nullptr &&
+             known.role != Role::kUncertain && known.type.known()) {
+    return refuse(node, what, "it is the project's own function");
+  }
+  const bool aggregates = known.role == Role::kAggregate ||
+                          (known.overload != nullptr && known.overload->kind == FunctionKind::kAggregate &&
+                           known.role != Role::kWindow);
+  const bool was_in_aggregate =
+      block_ != nullptr && std::exchange(block_->in_aggregate, block_->in_aggregate || aggregates);
+  const bool was_safe = std::exchange(is_safe_, is_safe_ || call.name == "try"_w);
+  call.arguments = call_arguments(node);
+  is_safe_ = was_safe;
+  const size_t problems = problems_.size();
+  const Modifiers given = modifiers(node, call.arguments);
+  if (block_ != nullptr) block_->in_aggregate = was_in_aggregate;
+  call.modifiers = &given;
+  convert_for_overload(call);
+  const bool is_refused = problems_.size() > problems;
+  Sql value = apply(std::move(call), what);
+  if (is_refused) value.holds |= kHoldsRefusal;
+  if (const Overload* overload = known.overload) {
+    const bool reads_clock =
+        known.type.is_datetime() || known.type.is(TypeKind::kTime) || name.starts_with("current_");
+    if (overload->is_volatile && !reads_clock) value.holds |= kHoldsRandom;
+    if (overload->returns_set || overload->kind == FunctionKind::kTable) value.holds |= kHoldsSetCall;
+  }
+  if (aggregates) value.holds |= kHoldsAggregate;
+  if (given.window) value.holds |= kHoldsWindow;
+  return value;
+}
+
+Modifiers Emitter::modifiers(NodeId node, Fragments& arguments) {
+  Modifiers given{.is_distinct = tree_[node].has(kDistinct), .ignores_nulls = tree_[node].has(kIgnoreNulls)};
+  for (const NodeId part : tree_.starting_at(tree_.second(node))) {
+    const NodeKind kind = tree_[part].kind;
+    if (kind == kFilter) given.filter = boolean(expression(tree_.first(part)), part).text;
+    if (kind == kOver) window(part, given);
+    if (kind == kLimit) {
+      arguments.push_back(expression(tree_.first(part)));
+      arguments.back().name = "limit"_w;
+    }
+    if (kind != kOrderBy && kind != kWithinGroup) continue;
+    std::vector<SortKey> keys = sort_keys(part, false);
+    given.sorts_arguments =
+        (kind == kWithinGroup || arguments.empty()) && !lists_sorted_values(tree_[node].key);
+    for (const NodeId key : tree_.children(given.sorts_arguments ? part : kNoNode)) {
+      arguments.push_back(expression(tree_.first(key)));
+      given.is_descending = given.is_descending || tree_[key].has(kDescending);
+    }
+    // With DISTINCT, engines sort only by the argument itself.
+    if (given.is_distinct && keys.size() == 1 && keys[0].needs_expression && !arguments.empty())
+      arguments[0] = keyed(arguments[0], ":sort_key", node);
+    given.order = sort_text(keys, nullptr);
+  }
+  if (given.is_distinct) {
+    for (Sql& argument : arguments) {
+      if (tree_[node].key == "count"_w) argument = keyed(std::move(argument), ":equality_key", node);
+    }
+  }
+  return given;
+}
+
+// A named window is written out in full.
+void Emitter::window(NodeId over, Modifiers& given) {
+  Strings partition;
+  std::string order;
+  const NodeId windows = tree_.child(block_ != nullptr ? block_->select : kNoNode, kWindows);
+  for (size_t steps = 0; over != kNoNode && steps <= tree_.count(windows); ++steps) {
+    if (tree_[over].has(kPartial)) refuse_text(over);
+    for (const NodeId key : tree_.children(tree_.child(over, kPartitionBy))) {
+      const Sql value = keyed(expression(key), ":equality_key", key);
+      if (value.constant == Constant::kNone) partition.push_back(value.text);
+    }
+    if (const NodeId keys = tree_.child(over, kOrderBy)) order = sort_text(sort_keys(keys, false), nullptr);
+    if (const NodeId bounds = tree_.child(over, kFrame)) given.frame = frame(bounds);
+    const NodeId name = tree_.child(over, kName);
+    over = kNoNode;
+    for (const NodeId defined : tree_.children(name != kNoNode ? windows : kNoNode)) {
+      if (tree_[defined].is(kName) && tree_[defined].key == tree_[name].key) over = tree_[defined].next;
+    }
+    if (name != kNoNode && over == kNoNode) refuse_text(name);
+  }
+  given.window =
+      partition.empty() ? "" : cat("PARTITION BY ", join(partition, ", "), order.empty() ? "" : " ");
+  if (!order.empty()) append(*given.window, "ORDER BY ", order);
+}
+
+std::string Emitter::frame(NodeId node) {
+  const Key unit = tree_[node].key;
+  if (tree_[node].has(kPartial) || (unit == "groups"_w && !target_has("groups_frames"_w))) refuse_text(node);
+  Strings bounds;
+  for (const NodeId bound : tree_.children(node)) {
+    const NodeId amount = tree_.first(bound);
+    bounds.push_back(
+        tree_[bound].key == "current"_w
+            ? "CURRENT ROW"
+            : cat(amount != kNoNode ? expression(amount).within(Binding::kArithmetic) : "UNBOUNDED",
+                  tree_[bound].key == "preceding"_w ? " PRECEDING" : " FOLLOWING"));
+  }
+  return cat(unit == "rows"_w    ? "ROWS"
+             : unit == "range"_w ? "RANGE"
+                                 : "GROUPS",
+             " BETWEEN ", bounds[0], " AND ", bounds.size() > 1 ? bounds[1] : "CURRENT ROW");
+}
+
+}  // namespace plait::sql

@@ -1,0 +1,300 @@
+#include <algorithm>
+
+#include "sql/emit/emitter.h"
+
+// Scripts, and the statements other than queries.
+namespace plait::sql {
+namespace {
+
+// The words of a piece of SQL, in upper case and with single spaces.
+std::string plain_words(std::string_view text, const Dialect& dialect) {
+  Strings words;
+  for (const Token& token : tokenize(text, dialect)) {
+    if (token.kind != TokenKind::kEnd)
+      words.push_back(to_upper(text.substr(token.begin, token.end - token.begin)));
+  }
+  return join(words, " ");
+}
+
+std::string without(std::string words, std::initializer_list<std::string_view> unwanted) {
+  words = cat(' ', words, ' ');
+  for (const std::string_view word : unwanted) words = replace_all(words, cat(' ', word, ' '), " ");
+  return std::string(trim(words));
+}
+
+}  // namespace
+
+std::vector<Emitter::Written> Emitter::script() {
+  std::vector<Written> all;
+  uint32_t end = 0;
+  for (const NodeId node : tree_.children(tree_.root)) {
+    Written& written = all.emplace_back();
+    const std::string before = comments_.take_between(end, tree_[node].span.begin);
+    const std::string text = trace(node, statement(node, written.statement));
+    // Comments that found no better place go first.
+    const uint32_t last = tree_[node].next == kNoNode ? UINT32_MAX : tree_[node].span.end;
+    written.statement.sql = lay_out(cat(before, comments_.take_between(end, last), text), written.traces);
+    end = tree_[node].span.end;
+  }
+  return all;
+}
+
+std::string Emitter::statement(NodeId node, TranslatedStatement& result) {
+  if (tree_[node].has(kPartial)) return refuse_text(node).text;
+  switch (tree_[node].kind) {
+    case kQuery:
+      return result_query(node, result);
+    case kCreate:
+      return create(node, result);
+    case kDrop:
+      return drop(node);
+    case kInsert:
+    case kUpdate:
+    case kDelete:
+    case kMerge: {
+      const NodeId with = tree_.child(node, kWith);
+      const std::string ctes = with != kNoNode ? with_clause(with) : "";
+      if (const NodeId returned = tree_.child(node, kItems)) refuse(returned, "RETURNING");
+      Block block{.qualifies = true};
+      block_ = &block;
+      const std::string text = tree_[node].is(kInsert) ? insert(node) : modification(node);
+      block_ = nullptr;
+      return ctes + text;
+    }
+    default:
+      return refuse_text(node).text;
+  }
+}
+
+void Emitter::describe(const Query& query, TranslatedStatement& result) const {
+  result.open = query.is_open();
+  for (const Item& item : query.items) {
+    const Type type = item.value.type;
+    const bool is_loose = storage_of(type.without_size(), step_).is_loose && type.is(TypeKind::kDecimal);
+    result.columns.push_back(
+        {item.name, type, is_loose && item.value.held.is(TypeKind::kDecimal) ? item.value.held : type});
+  }
+}
+
+std::string Emitter::result_query(NodeId node, TranslatedStatement& result) {
+  Query written = query(node, {.is_result = true});
+  result.is_query = true;
+  describe(written, result);
+  if (step_.rules.rules(":result"_w) != nullptr) {
+    // Sort keys name the items, so these change in place.
+    const bool decides = std::exchange(written.items_decide_rows, false);
+    change_items(written, [&](Sql value, size_t) { return keyed(std::move(value), ":result", node); });
+    written.items_decide_rows = decides;
+  }
+  return print(written);
+}
+
+std::string Emitter::column_definitions(NodeId names, TranslatedStatement& result) {
+  Strings lines;
+  const std::vector<std::string_view> entries =
+      split_outside(tree_.text(names).substr(1, tree_.text(names).size() - 2), ",");
+  if (entries.size() - (trim(entries.back()).empty() ? 1 : 0) != tree_.count(names))
+    refuse(names, "A table constraint");
+  for (const NodeId name : tree_.children(names)) {
+    const NodeId declared = tree_.first(name);
+    const Type type = declared != kNoNode ? resolve_type(tree_, declared, step_.from) : Type();
+    if (!type.wholly_known()) {
+      refuse(name, cat("The type of ", tree_.text(name)));
+      continue;
+    }
+    const std::string_view entry = entries[std::min(lines.size(), entries.size() - 1)];
+    const char* end = tree_.source.data() + tree_[declared].span.end;
+    const std::string rest = end <= entry.end() ? plain_words({end, entry.end()}, step_.from) : "";
+    const std::string kept = without(rest, {"NOT NULL", "NULL", "PRIMARY KEY", "UNIQUE"});
+    if (!kept.empty() || contains(to_lower(tree_.text(declared)), "serial"))
+      refuse(name, cat("The column option ", kept.empty() ? "SERIAL" : kept));
+    result.columns.push_back({spelled_name(tree_, name, step_.from), type, type});
+    const bool keeps_keys = source_has("enforces_keys"_w);
+    const std::string options = keeps_keys ? without(rest, {}) : contains(rest, "NOT NULL") ? "NOT NULL" : "";
+    lines.push_back(cat(identifier(result.columns.back().name, step_), ' ',
+                        spell_target(storage_of(type, step_).type, type, declared),
+                        options.empty() ? "" : " ", options));
+  }
+  return indented_in_parentheses(join(lines, cat(',', kLine)));
+}
+
+std::string Emitter::create(NodeId node, TranslatedStatement& result) {
+  const NodeId path = tree_.first(node);
+  const NodeId names = tree_.child(node, kNames);
+  const NodeId body = tree_.child(node, kQuery);
+  const auto words_between = [&](uint32_t begin, uint32_t end) {
+    return plain_words(tree_.source.substr(begin, end - begin), step_.from);
+  };
+  // These say how a table is stored, and nothing of what it holds.
+  const std::string head = without(words_between(tree_[node].span.begin, tree_[path].span.begin),
+                                   {"TRANSIENT", "UNLOGGED", "SECURE", "LOCAL"});
+  const uint32_t after_names = tree_[names != kNoNode ? names : path].span.end;
+  const std::string options =
+      cat(words_between(after_names, body != kNoNode ? tree_[body].span.begin : tree_[node].span.end), ' ',
+          body != kNoNode ? words_between(tree_[body].span.end, tree_[node].span.end) : "");
+  if (!without(head, {"CREATE", "OR REPLACE", "TEMP", "TEMPORARY", "TABLE", "VIEW", "IF NOT EXISTS"})
+           .empty() ||
+      without(options, {"AS"}).find_first_not_of("() ") != std::string::npos ||
+      (body == kNoNode && names == kNoNode)) {
+    return refuse_text(node).text;
+  }
+  std::string text = cat(head, ' ', stored_name(path, nullptr), ' ');
+  if (body != kNoNode) {
+    if (tree_.first(tree_.first(names)) != kNoNode) refuse(names, "Column types beside a query");
+    Query written = query(body, {.names = names});
+    // A table has no type for a bare NULL.
+    change_items(written, [&](Sql value, size_t index) {
+      const std::vector<Field>& fields = relation_of(body).fields;
+      const bool is_text = step_.from.has(Feature::kNullIsText) && index < fields.size();
+      return value.type.is(TypeKind::kNull)
+                 ? convert(std::move(value),
+                           is_text ? source_type_of(TypeKind::kText, step_) : builtin_type("int", step_.from),
+                           node, true)
+                 : value;
+    });
+    describe(written, result);
+    append(text, "AS", kLine, print(written));
+  } else {
+    text += column_definitions(names, result);
+  }
+  made_tables_[tree_[tree_.last(path)].key] = result.columns;
+  return text;
+}
+
+std::string Emitter::drop(NodeId node) {
+  const NodeId path = tree_.first(node);
+  if (path == kNoNode || tree_[path].next != kNoNode) return refuse_text(node).text;
+  const std::string head = plain_words(
+      tree_.source.substr(tree_[node].span.begin, tree_[path].span.begin - tree_[node].span.begin),
+      step_.from);
+  const std::string rest = plain_words(
+      tree_.source.substr(tree_[path].span.end, tree_[node].span.end - tree_[path].span.end), step_.from);
+  if (contains(head, "MATERIALIZED") || !without(rest, {"CASCADE", "RESTRICT"}).empty())
+    return refuse_text(node).text;
+  return cat(head, ' ', stored_name(path, nullptr),
+             contains(rest, "CASCADE") && target_has("cascade"_w) ? " CASCADE" : "");
+}
+
+const Sql* Emitter::target_column(NodeId table, NodeId name) {
+  const std::vector<Field>& fields = relation_of(table).fields;
+  const auto index =
+      static_cast<size_t>(std::ranges::find(fields, tree_[name].key, &Field::key) - fields.begin());
+  return index < tables_[table].columns.size() ? &tables_[table].columns[index] : nullptr;
+}
+
+Sql Emitter::assigned(Sql value, const Sql& column, NodeId node) {
+  if (!column.type.known()) return value;
+  if (column.type.is_string() && column.type.has_size()) {
+    if (std::optional<Sql> checked =
+            try_apply({node, ":assign"_w, {value, typed("", column.type)}, column.type}))
+      return *std::move(checked);
+  }
+  return convert(std::move(value), column.type, node,
+                 !column.type.is_string() && value.constant != Constant::kNull && value.type.known());
+}
+
+std::string Emitter::insert(NodeId node) {
+  const NodeId target = tree_.child(node, kTable);
+  const NodeId body = tree_.child(node, kQuery);
+  const std::string head = plain_words(
+      tree_.source.substr(tree_[node].span.begin, tree_[target].span.begin - tree_[node].span.begin),
+      step_.from);
+  if (body == kNoNode || tree_[node].has(kByName) ||
+      !(head.ends_with("INSERT INTO") || head.ends_with("INSERT") || head.ends_with("INSERT INTO TABLE")))
+    return refuse_text(node).text;
+  named_table(target);
+  Fragments columns = tables_[target].columns;
+  Strings labels;
+  if (const NodeId names = tree_.child(node, kNames)) {
+    columns.clear();
+    for (const NodeId name : tree_.children(names)) {
+      const Sql* column = target_column(target, name);
+      columns.push_back(column != nullptr ? *column : Sql{.value = written_identifier(tree_, name, step_)});
+    }
+  }
+  block_ = nullptr;
+  const bool is_values = tree_[tree_.first(body)].is(kValues) && tree_.count(body) == 1;
+  Query rows = is_values ? values(tree_.first(body), {}, &columns) : query(body, {.is_result = true});
+  if (!is_values && !rows.is_open()) {
+    change_items(rows, [&](Sql value, size_t index) {
+      return index < columns.size() ? assigned(std::move(value), columns[index], body) : value;
+    });
+  }
+  if (!rows.is_open() && rows.items.size() < columns.size()) columns.resize(rows.items.size());
+  for (const Sql& column : columns) labels.push_back(column.value);
+  return cat("INSERT INTO ", stored_name(tree_.first(target), &relation_of(target)),
+             labels.empty() ? "" : cat(" (", join(labels, ", "), ')'), kLine,
+             is_values ? rows.whole : print(rows));
+}
+
+std::string Emitter::assignments(NodeId parent, NodeId target) {
+  Strings texts;
+  for (const NodeId node : tree_.children(parent)) {
+    if (tree_[node].is(kStar) || (tree_[node].is(kAssignment) && !tree_[tree_.first(node)].is(kColumn)))
+      refuse_text(node);
+    if (!tree_[node].is(kAssignment)) continue;
+    const NodeId name = tree_.last(tree_.first(node));
+    const Sql* column = target_column(target, name);
+    if (column == nullptr && !tables_[target].is_open) refuse_text(node);
+    Sql value = expression(tree_.second(node));
+    texts.push_back(column != nullptr
+                        ? cat(column->value, " = ", assigned(std::move(value), *column, node).text)
+                        : cat(written_identifier(tree_, name, step_), " = ", value.text));
+  }
+  return cat("SET ", join(texts, ", "));
+}
+
+std::string Emitter::merge_action(NodeId node, NodeId target) {
+  const Node& syntax = tree_[node];
+  if (syntax.has(kPartial) && !target_has("merge_by_source"_w)) refuse_text(node);
+  std::string text = cat(kLine, syntax.has(kNegated) ? "WHEN NOT MATCHED" : "WHEN MATCHED",
+                         syntax.has(kPartial) ? " BY SOURCE" : "");
+  if (const NodeId only = tree_.child(node, kWhere))
+    append(text, " AND ", condition(tree_.first(only), Clause::kWhere).within(Binding::kArithmetic));
+  if (syntax.key == "delete"_w) return text + " THEN DELETE";
+  if (syntax.key == "update"_w) return cat(text, " THEN UPDATE ", assignments(node, target));
+  const NodeId row = tree_.child(node, kRow);
+  if (row == kNoNode) return refuse_text(node).text;
+  NodeId name = tree_.first(tree_.child(node, kNames));
+  const Fragments& all = tables_[target].columns;
+  Strings labels;
+  Strings texts;
+  for (const NodeId value : tree_.children(row)) {
+    const Sql* column = name != kNoNode             ? target_column(target, name)
+                        : texts.size() < all.size() ? &all[texts.size()]
+                                                    : nullptr;
+    if (name != kNoNode)
+      labels.push_back(column != nullptr ? column->value : written_identifier(tree_, name, step_));
+    texts.push_back(column != nullptr ? assigned(expression(value), *column, value).text
+                                      : expression(value).text);
+    name = tree_[name].next;
+  }
+  return cat(text, " THEN INSERT ", labels.empty() ? "" : cat('(', join(labels, ", "), ") "), "VALUES (",
+             join(texts, ", "), ')');
+}
+
+std::string Emitter::modification(NodeId node) {
+  const NodeId tables = tree_.first(tree_.child(node, kFrom));
+  const bool has_others = tree_[tables].is(kJoin);
+  const NodeId target = has_others ? tree_.first(tables) : tables;
+  const std::string changed = from_table(target);
+  const std::string others = has_others ? from_table(tree_.first(tree_.second(tables))) : "";
+  if (tree_[node].is(kMerge)) {
+    std::string text = cat("MERGE INTO ", changed, kLine, "USING ", others, kLine, "ON ",
+                           condition(tree_.first(tree_.child(node, kOn)), Clause::kWhere).text);
+    for (const NodeId action : tree_.children(node)) {
+      if (tree_[action].is(kMergeAction)) text += merge_action(action, target);
+    }
+    return text;
+  }
+  const bool is_update = tree_[node].is(kUpdate);
+  if (has_others && !target_has("joined_updates"_w)) refuse(tables, "An UPDATE or DELETE with a join");
+  std::string text =
+      is_update ? cat("UPDATE ", changed, kLine, assignments(node, target)) : cat("DELETE FROM ", changed);
+  if (has_others) append(text, kLine, is_update ? "FROM " : "USING ", others);
+  const NodeId where = tree_.child(node, kWhere);
+  return cat(text, kLine, "WHERE ",
+             where != kNoNode ? condition(tree_.first(where), Clause::kWhere).text : "TRUE");
+}
+
+}  // namespace plait::sql

@@ -1,0 +1,87 @@
+#include "sql/emit/storage.h"
+
+#include <algorithm>
+
+#include "sql/plan/typing.h"
+
+namespace plait::sql {
+namespace {
+
+using enum TypeKind;
+
+bool fits(Type type, Type pattern) {
+  if (pattern.is(kNamed)) return type.is(kNamed) && equals_ignoring_case(type.name(), pattern.name());
+  if (type.kind != pattern.kind || !type.fields().empty()) return false;
+  return !pattern.has_size() || (type.has_size() && type.size <= pattern.size && type.scale == pattern.scale);
+}
+
+// Types are interned, so this stays small.
+Type parsed_type(std::string_view spelling, const Dialect& dialect) {
+  thread_local std::unordered_map<Key, Type> known;
+  const auto [found, is_new] = known.try_emplace(mix_keys(key_of(spelling), key_of(dialect.name)));
+  if (is_new) found->second = parse_type(spelling, dialect);
+  return found->second;
+}
+
+template <typename Map>
+Type with_parts(Type type, const Map& map) {
+  std::vector<TypeField> fields(type.fields().begin(), type.fields().end());
+  for (TypeField& field : fields) {
+    field.type = map(field.type);
+    if (!field.type.known()) return {};
+  }
+  if (type.is(kStruct)) return Type::structure(std::move(fields));
+  return type.is(kMap) ? Type::map(fields[0].type, fields[1].type) : Type::array(fields[0].type);
+}
+
+}  // namespace
+
+Storage storage_of(Type type, const Step& step) {
+  if (!type.known() || type.is(kNull)) return {type};
+  for (const HeldType& held : step.rules.types()) {
+    // A line without a size is for decimals without one.
+    if (!fits(type, held.pattern) || (type.is(kDecimal) && type.has_size() && !held.pattern.has_size()))
+      continue;
+    return {held.spelling == "none" ? Type() : parsed_type(held.spelling, step.to), held.is_loose};
+  }
+  if (type.is_string())
+    return {step.to.catalog().type_named("string"_w) != nullptr ? builtin_type("string", step.to)
+                                                                : builtin_type("text", step.to)};
+  if (!type.fields().empty()) {
+    return {
+        with_parts(type, [&](Type part) { return storage_of(part.is(kNull) ? kInt32 : part, step).type; })};
+  }
+  if (type.is(kDecimal) && type.has_size()) {
+    const int scale = std::max<int>(type.scale, 0);
+    return {scale > kMostDigits ? Type() : Type(kDecimal, std::clamp(type.size, scale, kMostDigits), scale)};
+  }
+  if (type.is(kNamed) || type.is_nested() || type.is(kDecimal) || type.is(kVariant)) return {};
+  thread_local std::unordered_map<Key, Type> same_kinds;
+  const auto [same, is_new] =
+      same_kinds.try_emplace(mix_keys(key_of(step.to.name), static_cast<Key>(type.kind)));
+  if (is_new) same->second = parse_type(*step.to.catalog().spell(type.kind), step.to);
+  return {same->second.is(type.kind) ? same->second : Type()};
+}
+
+std::optional<std::string> spell_target_type(Type type, const Step& step) {
+  if (step.to.has(Feature::kRecordTypes) && (type.is(kStruct) || type.is(kMap) || type.element().is_nested()))
+    return std::nullopt;
+  const std::optional<std::string> spelled = step.to.catalog().spell(type);
+  if (!spelled) return std::nullopt;
+  return replace_all(replace_all(*spelled, " without time zone", ""), "TIMESTAMP WITH TIME ZONE",
+                     "TIMESTAMPTZ");
+}
+
+Type source_type_of(Type held, const Step& step) {
+  if (held.is_string())
+    return builtin_type("text", step.from).known() ? builtin_type("text", step.from)
+                                                   : builtin_type("string", step.from);
+  if (!held.fields().empty()) return with_parts(held, [&](Type part) { return source_type_of(part, step); });
+  if (!held.is_semistructured()) return held;
+  for (const HeldType& each : step.rules.types()) {
+    if (parsed_type(each.spelling, step.to) == held) return each.pattern;
+  }
+  return held;
+}
+
+}  // namespace plait::sql
