@@ -5,6 +5,8 @@ to generate, a folder, or for `seed` a number of rows. The command `steps` runs 
 project's compare.yml lists. In a `check` row, dbt-core runs `parse`, and dbt v2 `compile` with no
 analysis. A row sql:FOLDER times parsing and lineage beside polyglot-sql and sqlglot. The folder has
 a schema.sql for DuckDB, and a query in each other .sql file or on each line of queries.txt.
+
+`unit:N` runs N unit tests: plait with --local, and the others once the tests' parents are built.
 """
 
 import argparse
@@ -20,6 +22,7 @@ from bench.generate import generate, generate_seed_project
 from bench.sql import sql_rows, sql_table
 from bench.table import PROGRAMS, markdown_table
 from bench.timing import Contender, Timing, median_timing
+from bench.unit_tests import generate_unit_tests
 from tools.compare.settings import read_settings
 from tools.postgres_server import postgres_server
 from tools.project_copy import REPOSITORY
@@ -29,6 +32,7 @@ DEFAULT_ROWS = [
     "check:10000",
     "sql:tests/sql",
     "build:1000",
+    "unit:200",
     "seed:1000000:postgres",
 ]
 
@@ -54,7 +58,7 @@ def contenders(arguments: argparse.Namespace) -> list[Contender]:
     # dbt v2 downloads a DuckDB driver unless it finds one; scripts/bench puts one here.
     driver = {"LD_LIBRARY_PATH": str(v2 / "duckdb")}
     everyone = [
-        Contender("plait", [str(arguments.plait.absolute())], arguments.runs),
+        Contender("plait", [str(arguments.plait.absolute())], arguments.runs, runs_locally=True),
         Contender(
             "dbt-v2",
             [str(v2 / "bin/dbt")],
@@ -81,6 +85,9 @@ def prepare(command: str, name: str, scratch: Path) -> tuple[Path, str]:
     if command == "seed":
         generate_seed_project(scratch, int(name))
         return scratch, f"{int(name):,} rows"
+    if command == "unit":
+        generate_unit_tests(scratch, int(name))
+        return scratch, f"{int(name):,} unit tests"
     generate(scratch, int(name))
     return scratch, f"{int(name):,} models"
 

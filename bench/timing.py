@@ -12,7 +12,7 @@ import yaml
 
 from tools.compare.settings import read_settings
 from tools.postgres_server import PostgresServer
-from tools.project_copy import project_copy
+from tools.project_copy import ProjectCopy, project_copy
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Contender:
     options: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=dict)
     nearest_to_check: str = "check"  # What it runs in a `check` row.
+    runs_locally: bool = False  # Its unit tests need nothing built.
 
 
 @dataclass
@@ -46,6 +47,29 @@ def _make_packages_local(project: Path) -> None:
     (project / "packages.yml").write_text(yaml.safe_dump({"packages": packages}))
 
 
+def _prepare_unit_tests(contender: Contender, copy: ProjectCopy) -> str:
+    """Gives the step to time. Building the tests' parents is not part of it."""
+    step = "test --select test_type:unit"
+    if contender.runs_locally:
+        return step + " --local"
+    subprocess.run(
+        [
+            *contender.command,
+            "build",
+            "--exclude",
+            "test_type:unit",
+            "test_type:data",
+            *contender.options,
+        ],
+        cwd=copy.folder,
+        env=copy.environment() | contender.environment,
+        capture_output=True,
+        check=False,
+    )
+    shutil.rmtree(copy.folder / "target", ignore_errors=True)
+    return step
+
+
 def _time_once(
     contender: Contender, project: Path, steps: list[str], server: PostgresServer | None
 ) -> Timing:
@@ -57,6 +81,8 @@ def _time_once(
         measure = ["/usr/bin/time", "--quiet", "--format", "%U %S %M", "--output", usage.name]
         for written in steps:
             step = contender.nearest_to_check if written == "check" else written
+            if written == "unit":
+                step = _prepare_unit_tests(contender, copy)
             with (copy.root / "output.txt").open("w+") as output:
                 started = time.perf_counter()
                 code = subprocess.call(

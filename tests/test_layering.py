@@ -25,7 +25,8 @@ USES = {
     "analysis": ["workspace", "sql/emit"],
     "packages": ["load"],
     "state": ["analysis"],
-    "run": ["state"],
+    "local": ["analysis", "sql/emit"],
+    "run": ["state", "local"],
     "cli": ["run", "packages"],
 }
 

@@ -33,6 +33,7 @@ std::optional<Value> converted(const Value& value, KeyType type) {
 Value read_key(const Value& entry, std::string_view key, KeyType type, Value fallback) {
   constexpr std::string_view kNames[] = {"text", "an integer", "true or false", "a list", "a mapping"};
   if (entry[key].is_missing()) return fallback;
+  if (is_unset_setting(entry[key])) return entry[key];
   if (const std::optional<Value> value = converted(entry[key], type)) return *value;
   refuse_profile(cat("'", key, "' must be ", kNames[static_cast<size_t>(type)]));
 }
@@ -49,7 +50,9 @@ void refuse_profile(std::string_view cause) {
 
 void register_password(std::string_view password, const Dict& shown) {
   constexpr size_t kShortest = 5;
-  const auto is_password = [&](const Dict::Entry& entry) { return entry.value == Value(password); };
+  const auto is_password = [&](const Dict::Entry& entry) {
+    return entry.value.is_string() && entry.value == Value(password);
+  };
   if (password.size() >= kShortest && std::ranges::none_of(shown, is_password)) register_secret(password);
 }
 

@@ -7,6 +7,8 @@ namespace plait {
 
 enum class KeyType : uint8_t { kText, kInteger, kBoolean, kList, kDict };
 
+bool is_unset_setting(const Value& value);  // It is what unset_setting() gave.
+
 // The key's value as that type, or `fallback` where it is absent or null.
 Value read_key(const Value& entry, std::string_view key, KeyType type, Value fallback = {});
 Value require_key(const Value& entry, std::string_view key, KeyType type);

@@ -87,6 +87,7 @@ void Warehouse::warn_once(const std::string& message) {
 
 std::string Warehouse::folded(const RelationData& relation, RelationData::Part part) const {
   const std::string name = relation.path[part].value_or("");
+  if (traits_.folds_to_upper && !relation.quoted[part]) return to_upper(name);
   return traits_.ignores_identifier_case || !relation.quoted[part] ? to_lower(name) : name;
 }
 

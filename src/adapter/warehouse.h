@@ -30,6 +30,7 @@ struct WarehouseTraits {
   ConstraintRules constraints;
   std::span<const BehaviorFlag> behavior_flags;
   std::span<const AdapterMethod> own_methods;
+  bool folds_to_upper = false;  // Names without quotes. Only the relation cache asks.
 };
 
 // What all adapters share. Each warehouse's folder has a subclass.

@@ -8,6 +8,7 @@
 #include "base/version.h"
 #include "cli/embedding.h"
 #include "load/configuration.h"
+#include "local/local.h"
 #include "manifest/manifest_json.h"
 
 namespace plait {
@@ -158,7 +159,8 @@ Snapshot& CommandCall::load(bool despite_errors) {
   if (snapshot_) return *snapshot_;
   log_.set_status("Loading the project");
   const std::string sql = flags_.text(flags_.on("sql") ? "sql" : "inline");
-  snapshot_ = load_snapshot(load_options(), *reporter_, sql.empty() ? std::nullopt : std::optional(sql));
+  snapshot_ = load_snapshot(load_options(), *reporter_, sql.empty() ? std::nullopt : std::optional(sql),
+                            local::adapter_to_run_on);
   log_.set_status("");
   if (!snapshot_->errors.empty() && !despite_errors) fail(snapshot_->errors);
   snapshot_->adapter->set_listener(&*reporter_);

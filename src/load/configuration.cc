@@ -29,11 +29,32 @@ bool lacks_variable(const Error& error) {
   return contains(error.what(), "Env var required but not provided");
 }
 
+// DuckDB's settings are nested, and those that a local run uses can do with an empty text.
+Value render_or_blank(const Value& written, const YamlPlace& place, const LoadOptions& options,
+                      Messages& messages) {
+  Value rendered = written.deep_copy();
+  if (rendered.is_dict()) {
+    for (auto& [key, value] : rendered.as_dict()) value = render_or_blank(value, place, options, messages);
+  } else if (rendered.is_list()) {
+    for (Value& item : rendered.as_list()) item = render_or_blank(item, place, options, messages);
+  } else {
+    try {
+      return render_with_secrets(written, place, options, messages);
+    } catch (const Error& error) {
+      if (!lacks_variable(error)) throw;
+      return "";
+    }
+  }
+  return rendered;
+}
+
 // A password may hold "{{" or "{%" by chance; dbt then takes it as written.
 Value render_output(const Value& written, const YamlPlace& place, const LoadOptions& options,
                     Messages& messages) {
-  const bool needs_no_credentials = loads_without_credentials(
-      render_with_secrets(written["type"], place / "type", options, messages).str());
+  const std::string type = render_with_secrets(written["type"], place / "type", options, messages).str();
+  const bool is_local = options.flags["local"].truthy();
+  if (is_local && type == "duckdb") return render_or_blank(written, place, options, messages);
+  const bool needs_no_credentials = is_local || loads_without_credentials(type);
   Dict output = written.entries();
   for (auto& [key, value] : output) {
     const std::string name = key.str();
@@ -46,6 +67,11 @@ Value render_output(const Value& written, const YamlPlace& place, const LoadOpti
         throw;
       }
     }
+  }
+  for (const std::string_view key : {"host", "port", "user", "password"}) {
+    if (is_local && type == "postgres" && output[key].is_none() &&
+        (key != "password" || output["pass"].is_none()))
+      output.set(key, unset_setting(Error(cat("The target has no '", key, "'."))));
   }
   return output;
 }

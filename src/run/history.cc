@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "local/local.h"
 #include "value/json.h"
 
 namespace plait {
@@ -41,7 +42,9 @@ std::string relation_key(const Adapter& adapter, const Node& node) {
 
 History::History(const Services& services)
     : services_(services),
-      folder_(join_path(services.configuration().root().root, ".plait/history")),
+      folder_(join_path(services.configuration().root().root, local::is_local(services.configuration())
+                                                                  ? ".plait/local/history"
+                                                                  : ".plait/history")),
       warehouse_(identify_warehouse(services.adapter(), services.configuration().root().root)) {
   for (std::string& file : list_folder(folder_)) files_.insert(std::move(file));
 }

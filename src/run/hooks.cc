@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/secrets.h"
+#include "local/local.h"
 #include "run/canceller.h"
 #include "run/nodes/job.h"
 #include "run/result_object.h"
@@ -38,7 +39,8 @@ void run_hook(const Job& job, const Value& names) {
   }
   const Phase phase(job.result, "execute");
   const std::string sql = unwrap(job.compiled.code);
-  if (!trim(sql).empty()) job.session.execute(sql);
+  const Value response = trim(sql).empty() ? Value() : job.session.execute(sql).response.to_dict();
+  if (local::was_left_out(response)) job.result.adapter_response = response;
 }
 
 bool run_hooks(Invocation& run, const std::vector<const Node*>& hooks, std::string_view kind,
@@ -61,8 +63,10 @@ bool run_hooks(Invocation& run, const std::vector<const Node*>& hooks, std::stri
       run.compiled[hook.id].hook_position = progress.index;
       attempt(result, [&] { run_hook({run, hook, session, run.compiled[hook.id], result}, names); });
       failed = result.error.has_value();
-      result.message = result.error ? mask_secrets(cat(name, " failed, error:\n ", result.error->message))
-                                    : name + " passed";
+      result.message =
+          result.error
+              ? mask_secrets(cat(name, " failed, error:\n ", result.error->message))
+              : name + (local::was_left_out(result.adapter_response) ? " was not run locally" : " passed");
     }
     result.failures = failed ? 1 : 0;
     run.observer.hook_finished(result, progress);

@@ -1,6 +1,7 @@
 #include "run/invocation.h"
 
 #include "context/node_context.h"
+#include "local/local.h"
 
 namespace plait {
 
@@ -15,6 +16,7 @@ Invocation::Invocation(Services& services, const RunRequest& request, RunObserve
       compiled(manifest.nodes.size()),
       selected_(manifest.nodes.size()) {
   if (request.use_query_cache) query_cache.emplace(configuration.root().target_path, services.adapter());
+  if (local::is_local(configuration)) local.emplace(services, request.selected);
   for (const NodeId id : request.selected) selected_[id] = true;
   for (const Node& node : manifest.nodes) {
     if (node.is_refable() && node.is_ephemeral()) ephemerals_.try_emplace(node.id);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "adapter/query_cache.h"
+#include "local/local_run.h"
 #include "run/artifacts/target_folder.h"
 #include "run/history.h"
 #include "run/run.h"
@@ -29,6 +30,7 @@ class Invocation {
   const TargetFolder target;
   const History history;
   std::optional<QueryCache> query_cache;
+  std::optional<local::LocalRun> local;
   std::vector<CompiledNode> compiled;  // By NodeId. An entry is written by its own node's task.
   std::atomic<bool> stopping = false;  // By --fail-fast.
 

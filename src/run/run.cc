@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/interrupt.h"
+#include "local/local.h"
 #include "run/artifacts/catalog.h"
 #include "run/artifacts/run_results.h"
 #include "run/canceller.h"
@@ -78,6 +79,7 @@ void build(Invocation& run, const std::vector<NodeId>& nodes, RunOutcome& outcom
   if (!outcome.errors.empty()) return;
 
   const bool started = !runs_hooks(run) || run_start_hooks(run, outcome.results);
+  if (run.local) run.local->provide_sources(false);
   if (!started && run.configuration.behavior("skip_nodes_if_on_run_start_fails")) {
     skip_nodes(run, nodes, outcome.results);
   } else {
@@ -101,6 +103,7 @@ void run_selection(Invocation& run, RunOutcome& outcome) {
   }
   run.services.set_selected_resources(std::move(ids));
   run.observer.run_started(count, run.configuration.profile.threads);
+  if (run.local) run.local->provide_sources(!only_reads(request.command));
   if (!only_reads(request.command)) {
     build(run, nodes, outcome);
     return;
@@ -124,6 +127,7 @@ void run_statement(Invocation& run, Session& session, NodeResult& result) {
 
 NodeResult run_operation(Invocation& run) {
   const Canceller canceller(run);
+  if (run.local) run.local->provide_sources(false);
   NodeResult result{.thread_id = "MainThread"};
   const std::string_view name = run.request.macro;
   const size_t dot = name.find('.');
@@ -200,8 +204,10 @@ RunOutcome run_command(Snapshot& snapshot, const RunRequest& request, RunObserve
   const double started = steady_seconds();
   RunOutcome outcome;
   note_errors(outcome, [&] {
-    if (always_connects(request)) snapshot.adapter->require_connection();
+    if (always_connects(request) && !local::is_local(snapshot.configuration))
+      snapshot.adapter->require_connection();
     Invocation run(*snapshot.services, request, observer);
+    if (run.local && request.write_json) set_real_results_aside(run.target);
     note_errors(outcome, [&] {
       if (request.command == Command::kRunOperation) {
         outcome.results.push_back(run_operation(run));

@@ -8,11 +8,13 @@
 namespace plait {
 
 std::unique_ptr<Snapshot> load_snapshot(const LoadOptions& options, Messages& messages,
-                                        const std::optional<std::string>& inline_sql) {
+                                        const std::optional<std::string>& inline_sql,
+                                        const AdapterSwap& swap) {
   Configured configured = read_configuration(options, messages);
   auto snapshot = std::make_unique<Snapshot>();
   snapshot->configuration = std::move(configured.configuration);
   snapshot->adapter = std::move(configured.adapter);
+  if (swap) snapshot->adapter = swap(snapshot->configuration, std::move(snapshot->adapter));
   Loaded loaded =
       load_manifest(snapshot->configuration, *snapshot->adapter, messages, snapshot->manifest, inline_sql);
   snapshot->services = std::move(loaded.services);

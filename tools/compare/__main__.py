@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tools.compare.comparison import compare_recordings, record_both
+from tools.compare.local import judge_nodes, record_locally
 from tools.compare.settings import read_settings
 from tools.postgres_server import postgres_server
 from tools.project_copy import default_plait
@@ -23,6 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     add("steps", nargs="*", metavar="step", help="a command such as 'build -s orders'")
     add("--engine", choices=["duckdb", "postgres"])
     add("--parse-only", action="store_true", help="compare just the manifests of `parse`")
+    add("--local", action="store_true", help="dbt on PostgreSQL, and plait --local with no server")
     add("--plait", type=Path, default=default_plait(), help="the program to compare")
     add("--keep-dbt", type=Path, metavar="DIR", help="keep dbt's results here, and reuse them")
     add("--keep-plait", type=Path, metavar="DIR", help="keep plait's results here")
@@ -42,6 +44,12 @@ def main() -> int:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="plait-compare-")))
         folders = arguments.keep_dbt or scratch / "dbt", arguments.keep_plait or scratch / "plait"
+        if arguments.local:
+            if not arguments.again:
+                record_locally(arguments.project, settings, arguments.plait.absolute(), folders)
+            verdicts = judge_nodes(settings, folders)
+            print(verdicts.text(arguments.examples))
+            return 1 if verdicts.different else 0
         if not arguments.again:
             if not arguments.plait.exists():
                 sys.exit(f"{arguments.plait} does not exist: build it, or pass --plait")

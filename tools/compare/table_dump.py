@@ -1,5 +1,6 @@
 """Every table and view of a database, with its values as the engine prints them."""
 
+import json
 from collections.abc import Callable
 from contextlib import closing
 from typing import Any
@@ -52,6 +53,11 @@ POSTGRES_ATTACHMENTS = """
     select table_schema, table_name, 'grant ' || privilege_type || ' to ' || grantee
     from information_schema.table_privileges where grantee <> current_user"""
 
+LOCAL_TABLES = """
+    select schema_name, comment from duckdb_tables() where comment is not null
+    union all
+    select schema_name, comment from duckdb_views() where comment is not null"""
+
 
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
@@ -86,9 +92,33 @@ def _dump_postgres(server: PostgresServer, database: str) -> dict[str, Any]:
         return _dump(query, POSTGRES_COLUMNS, POSTGRES_ATTACHMENTS)
 
 
+def _dump_local(copy: ProjectCopy) -> dict[str, Any]:
+    """What --local built for a PostgreSQL target, with the columns' types as that has them."""
+    tables = {}
+    for path in copy.folder.glob(".plait/local/*/plait_local.duckdb"):
+        with duckdb.connect(
+            path, read_only=True, config=dict(NO_EXTENSION_DOWNLOADS)
+        ) as connection:
+            connection.execute("set timezone = 'UTC'")
+            for schema, comment in connection.sql(LOCAL_TABLES).fetchall():
+                facts = json.loads(comment)
+                columns = {column["name"]: {"type": column["type"]} for column in facts["columns"]}
+                values = ", ".join(f"cast({_quoted(column)} as text)" for column in columns)
+                query = f"select {values} from {_quoted(schema)}.{_quoted(facts['name'][2])}"
+                table: dict[str, Any] = {"columns": columns, "rows": []}
+                try:
+                    table["rows"] = connection.sql(query).fetchall()
+                except duckdb.Error as error:
+                    table["error"] = str(error).splitlines()[0]
+                tables[".".join(facts["name"][1:])] = table
+    return tables
+
+
 def dump_tables(copy: ProjectCopy) -> dict[str, Any]:
     if copy.server:
         return _dump_postgres(copy.server, copy.output["dbname"])
+    if copy.output["type"] == "postgres":
+        return _dump_local(copy)
     path = copy.folder / copy.output["path"]
     if not path.exists():
         return {}

@@ -36,7 +36,7 @@
 
   {% set bookkeeping = ['dbt_change_type'] + plait_snapshot_key_names(strategy.unique_key) %}
   {% set incoming = plait_column_types(changes) %}
-  {% set written = incoming | reject('in', bookkeeping) | list %}
+  {% set written = incoming | reject('in', bookkeeping + bookkeeping | map('upper') | list) | list %}
   {% set added = written | reject('in', stored) | list %}
   {% if added %}
     {% do create_columns(table, adapter.get_columns_in_relation(changes) | selectattr('name', 'in', added) | list) %}

@@ -1,9 +1,5 @@
 {% materialization unit, default %}
-  {% set shape = make_temp_relation(this.incorporate(type='table')) %}
-  {% do plait_execute(get_create_table_as_sql(true, shape, get_empty_subquery_sql(sql))) %}
-  {% set types, quoted = plait_fixture_columns(shape) %}
-  {% do plait_execute(plait_drop_sql(shape)) %}
-
+  {% set types, quoted = plait_result_columns(sql) %}
   {% set rows = config.get('expected_rows') %}
   {% set expected = config.get('expected_sql') or get_expected_sql(rows, types, quoted) %}
   {% set compared = [] %}
@@ -12,6 +8,14 @@
   {% do adapter.commit() %}
   {{ return({'relations': []}) }}
 {% endmaterialization %}
+
+{% macro plait_result_columns(sql) %}
+  {% set shape = make_temp_relation(this.incorporate(type='table')) %}
+  {% do plait_execute(get_create_table_as_sql(true, shape, get_empty_subquery_sql(sql))) %}
+  {% set columns = plait_fixture_columns(shape) %}
+  {% do plait_execute(plait_drop_sql(shape)) %}
+  {{ return(columns) }}
+{% endmacro %}
 
 {% macro get_unit_test_sql(main_sql, expected_fixture_sql, expected_column_names) %}
   {{ return(adapter.dispatch('get_unit_test_sql', 'dbt')(main_sql, expected_fixture_sql, expected_column_names)) }}

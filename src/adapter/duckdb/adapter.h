@@ -6,7 +6,7 @@
 
 namespace plait {
 
-class DuckAdapter final : public Warehouse {
+class DuckAdapter : public Warehouse {
  public:
   DuckAdapter(const AdapterSettings& settings, DuckProfile profile);
 

@@ -182,7 +182,7 @@ DuckProfile read_duck_profile(const Value& output) {
   profile.module_paths = output["module_paths"].strings();
   register_passwords_in_path(profile.path);
   register_password(output["motherduck_token"].string_or());
-  Strings databases = {add_catalog(output, profile)};
+  Strings& databases = profile.databases = {add_catalog(output, profile)};
   const Value attachments = read_key(output, "attach", KeyType::kList);
   for (const Value& attachment : attachments.items()) databases.push_back(add_catalog(attachment, profile));
   const Value database = read_key(output, output["database"].is_none() ? "dbname" : "database",

@@ -8,6 +8,7 @@ namespace plait {
 struct DuckProfile {
   Value target;  // With dbt-duckdb's defaults, and no secrets.
   std::string path;
+  Strings databases;        // Its own, and then those that it attaches.
   Dict options;             // For opening the database.
   Strings database_set_up;  // Extensions, secrets and attachments.
   Strings connection_set_up;

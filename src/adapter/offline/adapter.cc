@@ -113,6 +113,8 @@ std::unique_ptr<Adapter> make_offline_adapter(const OfflineWarehouse& warehouse,
 
 Value unset_setting(const Error& cause) { return make_object<UnsetSetting>(cause.diagnostic()); }
 
+bool is_unset_setting(const Value& value) { return value.object_if<UnsetSetting>() != nullptr; }
+
 Value only_in_a_run(const AdapterCall& call) { return unless_running(call, {}); }
 Value only_in_a_run_or_true(const AdapterCall& call) { return unless_running(call, true); }
 Value only_in_a_run_or_zero(const AdapterCall& call) { return unless_running(call, 0); }

@@ -1,5 +1,7 @@
 #include "adapter/postgres/profile.h"
 
+#include <algorithm>
+
 #include "adapter/profile_keys.h"
 
 namespace plait {
@@ -35,10 +37,14 @@ PostgresProfile read_postgres_profile(const Value& output) {
       {"dbname", database},
       {"type", "postgres"},
   });
-  const std::string password = require_either(output, "password", "pass").str();
+  const Value given = require_either(output, "password", "pass");
+  const std::string password = is_unset_setting(given) ? "" : given.str();
   register_password(password, target.entries());
 
   PostgresServer server{.parameters = {{"password", password}}};
+  // Only a command that never connects lets a setting be unset.
+  if (std::ranges::any_of(target.entries(), is_unset_setting, &Dict::Entry::value))
+    return {target, std::move(server)};
   for (const char* key : {"host", "port", "user", "dbname", "connect_timeout", "keepalives_idle", "sslmode",
                           "sslcert", "sslkey", "sslrootcert", "application_name"}) {
     if (target[key].truthy()) server.parameters.emplace_back(key, target[key].str());

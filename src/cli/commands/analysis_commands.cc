@@ -25,7 +25,7 @@ int fit(const Manifest& manifest, const Node& node, std::string_view name) {
 }  // namespace
 
 AnalysisOptions analysis_options(CommandCall& call) {
-  return {.may_connect = !call.flags().off("introspect"),
+  return {.may_connect = !call.flags().off("introspect") && !call.flags().on("local"),
           .listener = &call.reporter(),
           .checks_hooks = call.arguments().which != "describe" && call.arguments().which != "lineage"};
 }

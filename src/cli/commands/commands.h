@@ -25,6 +25,8 @@ bool check_project(CommandCall& call);
 bool describe_tables(CommandCall& call);
 bool show_lineage(CommandCall& call);
 bool manage_caches(CommandCall& call);
+bool pull_samples(CommandCall& call);
+bool report_portability(CommandCall& call);
 bool list_nodes(CommandCall& call);
 bool retry_last_command(CommandCall& call);
 bool install_dependencies(CommandCall& call);

@@ -4,6 +4,7 @@
 
 #include "adapter/session.h"
 #include "adapter/table.h"
+#include "base/path.h"
 #include "cli/command_call.h"
 #include "cli/commands/analysis_commands.h"
 #include "cli/commands/commands.h"
@@ -13,6 +14,7 @@
 #include "cli/output/run_reporter.h"
 #include "cli/output/summary.h"
 #include "load/configuration.h"
+#include "local/local.h"
 
 namespace plait {
 namespace {
@@ -93,7 +95,8 @@ void report_operation(EventLog& log, const RunOutcome& outcome) {
 }
 
 bool show_direct_query(CommandCall& call) {
-  const Configured configured = read_configuration(call.load_options(), call.reporter());
+  Configured configured = read_configuration(call.load_options(), call.reporter());
+  configured.adapter = local::adapter_to_run_on(configured.configuration, std::move(configured.adapter));
   configured.adapter->set_listener(&call.reporter());
   const int64_t limit = call.flags()["limit"].as_int();
   const Executed executed =
@@ -160,6 +163,11 @@ bool execute_request(CommandCall& call, RunRequest request) {
         make_warning("NothingToDo", "Nothing to do: no node that this command runs is selected."));
   }
   if (call.flags().text("static_analysis") == "strict") require_clean_analysis(call, request.selected);
+  if (call.flags().on("local") && !only_compiles(request.command)) {
+    log.note(cat("Running locally, in ",
+                 relative_path(local::tables_folder(snapshot.configuration), call.project().root),
+                 ". The target is not touched."));
+  }
   RunReporter reporter(log, call.flags(), snapshot.adapter->default_database(),
                        snapshot.configuration.profile.target_name, !only_compiles(request.command));
   RunOutcome outcome = run_command(snapshot, request, reporter);

@@ -74,6 +74,7 @@ Value default_of(const FlagSpec& flag) {
 Flags::Flags(const Arguments& arguments, const Value& project_flags) {
   for (const BehaviorFlag& flag : kBehaviorFlags) values_.set(flag.name, flag.is_on);
   values_.update(project_flags.entries());
+  values_.take("local");  // Where a command runs is never the project's choice.
   const Value user_flags = read_user_flags();
   StringSet chosen;
   for (const FlagSpec* flag : arguments.command->all_flags()) {
@@ -105,6 +106,7 @@ void Flags::check_combinations() const {
       {"models", "resource_types"},
       {"macro", "sql"},
       {"cte", "inline_direct"},
+      {"local", "use_query_cache"},
   };
   for (const auto& [first, second] : kExclusive) {
     if (on(first) && on(second)) {

@@ -8,6 +8,7 @@
 #include "cli/options/flags.h"
 #include "cli/output/console.h"
 #include "cli/output/node_events.h"
+#include "local/local.h"
 
 namespace plait {
 namespace {
@@ -30,6 +31,7 @@ Color color_of(Status status) {
 
 // "FAIL 3", "SELECT 5"
 std::string outcome_of(const NodeResult& result) {
+  if (result.status == Status::kSuccess && local::was_left_out(result.adapter_response)) return "NOT RUN";
   if (result.status == Status::kSuccess)
     return result.node->type == Type::kOperation ? "OK" : result.message.value_or("OK");
   if (result.status == Status::kSkipped) return "SKIP";

@@ -185,6 +185,11 @@ std::vector<DocBlock> read_docs_file(Loading& loading, const ProjectFile& file) 
 
 void add_built_ins(Loading& loading) {
   Manifest& manifest = loading.manifest;
+  constexpr std::string_view kLocalPrefix = "local__";
+  if (loading.configuration.options.flags["local"].truthy()) {
+    manifest.macros.built_in_packages.emplace_back("dbt_local");
+    if (loading.adapter.type() != "duckdb") manifest.macros.built_in_packages.emplace_back("dbt_translated");
+  }
   for (const std::string& type : loading.adapter.type_names())
     manifest.macros.built_in_packages.push_back(cat("dbt_", type));
   manifest.macros.built_in_packages.emplace_back("dbt");
@@ -201,7 +206,11 @@ void add_built_ins(Loading& loading) {
         continue;
       }
       for (const jinja::Block& block : scan_macros(source)) {
-        manifest.macros.all.emplace_back(make_macro(block, package, cat("macros/", name))).built_in = true;
+        MacroNode& macro = manifest.macros.all.emplace_back(make_macro(block, package, cat("macros/", name)));
+        macro.built_in = true;
+        if (!macro.name.starts_with(kLocalPrefix)) continue;
+        macro.name = cat(loading.adapter.type(), "__", macro.name.substr(kLocalPrefix.size()));
+        macro.unique_id = cat("macro.", package, ".", macro.name);
       }
     }
   }

@@ -153,7 +153,12 @@ NodeTest by_state(const SelectionScope& scope, const Criterion& criterion) {
 
 NodeTest by_result(const SelectionScope& scope, const Criterion& criterion) {
   StringSet ids;
-  for (const Value& result : state_of(scope, criterion).run_results()["results"].items()) {
+  const Value& results = state_of(scope, criterion).run_results();
+  if (results["args"]["local"].truthy() && !scope.configuration.options.flags["local"].truthy()) {
+    throw Error(ErrorKind::kRuntime,
+                "The results in --state are those of a --local run, and say nothing of the target.");
+  }
+  for (const Value& result : results["results"].items()) {
     if (result["status"] == criterion.value) ids.insert(result["unique_id"].str());
   }
   return [ids = std::move(ids)](const Node& node) { return ids.contains(node.unique_id); };

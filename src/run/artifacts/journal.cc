@@ -64,6 +64,20 @@ void Journal::add(const NodeResult& result) {
 
 void Journal::discard(const TargetFolder& target) { remove_tree(target.path_of(kJournalFile)); }
 
+void set_real_results_aside(const TargetFolder& target) {
+  try {
+    const Value last = read_last_results(target.path_of("."));
+    if (last.is_none() || last["args"]["local"].truthy()) return;
+  } catch (const Error&) {
+    return;  // Nothing could be retried from them.
+  }
+  const std::string folder = target.path_of("before_local");
+  remove_tree(folder);
+  for (const std::string_view file : {kJournalFile, kRunResultsFile}) {
+    if (is_file(target.path_of(file))) replace_file(join_path(folder, file), read_file(target.path_of(file)));
+  }
+}
+
 Value read_last_results(const std::string& target_folder) {
   if (const std::string path = join_path(target_folder, kJournalFile); is_file(path))
     return read_journal(path);

@@ -20,4 +20,7 @@ class Journal {
   OutputFile file_;
 };
 
+// Before a local run writes over them: `retry --state target/before_local` can then go on with the real one.
+void set_real_results_aside(const TargetFolder& target);
+
 }  // namespace plait

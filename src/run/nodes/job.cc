@@ -4,6 +4,7 @@
 
 #include "adapter/table.h"
 #include "base/secrets.h"
+#include "local/local.h"
 #include "value/operations.h"
 
 namespace plait {
@@ -93,6 +94,9 @@ void take_response(NodeResult& result, const Value& stored) {
   const Value response = get_item(stored, "response").value_or(Value());
   result.message = mask_secrets(response.str());
   if (!response.is_string()) result.adapter_response = Response::from_value(response).to_dict();
+  if (local::was_left_out(result.adapter_response))
+    throw Error(ErrorKind::kRuntime,
+                "This cannot run locally: its main statement needs the warehouse itself.");
 }
 
 Rows to_rows(const Value& table, size_t most) {

@@ -98,6 +98,13 @@ Node make_runnable(const Node& test, const Node& model) {
   return node;
 }
 
+// Under --local no table is needed to learn columns from.
+void answer_columns(Step& step, std::function<Value()> columns) {
+  constexpr std::string_view kMacro = "get_columns_for_unit_tests";
+  step->set(kMacro, make_function(
+                        kMacro, [columns = std::move(columns)](const Args& /*args*/) { return columns(); }));
+}
+
 CompiledNode::Cte compile_fixture(const Job& job, const Input& input) {
   Node fixture = *input.node;
   fixture.original_file_path = job.node.original_file_path;
@@ -106,6 +113,8 @@ CompiledNode::Cte compile_fixture(const Job& job, const Input& input) {
   Step step(job.run, fixture, job.session, unused, {.checks_dependencies = false});
   step->set("this", job.session.redirected(plain_relation(job.run.services, fixture)));
   const Value& rows = input.given["rows"];
+  if (job.run.local)
+    answer_columns(step, [&] { return job.run.local->fixture_columns(job.session, *input.node, rows); });
   const List arguments = {rows.is_none() ? Value::list() : rows.deep_copy(), Value()};
   const std::string sql = input.given["format"] == "sql"
                               ? step->render(rows.str(), job.node.original_file_path)
@@ -152,6 +161,8 @@ Sides split_sides(Rows rows) {
 Value select_both_sides(const Job& job, const Node& runnable) {
   Step step(job.run, runnable, job.session, job.compiled);
   step->set("this", plain_relation(job.run.services, runnable));
+  if (job.run.local)
+    answer_columns(step, [&] { return local::query_columns(job.session, job.compiled.code); });
   try {
     step.materialize("unit");
   } catch (Error& error) {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "context/services.h"
+
+// --local: templates render for the target, and their SQL runs on a DuckDB file in the project's .plait
+// folder. docs/local.md has the rules.
+namespace plait::local {
+
+bool is_local(const Configuration& configuration);
+
+// `target`, or under --local one that answers templates as it does, and never connects to it.
+std::unique_ptr<Adapter> adapter_to_run_on(const Configuration& configuration,
+                                           std::unique_ptr<Adapter> target);
+
+// Where the target's local tables are.
+std::string tables_folder(const Configuration& configuration);
+// Makes a folder in .plait that git ignores.
+void make_ignored_folder(const std::string& folder);
+std::string safe_file_name(std::string_view name);
+
+// Whether this is the `adapter_response` of a script none of whose statements was run.
+bool was_left_out(const Value& response);
+
+}  // namespace plait::local
