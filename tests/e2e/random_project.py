@@ -5,7 +5,18 @@ from dataclasses import dataclass, field
 
 from tests.e2e.model_files import model
 
-KINDS = ["view", "view", "table", "table", "ephemeral", "append", "replace", "merge", "pair", "past"]
+KINDS = [
+    "view",
+    "view",
+    "table",
+    "table",
+    "ephemeral",
+    "append",
+    "replace",
+    "merge",
+    "pair",
+    "past",
+]
 KEYS = {
     "append": {"incremental_strategy": "append"},
     "replace": {"incremental_strategy": "delete+insert", "unique_key": "id"},

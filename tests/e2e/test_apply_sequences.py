@@ -163,7 +163,9 @@ class Sequence:
         last = ""
         self.apply(self.chance.choice(["", "", "dev"]))
         for _ in range(COMMANDS - 1):
-            step = self.chance.choice(["apply"] * 5 + ["promote"] * 2 + ["rollback"] * 3 + ["clean"])
+            step = self.chance.choice(
+                ["apply"] * 5 + ["promote"] * 2 + ["rollback"] * 3 + ["clean"]
+            )
             undoable = [name for name, history in self.histories.items() if len(history) > 1]
             if step == "rollback" and undoable:
                 self.roll_back(self.chance.choice(undoable))

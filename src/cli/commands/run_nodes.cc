@@ -175,7 +175,7 @@ bool execute_request(CommandCall& call, RunRequest request) {
 
   if (is_operation) {
     report_operation(log, outcome);
-  } else if (outcome.errors.empty() && !outcome.interrupted) {
+  } else if (outcome.errors.empty() && !outcome.interrupted && request.staging == nullptr) {
     report_nodes(call, request, outcome);
   }
   if (!is_operation && !only_compiles(request.command) && !outcome.results.empty())

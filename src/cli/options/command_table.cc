@@ -150,7 +150,7 @@ constexpr CommandSpec kCommands[] = {
   {"snapshot", run_nodes<Command::kSnapshot>, "Record what changed in the snapshots' sources.",
    "select exclude selector empty local threads target_path sqlparse"},
   {"apply", apply_changes, "Build what has changed out of sight, test it, and only then publish it.",
-   "environment yes select exclude selector full_refresh execution_time output static_analysis threads target_path"},
+   "environment yes select exclude selector resource_types exclude_resource_types store_failures full_refresh execution_time output static_analysis threads target_path"},
   {"rollback", roll_back_environment, "Return to the publication before the current one.", "environment yes output"},
   {"env list", list_all_environments, "List the environments, and the tables that no model owns any more.", "output"},
   {"env drop", drop_one_environment, "Drop an environment's views, and the versions that only it uses.", "environment yes"},

@@ -62,6 +62,8 @@ class NodeStage {
                       .forced = forced_reason(slot_, job_.run.request.full_refresh)};
     if (job_.compiled.compiled) question.sql = code;
     question.as_published = [&](std::string text) { return context_.bench.as_published(std::move(text)); };
+    if (node.type == ResourceType::kTest && job_.run.request.store_failures)
+      question.forced = "it stores its failures";
     if (in_batches) question.forced = "its latest batches are due";
     if (build_.is_open()) question.forced = "its template writes to its table";
     const auto verdict = context_.detector.decide(question);
