@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "adapter/profile_keys.h"
 #include "adapter/read_only.h"
 #include "adapter/table.h"
 #include "base/files.h"
@@ -88,7 +89,13 @@ QueryCache::Status QueryCache::status(std::string_view target_path) {
 }
 
 QueryCache::QueryCache(std::string_view target_path, const Adapter& adapter)
-    : folder_(folder_in(target_path)), warehouse_(adapter.target().repr()) {}
+    : folder_(folder_in(target_path)), warehouse_([&] {
+        const Value target = adapter.target();
+        for (auto& [key, value] : target.as_dict()) {
+          if (is_unset_setting(value)) value = Value();
+        }
+        return target.repr();
+      }()) {}
 
 std::string QueryCache::path_of(std::string_view sql) const {
   return cat(folder_, '/', sha256_hex(cat(warehouse_, '\n', trim(sql))).substr(0, 32), ".json");

@@ -199,6 +199,41 @@ def test_hooks_run_unless_they_need_the_warehouse(project):
     assert local_query(project, "select * from SHOP.AUDIT.LOG") == [(1, "none")] * 2
 
 
+@pytest.mark.engines("postgres")
+def test_sql_functions_give_what_postgres_does(project):
+    hook = (
+        "create or replace function public.halve(int, d int default 2) returns float8 strict "
+        "language sql as 'select coalesce($1 / d, 0)'"
+    )
+    function = {
+        "name": "twice",
+        "arguments": [{"name": "n", "data_type": "int"}],
+        "returns": {"data_type": "int"},
+    }
+    project.configure({"on-run-start": hook}).write(
+        {
+            "functions/twice.sql": "select n * 2",
+            "functions/_.yml": {"functions": [function]},
+            "models/a.sql": "select n, halve({{ function('twice') }}(n + 1) + 1) as x, halve(n, 1) as y "
+            "from (values (3), (null)) as t (n)",
+        }
+    )
+    project.run("build")
+    project.run("build --local")
+    assert local_rows(project, "a") == sorted(project.rows("a"), key=repr)
+
+
+@pytest.mark.engines("postgres")
+def test_a_numeric_without_a_size_keeps_its_digits(project):
+    model = "{{ config(materialized='incremental') }}select {{ var('n') }} as n"
+    project.write(
+        {"models/a.sql": model, "models/b.sql": "select sum(n)::float8 from {{ ref('a') }}"}
+    )
+    for number in ("1.5", "0.0625"):
+        project.run(f"run --local --vars '{{n: {number}}}'")
+    assert local_rows(project, "b") == [(1.5625,)]
+
+
 def test_tables_can_be_altered_as_on_the_warehouse(project):
     aim_at(project, "snowflake").write({"models/a.sql": "select 1 as id"})
     script = """

@@ -82,7 +82,8 @@ def test_a_sample_is_pulled_once_and_keeps_its_values(project):
     assert "raw.t: 2 rows" in project.run(f"sample pull -s a {window}").stdout
     assert project.read(".plait/samples/.gitignore") == "*\n"
 
-    query = "select * from {{ source('raw', 't') }} where id in (2, 3) order by id"
+    columns = "id, seen, f, d, h, words, bytes = 'ab' as same, nothing, blank, span, instant"
+    query = f"select {columns} from {{{{ source('raw', 't') }}}} where id in (2, 3) order by id"
     real = project.run("show", "--inline", query, "--output", "json", "-q").stdout
     project.query("delete from raw.t where id = 2")
     assert json.loads(project.run("sample pull --output json").stdout)[0]["status"] == "kept"

@@ -54,6 +54,7 @@ Value list_relations(Call call) {
     std::vector<List> rows;
     const Strings name = connection.full_name(Words(schema.render(), dialect_of(call.warehouse)).path(), 2);
     for (const TableRef& table : connection.tables_in(name)) {
+      if (!table->function.empty()) continue;
       rows.push_back({name[0].empty() ? Value() : Value(table->name[0]), table->name[2], table->name[1],
                       table->is_view ? "view" : "table"});
     }

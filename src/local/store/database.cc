@@ -37,6 +37,7 @@ Database::Database(const std::string& folder, const sql::Dialect& dialect, Searc
   connection->execute({.sql = information_schema_sql(search_path_.database, "")});
   for (const List& row : connection->execute({.sql = described_tables_sql(), .fetch = true}).rows) {
     Table table = read_table(row[0].str(), dialect);
+    if (!table.function.empty()) has_functions_ = true;
     std::string key = table_key(table.name);
     if (!key.empty()) tables_.emplace(std::move(key), seal(std::move(table)));
   }
@@ -58,6 +59,12 @@ TableChanges Database::with_prefix(const std::string& prefix) const {
   for (auto at = tables_.lower_bound(prefix); at != tables_.end() && at->first.starts_with(prefix); ++at)
     found.insert(*at);
   return found;
+}
+
+bool Database::note_function(const Strings& name) {
+  const std::lock_guard lock(mutex_);
+  has_functions_ = true;
+  return defined_functions_.insert(table_key(name)).second;
 }
 
 void Database::apply(const TableChanges& committed) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -34,6 +35,8 @@ class Database {
 
   TableRef find(const std::string& key) const;
   TableChanges with_prefix(const std::string& prefix) const;
+  bool has_functions() const { return has_functions_; }
+  bool note_function(const Strings& name);  // Whether this command has not defined it before.
   void apply(const TableChanges& committed);
 
  private:
@@ -43,6 +46,8 @@ class Database {
   DuckDatabase file_;
   mutable std::mutex mutex_;
   TableChanges tables_;
+  StringSet defined_functions_;
+  std::atomic<bool> has_functions_ = false;
 };
 
 // DuckDB's names.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "engine/sql_text.h"
+#include "local/store/functions.h"
 #include "local/store/translating.h"
 #include "local/store/types.h"
 
@@ -34,6 +35,7 @@ bool TranslatingConnection::create(Words& words) {
     native(cat("create schema if not exists ", schema_place(full_name(words.path(), 2))));
     return true;
   }
+  if (words.eat("function")) return create_function(words, std::move(table), replaces);
   table.is_view = words.at("view");
   if (words.at("table function") || !words.eat("table|view")) return false;
   const bool keeps_existing = words.eat("if not exists");
@@ -46,6 +48,30 @@ bool TranslatingConnection::create(Words& words) {
   }
   if (!table.is_temporary) native(cat("create schema if not exists ", schema_place(table.name)));
   create_table(words, std::move(table));
+  return true;
+}
+
+bool TranslatingConnection::create_function(Words& words, Table entry, bool replaces) {
+  const bool keeps_existing = words.eat("if not exists");
+  entry.name = full_name(words.path(), 3);
+  entry.name.back() += kFunctionMark;
+  entry.is_view = true;
+  entry.function = words.rest();
+  const TableRef old = find_exact(entry.name, entry.is_temporary);
+  if (old && keeps_existing && !replaces) return true;
+  if (old) drop_table(*old);
+  const std::optional<SqlFunction> function = parse_function(entry.function, dialect_);
+  if (!function) return false;
+  // Which overload a call means turns on types, and those are not known where calls are written out.
+  const bool is_first = database_.note_function(entry.name);
+  const std::optional<SqlFunction> earlier =
+      old && !is_first ? parse_function(old->function, dialect_) : std::nullopt;
+  if (earlier && earlier->parameters != function->parameters)
+    refuse(cat("overloads of ", shown_name(entry.name)));
+  if (!entry.is_temporary) native(cat("create schema if not exists ", schema_place(entry.name)));
+  native(cat("create ", entry.is_temporary ? "temporary " : "", "view ", place_of(entry),
+             " as select 1 limit 0"));
+  note(std::move(entry));
   return true;
 }
 
@@ -187,6 +213,13 @@ std::string TranslatingConnection::define_column(Words& words, Table& table) {
 
 bool TranslatingConnection::drop(Words& words) {
   while (words.at(kTemporary) || words.at(kModifiers)) words.skip();
+  if (words.eat("function if exists|function")) {
+    Strings name = words.path();
+    name.back() += kFunctionMark;
+    const TableRef entry = find(name);
+    if (entry) drop_table(*entry);
+    return entry != nullptr;
+  }
   const bool is_schema = words.at("schema");
   if (words.at("table function") || !words.eat("schema|table|view")) return false;
   const bool may_be_missing = words.eat("if exists");

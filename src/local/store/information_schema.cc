@@ -42,7 +42,7 @@ std::string rows_of(std::string_view view) {
       from duckdb_schemas() where database_name = current_database() and contains(schema_name, '.')))";
   }
   return cat("(select facts, facts ->> '$.name[0]' as owner, facts ->> '$.name[1]' as own from (",
-             described_tables_sql(), ") as described (facts))",
+             described_tables_sql(), ") as described (facts) where (facts ->> 'function') = '')",
              view == "columns"
                  ? ", unnest(json_extract(facts, '$.columns[*]')) with ordinality as items (item, place)"
                  : "");

@@ -41,6 +41,7 @@ std::string write_table(const Table& table, const sql::Dialect& dialect) {
                               {"dialect", dialect.name},
                               {"name", table.name},
                               {"is_view", table.is_view},
+                              {"function", table.function},
                               {"columns", Value::list(std::move(columns))},
                               {"reads", Value::list(std::move(reads))}}));
 }
@@ -48,7 +49,9 @@ std::string write_table(const Table& table, const sql::Dialect& dialect) {
 Table read_table(std::string_view text, const sql::Dialect& dialect) {
   const Value facts = text.starts_with(kStart) ? parse_json(text) : Value();
   if (facts["dialect"] != Value(dialect.name)) return {};
-  Table table{.name = facts["name"].strings(), .is_view = facts["is_view"].truthy()};
+  Table table{.name = facts["name"].strings(),
+              .is_view = facts["is_view"].truthy(),
+              .function = facts["function"].string_or()};
   for (const Value& column : facts["columns"].items()) {
     const sql::Type type = sql::parse_type(column["type"].str(), dialect);
     table.columns.push_back(
@@ -65,7 +68,7 @@ Table read_table(std::string_view text, const sql::Dialect& dialect) {
 
 Reading reading_of(const Table& table, const sql::Dialect& dialect, size_t columns) {
   columns = std::min(columns, table.columns.size());
-  std::string text;
+  std::string text = table.function;
   for (const sql::TranslatedColumn& column : std::span(table.columns).first(columns)) {
     const sql::Type type = column.stored_type;
     append(text, column.name, ' ', type.is_string() ? "text" : spelt(type, dialect), '\n');

@@ -27,6 +27,8 @@ struct Table {
   bool is_temporary = false;
   Columns columns;
   std::vector<Reading> reads;
+  // Where this is an empty view that stands for a function, the text after its name in CREATE FUNCTION.
+  std::string function;
   sql::TableSchema schema;  // For the translator; seal() fills it in.
 };
 using TableRef = std::shared_ptr<const Table>;

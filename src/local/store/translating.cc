@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/sql_text.h"
+#include "local/store/functions.h"
 #include "local/store/information_schema.h"
 #include "local/store/types.h"
 #include "value/operations.h"
@@ -76,10 +77,6 @@ std::string written_name(const Table& table, const sql::Dialect& dialect) {
     if (!part.empty()) parts.push_back(quoted_name(part, dialect));
   }
   return join(parts, ".");
-}
-
-void refuse(std::string_view what) {
-  throw Error(ErrorKind::kRuntime, cat("This cannot run locally: ", what, '.'));
 }
 
 TranslatingConnection::TranslatingConnection(Database& database, std::unique_ptr<Connection> engine)
@@ -279,8 +276,10 @@ void TranslatingConnection::require_current(const Table& view, StringSet& checke
     const TableRef table = find_exact(reading.name, false);
     if (!table) continue;
     if (reading_of(*table, dialect_, reading.columns).hash != reading.hash) {
-      throw Error(ErrorKind::kRuntime, cat("The local view ", shown_name(view.name), " was made when ",
-                                           shown_name(table->name), " had other columns. Build it again."));
+      throw Error(
+          ErrorKind::kRuntime,
+          cat("The local view ", shown_name(view.name), " was made when ", shown_name(table->name),
+              table->function.empty() ? " had other columns" : " had another body", ". Build it again."));
     }
     require_current(*table, checked);
   }
@@ -309,6 +308,14 @@ TranslatingConnection::Translated TranslatingConnection::translate(std::string_v
     const TableRef table = look_up(name);
     return table ? std::optional(place_of(*table)) : std::nullopt;
   };
+  const auto find_function = [&](Strings name) {
+    name.back() += kFunctionMark;
+    const TableRef entry = name.size() <= 3 ? look_up(name) : nullptr;
+    return entry ? parse_function(entry->function, dialect_) : std::nullopt;
+  };
+  const std::string expanded =
+      database_.has_functions() ? expand_calls(statement, dialect_, find_function) : "";
+  if (!expanded.empty()) statement = expanded;
   sql::Translation translation =
       sql::translate(statement, {dialect_, duckdb_dialect(), {.table = answer}, table_name});
   if (failure) throw Error(*failure);

@@ -46,6 +46,7 @@ class TranslatingConnection final : public LocalConnection {
 
   // definitions.cc. Those that give a bool give false for a statement that is not run.
   bool create(Words& words);
+  bool create_function(Words& words, Table entry, bool replaces);
   void create_table(Words& words, Table table);
   void create_from_query(Table table, std::string_view column_list, std::string_view query);
   void create_empty(Table table, std::string_view definitions);
@@ -62,6 +63,8 @@ class TranslatingConnection final : public LocalConnection {
   bool widen_decimals(Words& statement, const std::vector<TableRef>& read);
   void rename(const Table& table, Strings name);
 
+  static constexpr std::string_view kFunctionMark =
+      "()";  // After a function's name, to tell it from a table.
   static constexpr std::string_view kCreatedName = "plait_created";
 
   Database& database_;
@@ -74,8 +77,5 @@ class TranslatingConnection final : public LocalConnection {
 
 // The table's name in the warehouse's SQL.
 std::string written_name(const Table& table, const sql::Dialect& dialect);
-
-// "This cannot run locally: ..."
-[[noreturn]] void refuse(std::string_view what);
 
 }  // namespace plait::local

@@ -141,4 +141,8 @@ std::string abridged(std::string_view statement) {
   return text.size() <= kLongestExcerpt ? text : text.substr(0, text.rfind(' ', kLongestExcerpt)) + " ...";
 }
 
+void refuse(std::string_view what) {
+  throw Error(ErrorKind::kRuntime, cat("This cannot run locally: ", what, '.'));
+}
+
 }  // namespace plait::local

@@ -18,7 +18,6 @@ class Words {
   bool at(std::string_view phrases) const { return match(phrases) > 0; }
   bool eat(std::string_view phrases);
   void expect(std::string_view phrases);
-  bool at_string() const { return token().kind == sql::TokenKind::kString; }
 
   void skip();  // A token, or a bracket with all that it holds.
   // The text before the first of `phrases` outside brackets, or to the end. The cursor stops there.
@@ -47,5 +46,8 @@ std::string quoted_name(std::string_view name, const sql::Dialect& dialect);
 
 // The statement's start, on one line.
 std::string abridged(std::string_view statement);
+
+// "This cannot run locally: ..."
+[[noreturn]] void refuse(std::string_view what);
 
 }  // namespace plait::local
