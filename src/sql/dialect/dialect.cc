@@ -108,6 +108,7 @@ constexpr std::pair<Feature, int> kWhoHasWhat[] = {
     {kListedSignatures, kBigQuery},
     {kStrictTypes, kDuckDb | kPostgres | kBigQuery | kTrino},
     {kStringsCoerce, kSnowflake | kSpark | kRedshift},
+    {kScalarsCoerce, kSnowflake},
     {kUntypedLiterals, kDuckDb | kPostgres | kBigQuery | kRedshift},
     {kIntegerLiteralsShrink, kDuckDb},
     {kIntegersAreDecimals, kSnowflake},

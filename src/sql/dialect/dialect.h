@@ -106,6 +106,7 @@ enum class Feature : uint8_t {
   kStrictTypes,            // Unrelated types neither compare nor combine.
   kStringsCoerce,          // A string is converted to whatever is needed.
   kStringsAreWideNumbers,  // Beside a number, one is a BIGINT or a DOUBLE.
+  kScalarsCoerce,          // A table says what a string or variant becomes, and what never converts.
   kUntypedLiterals,
   kIntegerLiteralsShrink,
   kIntegersAreDecimals,

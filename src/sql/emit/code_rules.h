@@ -8,4 +8,52 @@ namespace plait::sql {
 // constructors.cc
 Sql struct_of(Emitter& emitter, const Call& call);
 
+// decimal_rules.cc. Each result has the scale of the call's type
+Sql decimal_add(Emitter& emitter, const Call& call);
+Sql decimal_subtract(Emitter& emitter, const Call& call);
+Sql decimal_multiply(Emitter& emitter, const Call& call);
+Sql decimal_divide(Emitter& emitter, const Call& call);
+Sql decimal_divide_down(Emitter& emitter, const Call& call);
+Sql decimal_remainder(Emitter& emitter, const Call& call);
+Sql exact_remainder(Emitter& emitter, const Call& call);
+Sql decimal_text(Emitter& emitter, const Call& call);
+Sql rounding_step(Emitter& emitter, const Call& call);
+Sql as_variance(Emitter& emitter, const Call& call);
+
+// model_rules.cc
+Sql print_time(Emitter& emitter, const Call& call);
+Sql parse_time(Emitter& emitter, const Call& call);
+Sql parse_instant(Emitter& emitter, const Call& call);
+Sql print_number(Emitter& emitter, const Call& call);
+Sql parse_number(Emitter& emitter, const Call& call);
+
+// posix_patterns.cc
+Sql flagged(Emitter& emitter, const Call& call);
+Sql chosen_group(Emitter& emitter, const Call& call);
+Sql marked_matches(Emitter& emitter, const Call& call);
+
+// lost_detail.cc
+Sql zoned(Emitter& emitter, const Call& call);
+Sql wall_clock(Emitter& emitter, const Call& call);
+Sql own_offset(Emitter& emitter, const Call& call);
+Sql instant_alone(Emitter& emitter, const Call& call);
+Sql typed_variant(Emitter& emitter, const Call& call);
+Sql variant_kind(Emitter& emitter, const Call& call);
+Sql without_floats(Emitter& emitter, const Call& call);
+Sql as_variant(Emitter& emitter, const Call& call);
+
+// list_rules.cc
+Sql decoded(Emitter& emitter, const Call& call);
+Sql key_values(Emitter& emitter, const Call& call);
+Sql interval_parts(Emitter& emitter, const Call& call);
+Sql in_steps(Emitter& emitter, const Call& call);
+
+// checking_rules.cc
+Sql compared(Emitter& emitter, const Call& call);
+Sql within_length(Emitter& emitter, const Call& call);
+Sql within_precision(Emitter& emitter, const Call& call);
+Sql drawn(Emitter& emitter, const Call& call);
+Sql generated_number(Emitter& emitter, const Call& call);
+Sql input_number(Emitter& emitter, const Call& call);
+
 }  // namespace plait::sql

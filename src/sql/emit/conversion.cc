@@ -162,8 +162,14 @@ void Emitter::make_comparable(Fragments& values, NodeId node, bool is_ordered) {
     return is_exact(value.type) || value.constant == Constant::kNull;
   };
   if (std::ranges::all_of(values, is_plain)) return;
-  const Type type = common_type_of(values, node);
+  Type type = common_type_of(values, node);
+  for (size_t i = 1; i < values.size() && step_.rules.rules(":compared_as"_w) != nullptr; ++i) {
+    std::optional<Sql> model = try_apply({node, ":compared_as"_w, {values[0], values[i]}});
+    if (!model) model = try_apply({node, ":compared_as"_w, {values[i], values[0]}});
+    if (model && values[i].constant != Constant::kNull && values[0].constant != Constant::kNull) type = model->type;
+  }
   for (Sql& value : values) {
+    if (value.origin != nullptr && value.type.is(TypeKind::kTimestampTz) && value.origin->back().lambda != kNoNode) lost_.offsets.erase(value.origin->back().lambda);
     const bool is_same = (is_exact(value.type) && is_exact(type)) ||
                          (value.constant == Constant::kInteger && type.is(TypeKind::kDouble));
     if (!is_same) value = convert(std::move(value), type, node);

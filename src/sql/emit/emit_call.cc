@@ -147,6 +147,7 @@ Sql Emitter::call(NodeId node) {
 
 Modifiers Emitter::modifiers(NodeId node, Fragments& arguments) {
   Modifiers given{.is_distinct = tree_[node].has(kDistinct), .ignores_nulls = tree_[node].has(kIgnoreNulls)};
+  if (block_ != nullptr && facts(node).role == Role::kAggregate) given.filter = block_->pivot_filter;
   for (const NodeId part : tree_.starting_at(tree_.second(node))) {
     const NodeKind kind = tree_[part].kind;
     if (kind == kFilter) given.filter = boolean(expression(tree_.first(part)), part).text;

@@ -46,6 +46,7 @@ std::string Emitter::from_table(NodeId node) {
   if (const NodeId sample = tree_.child(node, kSample)) refuse(sample, "A sample");
   if (syntax.is(kTable)) return trace(node, named_table(node));
   if (syntax.is(kTableFunction)) return trace(node, table_function(node));
+  if (syntax.is(kPivot) || syntax.is(kUnpivot)) return trace(node, pivoted_table(node));
   const NodeKind inner = tree_[syntax.first].kind;
   if (syntax.is(kDerivedTable) && inner == kQuery) return trace(node, derived_table(node));
   if (syntax.is(kDerivedTable) && inner >= kTable && inner <= kUnpivot &&
@@ -54,9 +55,7 @@ std::string Emitter::from_table(NodeId node) {
     return inner == kJoin ? cat('(', from_table(syntax.first), ')') : from_table(syntax.first);
   }
   add_table(node, "").is_open = false;
-  return (syntax.is(kDerivedTable) ? refuse_text(node)
-                                   : refuse(node, syntax.is(kPivot) ? "PIVOT" : "UNPIVOT"))
-      .text;
+  return refuse_text(node).text;
 }
 
 std::string Emitter::stored_name(NodeId path, const Relation* relation) {
@@ -208,6 +207,10 @@ std::string Emitter::table_call(NodeId node, Call call, std::string_view what) {
     table.columns.push_back(typed("", field.type));
     table.columns.back().value = labels.back();
   }
+  if (labels.empty()) {
+    table.value = typed("", {TypeKind::kDecimal, 18});
+    table.value->value = labels.emplace_back("_number");
+  }
   if (!is_struct && !table.columns.empty()) table.value = table.columns[0];
   if (!target_has("alias_columns"_w)) return refuse(node, what).text;
   const bool is_query = rows.text.starts_with("SELECT") || rows.text.starts_with("WITH");
@@ -258,6 +261,7 @@ std::string Emitter::joins(NodeId node) {
   const bool keeps_commas = has_only_commas || (step_.from.has(Feature::kCommaBindsLoosely) &&
                                                 step_.to.has(Feature::kCommaBindsLoosely));
   std::string text = from_table(tree_.first(node));
+  if (reads_input_number(node)) text = with_input_numbers(std::move(text));
   uint32_t end = tree_[tree_.first(node)].span.end;
   for (const NodeId step : steps) {
     const Key kind = tree_[step].key;

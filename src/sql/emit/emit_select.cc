@@ -189,7 +189,7 @@ void Emitter::star_items(NodeId item, std::span<const Field> fields, Query& quer
                                       : fields.empty() || (fields[0].place.table != kNoNode &&
                                                            tables_[fields[0].place.table].is_open);
   if (tree_.second(item) != kNoNode || tree_.child(star, kPattern) != kNoNode) return void(refuse_text(item));
-  if (!is_open && (has_modifiers || !is_plain || fields.empty())) return;
+  if (!is_open && (has_modifiers || block_->has_input_numbers || !is_plain || fields.empty())) return;
   const bool is_merged = qualifier == kNoNode && std::ranges::any_of(fields, [&](const Field& field) {
                            return tree_[field.place.table].is(kJoined);
                          });

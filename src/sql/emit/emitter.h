@@ -63,6 +63,14 @@ struct Call {
   bool gives_null_on_failure = false;
 };
 
+// What the script has put into values that the target cannot give back. See lost_detail.cc.
+struct LostDetail {
+  std::unordered_set<NodeId> offsets;  // Where an instant got an offset of its own.
+  bool floats = false;
+  bool kinds = false;
+  bool is_storing = false;  // The statement is not a query.
+};
+
 // Writes a plan in the target's SQL. What has no faithful form is recorded as a problem, and writing goes on.
 class Emitter {
  public:
@@ -95,6 +103,10 @@ class Emitter {
   Sql string_literal(std::string_view value) const;
   Sql integer_literal(int64_t value) const;
   Sql typed(std::string text, Type type) const;
+  Sql compare(NodeId node, std::string_view sign, Sql left, Sql right);
+  Sql generated_number(NodeId node);
+  Sql input_number(const Call& call);
+  LostDetail& lost() { return lost_; }
 
  private:
   using enum NodeKind;
@@ -113,6 +125,8 @@ class Emitter {
     std::vector<Key> aliases;
     Strings grouped;
     Fragments conditions;  // Those that stand for semi joins.
+    std::string pivot_filter;  // For the aggregates of one cell.
+    bool has_input_numbers = false;
     bool qualifies = false;
     bool is_open = false;
     bool is_grouped = false;
@@ -226,6 +240,15 @@ class Emitter {
   void add_columns(Table& table, const std::vector<Item>& items);
   std::string lateral(size_t references, NodeId node);
 
+  // emit_pivot.cc
+  std::string pivoted_table(NodeId node);
+  void pivot_items(NodeId node, Query& query);
+  void unpivot_items(NodeId node, Query& query);
+
+  // row_numbers.cc
+  bool reads_input_number(NodeId join) const;
+  std::string with_input_numbers(std::string table);
+
   // emit_name.cc
   Sql column(NodeId node);
   Sql value_at(Place place, NodeId node);
@@ -252,7 +275,7 @@ class Emitter {
   // emit_predicate.cc
   Sql predicate(NodeId node);
   Sql comparison(NodeId node, std::string_view sign, Sql left, NodeId right);
-  Sql compare(NodeId node, std::string_view sign, Sql left, Sql right);
+  
   Sql compare_rows(NodeId node, std::string_view sign, NodeId left, NodeId right);
   Sql compare_with_query(NodeId node, std::string_view sign, Fragments left, NodeId subquery);
   Sql in_list(NodeId node);
@@ -312,6 +335,7 @@ class Emitter {
   Comments comments_;
 
   std::vector<Problem> problems_;
+  LostDetail lost_;
   StringMap<TableUse> table_uses_;
   std::unordered_map<NodeId, Table> tables_;
   std::unordered_map<NodeId, Cte> ctes_;

@@ -49,6 +49,7 @@ Sql Emitter::use_rule(const Rule& rule, const Call& call) {
     arguments[i] = {cat("_v", std::hash<std::string>()(named.back().text) % 999'983), arguments[i].type,
                     arguments[i].held};
     named.back().value = arguments[i].text;
+    arguments[i].origin = named.back().origin;
   }
   ++depth_;
   Sql result = evaluate(rule.body, {call, arguments, is_safe});
@@ -106,6 +107,7 @@ Sql Emitter::finish(Sql result, const Rule& rule, Call& call) {
     problems_.resize(problems);
     if (wider.held == storage.type && !wider.is_refused()) result = std::move(wider);
   }
+  if (result.type.kind != call.type.kind && !call.type.is(TypeKind::kTimestampTz)) result.origin = nullptr;
   result.type = call.type;
   if (result.constant == Constant::kString && !call.type.is_string()) result.constant = Constant::kNone;
   return settle(std::move(result), call.node);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "sql/plan/plan.h"
 
 // A piece of the target's SQL, and what is known of it.
@@ -33,6 +35,8 @@ struct Sql {
   bool is_junction = false;    // An AND or an OR.
   Key name = 0;                // Of a named argument.
   NodeId lambda = kNoNode;     // Its text is made only when a rule calls it.
+
+  std::shared_ptr<const std::vector<Sql>> origin;  // What a rule made it from, where the target loses that.
 
   bool has(unsigned any) const { return (holds & any) != 0; }
   bool is_refused() const { return has(kHoldsRefusal); }

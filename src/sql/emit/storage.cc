@@ -44,6 +44,7 @@ Storage storage_of(Type type, const Step& step) {
       continue;
     return {held.spelling == "none" ? Type() : parsed_type(held.spelling, step.to), held.is_loose};
   }
+  if (step.from.has(Feature::kUntypedContainers) && !type.fields().empty()) return {};
   if (type.is_string())
     return {step.to.catalog().type_named("string"_w) != nullptr ? builtin_type("string", step.to)
                                                                 : builtin_type("text", step.to)};
@@ -76,6 +77,7 @@ Type source_type_of(Type held, const Step& step) {
   if (held.is_string())
     return builtin_type("text", step.from).known() ? builtin_type("text", step.from)
                                                    : builtin_type("string", step.from);
+  if (step.from.has(Feature::kUntypedContainers) && held.element().is(kJson)) return builtin_type("array", step.from);
   if (!held.fields().empty()) return with_parts(held, [&](Type part) { return source_type_of(part, step); });
   if (!held.is_semistructured()) return held;
   for (const HeldType& each : step.rules.types()) {

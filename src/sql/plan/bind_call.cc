@@ -132,6 +132,9 @@ Binder::Callee Binder::find_callee(NodeId node, Scope& scope) {
   const uint32_t begin = tree_[schema == "safe"_w && is_qualified ? tree_.second(path) : path].span.begin;
   callee.function =
       catalog_.function(is_plain ? name : key_of(tree_.source.substr(begin, tree_[path].span.end - begin)));
+  if (is_plain && tree_.child(node, kOver) != kNoNode) {
+    if (const Function* windowed = catalog_.function(key_of(cat(callee.name, ":over")))) callee.function = windowed;
+  }
   return callee;
 }
 

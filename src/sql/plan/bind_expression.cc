@@ -102,7 +102,7 @@ Operand Binder::compute(NodeId node, Scope& scope) {
                   : TypeKind::kVariant};
     case kInterval:
       bind_within(node, scope);
-      return {interval_literal_type(tree_, node, dialect_)};
+      return {.type = interval_literal_type(tree_, node, dialect_), .text = tree_.text(node)};
     case kQuantified: {
       const Type type = expression(syntax.first, scope).type;
       if (tree_[syntax.first].is(kSubquery)) return {type};

@@ -52,6 +52,8 @@ void Binder::function_columns(NodeId function, Type type, ColumnId column, Sourc
         unnested_fields(input.element(), column, source);
       }
     }
+  } else if (rule == "nothing"_w) {
+    return;
   } else if (type.is(TypeKind::kStruct) && type.parts != nullptr) {
     for (const TypeField& field : type.fields()) add(field.name, field.type);
     if (relation.fields.size() == 1 && has(Feature::kTablesAsValues)) source.value = relation.fields[0];
@@ -145,6 +147,8 @@ void Binder::pivot_columns(NodeId node, Scope& scope, Relation& result) {
     drop_mentioned(aggregate, result.fields);
   }
   const ColumnId column = take_pending(mark, LineageKind::kTransform);
+  if (plan_.outputs) (*plan_.outputs)[aggregates] = result;
+  bind_within(tree_.child(node, kElse), scope);
   if (const NodeId groups = tree_.child(node, kGroupBy)) {
     result = {};
     for (const NodeId group : tree_.children(groups)) {
@@ -159,6 +163,7 @@ void Binder::pivot_columns(NodeId node, Scope& scope, Relation& result) {
   const bool has_several = tree_.count(aggregates) > 1;
   for (const NodeId value : tree_.children(is_listed ? values : kNoNode)) {
     const NodeId literal = tree_.first(value);
+    if (!tree_[literal].is(kOpaque) && !tree_[literal].is(kColumn)) expression(literal, scope);
     const bool is_string = tree_[literal].is(kString);
     std::string label(tree_.second(value) != kNoNode ? name_of(tree_.second(value))
                       : is_string && dialect_.pivot_naming != PivotNaming::kQuotedValue
@@ -192,6 +197,7 @@ void Binder::unpivot_columns(NodeId node, Scope& scope, Relation& result) {
     drop_mentioned(tree_.first(entry), result.fields);
   }
   const ColumnId column = take_pending(mark, LineageKind::kTransform);
+  if (plan_.outputs) (*plan_.outputs)[tree_.child(node, kItems)] = result;
   scope.filters.push_back({column, LineageKind::kFilter});
   Field label = named_field("name", text_type_, column);
   if (const NodeId name = tree_.child(node, kName)) rename(label, name);

@@ -116,6 +116,9 @@ std::optional<Type> common_pair(const Operand& left, const Operand& right, const
     if (a.kind == b.kind && a.is_nested()) return common_by_place(left, right, dialect);
   }
   if (a.is_datetime() && b.is_datetime()) return common_datetime(a, b, dialect);
+  if (dialect.has(Feature::kScalarsCoerce)) {
+    if (const std::optional<Type> type = coerced_pair(left, right, dialect)) return type;
+  }
   if (is_elusive(a, dialect) || is_elusive(b, dialect)) return Type();
   if (a.is(kInterval) && b.is(kInterval)) return common_interval(a, b);
   if (a.kind == b.kind) return a.is_nested() ? common_nested(a, b, dialect) : Type(a.kind);

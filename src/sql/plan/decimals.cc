@@ -58,6 +58,11 @@ Type rounded_type(Type type, int scale, DecimalRules rules) {
 }  // namespace
 
 Type arithmetic_type(Key operation, const Operand& left, const Operand& right, const Dialect& dialect) {
+  if (dialect.has(Feature::kScalarsCoerce) && !(left.type.is_number() && right.type.is_number())) {
+    const Type a = implied_number(left, dialect);
+    const Type b = implied_number(right, dialect);
+    return a.is_number() && b.is_number() ? arithmetic_type(operation, {a}, {b}, dialect) : Type();
+  }
   const Type common = common_type(std::array{left, right}, dialect).value_or(Type());
   const DecimalRules rules = dialect.decimal_rules;
   if (!common.is_number()) return {};
@@ -83,9 +88,32 @@ Type arithmetic_type(Key operation, const Operand& left, const Operand& right, c
   return scale > kMostDigits ? Type() : Type(kDecimal, std::min(size, kMostDigits), scale);
 }
 
+Type statistic_type(Key rule, Operands arguments, const Dialect& dialect) {
+  const Type type = arguments.back().type;
+  if (type.is(kNull)) return {kDecimal, 18};
+  if (!type.is(kDecimal)) return type.known() ? kDouble : kUnknown;
+  switch (rule) {
+    case "finer"_w:
+      return {kDecimal, std::min(type.size + 15, kMostDigits), std::min(type.scale + 3, kMostDigits - 1)};
+    case "variance"_w:
+      return {kDecimal, kMostDigits, std::max<int>(type.scale, std::min(2 * type.scale + 6, 12))};
+    case "kurtosis"_w:
+      return {kDecimal, kMostDigits, 12};
+    case "ratio"_w:
+      return arithmetic_type("divide"_w, {type}, {type}, dialect);
+    default:
+      return type;
+  }
+}
+
 Type decimal_function_type(Key rule, Operands arguments, const Dialect& dialect) {
   const Type type = arguments[0].type;
   const DecimalRules rules = dialect.decimal_rules;
+  if (dialect.has(Feature::kScalarsCoerce)) {
+    if (!type.is(kDecimal)) return statistic_type(rule, arguments.first(1), dialect);
+    if (rule == "round"_w && arguments.size() > 1 && (arguments[1].literal != Literal::kInteger || arguments[1].number < 0))
+      return {kDecimal, std::min(type.size + 1, kMostDigits), arguments[1].literal == Literal::kInteger ? 0 : type.scale};
+  }
   if (!type.is_number()) return {};
   if (!type.is(kDecimal) || rules == DecimalRules::kUnsized) return type.kind;
   if (!type.has_size()) return {};

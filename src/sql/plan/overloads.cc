@@ -105,12 +105,14 @@ int cost_of(const Operand& argument, Type to, const Dialect& dialect) {
   const bool is_listed = dialect.has(Feature::kListedSignatures);
   if (to.is(kLambda) || to.is(kDatePart) || from == to)
     return argument.literal == Literal::kString && !is_listed ? 1 : 0;
+  if (from.is(kVariant) && dialect.has(Feature::kScalarsCoerce)) return to.is(kAny) || to.is(kNumber) || to.is_string() ? 50 : 200;
   if (is_elusive(from, dialect)) return to.is(kAny) || is_variable(to) ? 5 : kMayFit;
   if (from.is(kArray) && to.is(kArray) && from.parts != nullptr && to.parts != nullptr) {
     const int cost = cost_of({from.element()}, to.element(), dialect);
     return cost == kNoFit && argument.literal == Literal::kConstructor ? 100 : cost;
   }
   if (is_listed) return listed_cost(argument, to);
+  if (dialect.has(Feature::kScalarsCoerce) && never_coerces(argument, to)) return kNoFit;
   if (!dialect.has(Feature::kEngineCatalog)) return lenient_cost(from, to);
   return dialect.has(Feature::kIntegerLiteralsShrink) ? ranked_cost(argument, to, dialect)
                                                       : preferring_cost(argument, to);

@@ -88,9 +88,31 @@ bool is_time_part(std::string_view part) {
 // DATEADD(part, amount, value): a date stays one unless the part is of the day.
 Type shifted_type(Operands arguments, const Dialect& dialect) {
   const Type type = arguments.back().type;
-  if (type.is_string() || (type.is(kDate) && is_time_part(arguments[0].text)))
+  if (type.is_string() || type.is(kVariant) || type.is(kNull) || (type.is(kDate) && is_time_part(arguments[0].text)))
     return builtin_type("timestamp", dialect);
-  return type.is_datetime() || type.is(kTime) ? type : Type();
+  return type.is_datetime() || type.is(kTime) ? type.without_size() : Type();
+}
+
+// A date stays one unless the interval has a part of the day. A bare number is seconds.
+Type date_and_interval_type(std::string_view interval) {
+  bool has_unit = false;
+  const std::string text = replace_all(replace_all(interval, "'", " "), ",", " ");
+  for (const std::string& word : split(text, ' ')) {
+    const std::string_view unit = std::string_view(word).substr(std::min(word.find_first_not_of("+-0123456789"), word.size()));
+    if (unit.empty() || equals_ignoring_case(unit, "interval")) continue;
+    if (is_time_part(unit)) return kTimestamp;
+    has_unit = true;
+  }
+  return has_unit ? kDate : interval.empty() ? kUnknown : kTimestamp;
+}
+
+// The digits that a count of this part, or the part itself, may have.
+Type counted_part_type(std::string_view part, bool is_difference) {
+  const std::string name = to_lower(part);
+  const bool is_fine = name.starts_with('n') || name.starts_with('u') || name.starts_with("ms") || name.starts_with("mil") || name.starts_with("mic");
+  if (is_difference) return {kDecimal, is_fine ? kMostDigits : name.starts_with('s') ? 18 : 9};
+  if (name.starts_with("epoch")) return {kDecimal, name.starts_with("epoch_n") ? kMostDigits : 18};
+  return {kDecimal, is_fine ? 9 : name.starts_with('y') || name.ends_with("oy") || name.ends_with("year") || name == "dy" ? 4 : 2};
 }
 
 // EXTRACT, by the rule that names what differs from a whole number.
@@ -216,6 +238,25 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
       return extended_struct_type(arguments);
     case "dateadd"_w:
       return shifted_type(arguments, dialect);
+    case "moment"_w:
+      return shifted_type(std::array{Operand{}, arguments[0]}, dialect);
+    case "last_moment"_w:
+      return shifted_type(std::array{Operand{}, arguments.back()}, dialect);
+    case "shift"_w:
+      return date_and_interval_type(arguments.back().text);
+    case "datediff"_w:
+    case "date_field"_w:
+      return counted_part_type(arguments[0].text, rule == "datediff"_w);
+    case "number"_w:
+    case "finer"_w:
+    case "variance"_w:
+    case "kurtosis"_w:
+    case "ratio"_w:
+      return statistic_type(rule, arguments, dialect);
+    case "ends"_w:
+      return common_type(std::array{arguments[0], arguments.back()}, dialect);
+    case "bounds"_w:
+      return common_type(arguments.first(2), dialect);
     case "part_or_epoch"_w:
     case "part_or_seconds"_w:
     case "part_or_date"_w:

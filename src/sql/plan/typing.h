@@ -37,6 +37,11 @@ bool shrinks_to(const Operand& literal, Type type, const Dialect& dialect);
 Type as_decimal(const Operand& operand, const Dialect& dialect);
 Type array_of(Type element, const Dialect& dialect);
 
+// scalar_coercion.cc, for dialects with kScalarsCoerce
+Type implied_number(const Operand& operand, const Dialect& dialect);  // What arithmetic takes it for.
+std::optional<Type> coerced_pair(const Operand& left, const Operand& right, const Dialect& dialect);
+bool never_coerces(const Operand& argument, Type to);
+
 // overloads.cc
 struct Resolution {
   enum class Failure : uint8_t { kNone, kCount, kTypes };
@@ -69,6 +74,7 @@ Type lambda_input(Key function, Operands before, size_t parameters, const Dialec
 
 // decimals.cc
 Type arithmetic_type(Key operation, const Operand& left, const Operand& right, const Dialect& dialect);
+Type statistic_type(Key rule, Operands arguments, const Dialect& dialect);
 Type decimal_function_type(Key rule, Operands arguments, const Dialect& dialect);
 
 }  // namespace plait::sql

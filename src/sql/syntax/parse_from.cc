@@ -305,8 +305,7 @@ NodeId Parser::pivot(NodeId input) {
   } while (!at(")") && !at_end() && !at("group") && !at("default"));
   if (eat("default", "on")) {
     expect("null");
-    skip_group();
-    mark(result, kPartial);
+    add(result, wrap(kElse, expression()));
   }
   if (at("group", "by")) add(result, group_by());
   expect(")");

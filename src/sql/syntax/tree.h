@@ -105,7 +105,7 @@ enum class NodeKind : uint8_t {
   kTableFunction,  // expression [kOrdinality]
   kJoin,           // a table, then kJoined...
   kJoined,         // table [kOn] [kUsing]; `key` is a comma, or inner, left, cross, semi...
-  kPivot,          // table, kItems (aggregates), kPivotFor... [kGroupBy]
+  kPivot,          // table, kItems (aggregates), kPivotFor... [kElse] [kGroupBy]
   kUnpivot,        // table, kNames (values), kName, kItems (columns)
   kPivotFor,       // expression [kItems]
   kOn,

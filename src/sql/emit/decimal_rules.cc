@@ -1,0 +1,103 @@
+#include <algorithm>
+
+#include "sql/emit/code_rules.h"
+
+// Exact arithmetic, where DuckDB's own would pass through a float or keep another scale.
+namespace plait::sql {
+namespace {
+
+std::string power_of_ten(int exponent) {
+  const auto zeros = static_cast<size_t>(std::abs(exponent));
+  return exponent >= 0 ? cat('1', std::string(zeros, '0')) : cat("0.", std::string(zeros - 1, '0'), '1');
+}
+
+int scale_of(const Sql& value) { return value.held.is(TypeKind::kDecimal) ? value.held.scale : 0; }
+
+// A string is read as the number that the source takes it for.
+Fragments operands(Emitter& emitter, const Call& call) {
+  Fragments values = call.arguments;
+  for (Sql& value : values) {
+    if (!value.type.is_string()) continue;
+    const Type type = implied_number({value.type, value.is_string_literal() ? Literal::kString : Literal::kNone, 0, value.value}, emitter.step().from);
+    value = emitter.convert(std::move(value), type, call.node, true);
+  }
+  return values;
+}
+
+std::string widest(std::string_view hole, const Sql& value, int scale) {
+  const bool is_so = value.held == Type(TypeKind::kDecimal, kMostDigits, scale);
+  return is_so ? std::string(hole) : cat("CAST(", hole, " AS DECIMAL(38, ", scale, "))");
+}
+
+// Its digits as a whole number, and so many zeros after them.
+std::string digits(std::string_view hole, const Sql& value, int zeros) {
+  const int scale = scale_of(value);
+  const std::string whole = scale == 0   ? std::string(hole)
+                            : scale <= 6 ? cat(widest(hole, value, scale), " * ", power_of_ten(scale))
+                                         : cat("replace(CAST(", hole, " AS VARCHAR), '.', '')");
+  return cat("CAST(", whole, " AS HUGEINT)", zeros > 0 ? cat(" * ", power_of_ten(zeros)) : "");
+}
+
+Sql quotient(Emitter& emitter, const Call& call, bool rounds) {
+  const Fragments values = operands(emitter, call);
+  const int scale = call.type.is(TypeKind::kDecimal) ? call.type.scale : 0;
+  // One more digit, cut off, decides the rounding.
+  const int kept = scale + (rounds ? 1 : 0);
+  const int shift = kept + scale_of(values[1]) - scale_of(values[0]);
+  if (!call.type.known() || kept >= kMostDigits || std::abs(shift) >= kMostDigits)
+    return emitter.refuse(call.node, "This division", "it needs more than 38 digits");
+  const std::string divisor = scale_of(values[1]) == 0 && shift >= 0 && values[1].held.is_integer() ? "@nonzero($2)"
+                              : cat('(', digits("@nonzero($2)", values[1], -shift), ')');
+  const std::string exact = cat("CAST(", digits("$1", values[0], shift), " // ", divisor, " AS DECIMAL(38, 0))", kept > 0 ? cat(" * ", power_of_ten(-kept)) : "");
+  return emitter.expand(rounds ? cat("round(", exact, ", ", scale, ")") : exact, call, values);
+}
+
+Sql remainder(Emitter& emitter, const Call& call, std::string_view divisor) {
+  const Fragments values = operands(emitter, call);
+  const int scale = std::max(scale_of(values[0]), scale_of(values[1]));
+  return emitter.expand(scale == 0 ? cat("$1 % ", divisor) : cat(widest("$1", values[0], scale), " % ", widest(divisor, values[1], scale)), call, values);
+}
+
+}  // namespace
+
+Sql decimal_add(Emitter& emitter, const Call& call) { return emitter.expand("$1 + $2", call, operands(emitter, call)); }
+
+Sql decimal_subtract(Emitter& emitter, const Call& call) { return emitter.expand("$1 - $2", call, operands(emitter, call)); }
+
+Sql decimal_multiply(Emitter& emitter, const Call& call) {
+  const Fragments values = operands(emitter, call);
+  const auto is_wide = [](const Sql& each) { return each.held.is(TypeKind::kDecimal) && each.held.size > 18; };
+  // DuckDB keeps a product of two 64-bit numbers in 64 bits.
+  const bool fits = std::ranges::any_of(values, is_wide) ||
+                    (call.type.has_size() && call.type.size <= 18 && call.type.scale == scale_of(values[0]) + scale_of(values[1]));
+  return emitter.expand(cat(fits ? "$1" : widest("$1", values[0], scale_of(values[0])), " * $2"), call, values);
+}
+
+Sql decimal_divide(Emitter& emitter, const Call& call) { return quotient(emitter, call, true); }
+
+Sql decimal_divide_down(Emitter& emitter, const Call& call) { return quotient(emitter, call, false); }
+
+Sql decimal_remainder(Emitter& emitter, const Call& call) { return remainder(emitter, call, "@nonzero($2)"); }
+
+Sql exact_remainder(Emitter& emitter, const Call& call) { return remainder(emitter, call, "$2"); }
+
+Sql decimal_text(Emitter& emitter, const Call& call) {
+  const Type held = call.arguments[0].held;
+  const bool lacks_zero = held.is(TypeKind::kDecimal) && held.size == held.scale && held.size < kMostDigits;
+  return emitter.expand(cat("CAST(", lacks_zero ? widest("$1", call.arguments[0], held.scale) : "$1", " AS VARCHAR)"), call, call.arguments);
+}
+
+Sql rounding_step(Emitter& emitter, const Call& call) {
+  const int scale = scale_of(call.arguments[0]);
+  const Sql& places = call.arguments[1];
+  if (places.constant == Constant::kInteger && places.value.size() < 4)
+    return emitter.expand(power_of_ten(-std::clamp(std::stoi(places.value), 1 - kMostDigits, scale)), call, {});
+  return emitter.expand(cat("CAST('1e' || -CASE WHEN $2 > ", scale, " THEN ", scale, " ELSE $2 END AS DECIMAL(38, ", scale, "))"), call, call.arguments);
+}
+
+Sql as_variance(Emitter& emitter, const Call& call) {
+  const Type type = statistic_type("variance"_w, std::array{Operand{call.arguments[1].type}}, emitter.step().from);
+  return emitter.cast_to_held(call.arguments[0], type, call.node);
+}
+
+}  // namespace plait::sql
