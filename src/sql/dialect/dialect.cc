@@ -187,6 +187,7 @@ constexpr std::array kDialects = {
     Dialect{.name = "redshift", .features = features_of(kRedshift),
             .folding = Folding::kLower,
             .item_naming = ItemNaming::kFunction,
+            .decimal_rules = DecimalRules::kWideQuotients,
             .null_order = NullOrder::kLargest,
             .values_prefix = "column", .first_values_number = 1,
             .nested = {"%[]", "", "record", "record"}},

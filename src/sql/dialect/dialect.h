@@ -139,7 +139,14 @@ enum class Folding : uint8_t { kNone, kLower, kUpper };
 enum class ItemNaming : uint8_t { kPrinted, kFunction, kText, kNumberedF, kNumberedCol };
 
 // How the precision and scale of decimal arithmetic are found.
-enum class DecimalRules : uint8_t { kUnsized, kStorageBound, kScaleFirst, kPrecisionLoss, kStandard };
+enum class DecimalRules : uint8_t {
+  kUnsized,
+  kStorageBound,
+  kScaleFirst,
+  kPrecisionLoss,
+  kWideQuotients,
+  kStandard
+};
 
 // Where NULL sorts unless a query says.
 enum class NullOrder : uint8_t { kLast, kLargest, kSmallest };

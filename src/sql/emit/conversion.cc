@@ -166,10 +166,13 @@ void Emitter::make_comparable(Fragments& values, NodeId node, bool is_ordered) {
   for (size_t i = 1; i < values.size() && step_.rules.rules(":compared_as"_w) != nullptr; ++i) {
     std::optional<Sql> model = try_apply({node, ":compared_as"_w, {values[0], values[i]}});
     if (!model) model = try_apply({node, ":compared_as"_w, {values[i], values[0]}});
-    if (model && values[i].constant != Constant::kNull && values[0].constant != Constant::kNull) type = model->type;
+    if (model && values[i].constant != Constant::kNull && values[0].constant != Constant::kNull)
+      type = model->type;
   }
   for (Sql& value : values) {
-    if (value.origin != nullptr && value.type.is(TypeKind::kTimestampTz) && value.origin->back().lambda != kNoNode) lost_.offsets.erase(value.origin->back().lambda);
+    if (value.origin != nullptr && value.type.is(TypeKind::kTimestampTz) &&
+        value.origin->back().lambda != kNoNode)
+      lost_.offsets.erase(value.origin->back().lambda);
     const bool is_same = (is_exact(value.type) && is_exact(type)) ||
                          (value.constant == Constant::kInteger && type.is(TypeKind::kDouble));
     if (!is_same) value = convert(std::move(value), type, node);

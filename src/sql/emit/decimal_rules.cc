@@ -18,7 +18,9 @@ Fragments operands(Emitter& emitter, const Call& call) {
   Fragments values = call.arguments;
   for (Sql& value : values) {
     if (!value.type.is_string()) continue;
-    const Type type = implied_number({value.type, value.is_string_literal() ? Literal::kString : Literal::kNone, 0, value.value}, emitter.step().from);
+    const Type type = implied_number(
+        {value.type, value.is_string_literal() ? Literal::kString : Literal::kNone, 0, value.value},
+        emitter.step().from);
     value = emitter.convert(std::move(value), type, call.node, true);
   }
   return values;
@@ -46,31 +48,44 @@ Sql quotient(Emitter& emitter, const Call& call, bool rounds) {
   const int shift = kept + scale_of(values[1]) - scale_of(values[0]);
   if (!call.type.known() || kept >= kMostDigits || std::abs(shift) >= kMostDigits)
     return emitter.refuse(call.node, "This division", "it needs more than 38 digits");
-  const std::string divisor = scale_of(values[1]) == 0 && shift >= 0 && values[1].held.is_integer() ? "@nonzero($2)"
-                              : cat('(', digits("@nonzero($2)", values[1], -shift), ')');
-  const std::string exact = cat("CAST(", digits("$1", values[0], shift), " // ", divisor, " AS DECIMAL(38, 0))", kept > 0 ? cat(" * ", power_of_ten(-kept)) : "");
+  const std::string divisor = scale_of(values[1]) == 0 && shift >= 0 && values[1].held.is_integer()
+                                  ? "@nonzero($2)"
+                                  : cat('(', digits("@nonzero($2)", values[1], -shift), ')');
+  const std::string exact = cat("CAST(", digits("$1", values[0], shift), " // ", divisor,
+                                " AS DECIMAL(38, 0))", kept > 0 ? cat(" * ", power_of_ten(-kept)) : "");
   return emitter.expand(rounds ? cat("round(", exact, ", ", scale, ")") : exact, call, values);
 }
 
 Sql remainder(Emitter& emitter, const Call& call, std::string_view divisor) {
   const Fragments values = operands(emitter, call);
   const int scale = std::max(scale_of(values[0]), scale_of(values[1]));
-  return emitter.expand(scale == 0 ? cat("$1 % ", divisor) : cat(widest("$1", values[0], scale), " % ", widest(divisor, values[1], scale)), call, values);
+  return emitter.expand(scale == 0
+                            ? cat("$1 % ", divisor)
+                            : cat(widest("$1", values[0], scale), " % ", widest(divisor, values[1], scale)),
+                        call, values);
 }
 
 }  // namespace
 
-Sql decimal_add(Emitter& emitter, const Call& call) { return emitter.expand("$1 + $2", call, operands(emitter, call)); }
+Sql decimal_add(Emitter& emitter, const Call& call) {
+  return emitter.expand("$1 + $2", call, operands(emitter, call));
+}
 
-Sql decimal_subtract(Emitter& emitter, const Call& call) { return emitter.expand("$1 - $2", call, operands(emitter, call)); }
+Sql decimal_subtract(Emitter& emitter, const Call& call) {
+  return emitter.expand("$1 - $2", call, operands(emitter, call));
+}
 
 Sql decimal_multiply(Emitter& emitter, const Call& call) {
   const Fragments values = operands(emitter, call);
-  const auto is_wide = [](const Sql& each) { return each.held.is(TypeKind::kDecimal) && each.held.size > 18; };
+  const auto is_wide = [](const Sql& each) {
+    return each.held.is(TypeKind::kDecimal) && each.held.size > 18;
+  };
   // DuckDB keeps a product of two 64-bit numbers in 64 bits.
-  const bool fits = std::ranges::any_of(values, is_wide) ||
-                    (call.type.has_size() && call.type.size <= 18 && call.type.scale == scale_of(values[0]) + scale_of(values[1]));
-  return emitter.expand(cat(fits ? "$1" : widest("$1", values[0], scale_of(values[0])), " * $2"), call, values);
+  const bool fits =
+      std::ranges::any_of(values, is_wide) || (call.type.has_size() && call.type.size <= 18 &&
+                                               call.type.scale == scale_of(values[0]) + scale_of(values[1]));
+  return emitter.expand(cat(fits ? "$1" : widest("$1", values[0], scale_of(values[0])), " * $2"), call,
+                        values);
 }
 
 Sql decimal_divide(Emitter& emitter, const Call& call) { return quotient(emitter, call, true); }
@@ -84,19 +99,25 @@ Sql exact_remainder(Emitter& emitter, const Call& call) { return remainder(emitt
 Sql decimal_text(Emitter& emitter, const Call& call) {
   const Type held = call.arguments[0].held;
   const bool lacks_zero = held.is(TypeKind::kDecimal) && held.size == held.scale && held.size < kMostDigits;
-  return emitter.expand(cat("CAST(", lacks_zero ? widest("$1", call.arguments[0], held.scale) : "$1", " AS VARCHAR)"), call, call.arguments);
+  return emitter.expand(
+      cat("CAST(", lacks_zero ? widest("$1", call.arguments[0], held.scale) : "$1", " AS VARCHAR)"), call,
+      call.arguments);
 }
 
 Sql rounding_step(Emitter& emitter, const Call& call) {
   const int scale = scale_of(call.arguments[0]);
   const Sql& places = call.arguments[1];
   if (places.constant == Constant::kInteger && places.value.size() < 4)
-    return emitter.expand(power_of_ten(-std::clamp(std::stoi(places.value), 1 - kMostDigits, scale)), call, {});
-  return emitter.expand(cat("CAST('1e' || -CASE WHEN $2 > ", scale, " THEN ", scale, " ELSE $2 END AS DECIMAL(38, ", scale, "))"), call, call.arguments);
+    return emitter.expand(power_of_ten(-std::clamp(std::stoi(places.value), 1 - kMostDigits, scale)), call,
+                          {});
+  return emitter.expand(cat("CAST('1e' || -CASE WHEN $2 > ", scale, " THEN ", scale,
+                            " ELSE $2 END AS DECIMAL(38, ", scale, "))"),
+                        call, call.arguments);
 }
 
 Sql as_variance(Emitter& emitter, const Call& call) {
-  const Type type = statistic_type("variance"_w, std::array{Operand{call.arguments[1].type}}, emitter.step().from);
+  const Type type =
+      statistic_type("variance"_w, std::array{Operand{call.arguments[1].type}}, emitter.step().from);
   return emitter.cast_to_held(call.arguments[0], type, call.node);
 }
 

@@ -19,7 +19,8 @@ std::string Emitter::pivoted_table(NodeId node) {
   } else if (relation.open()) {
     refuse(node, "This PIVOT", "its columns are not listed");
   } else {
-    for (const Field& kept : relation_of(tree_.child(node, kItems)).fields) query.items.push_back({value_at(kept.place, node)});
+    for (const Field& kept : relation_of(tree_.child(node, kItems)).fields)
+      query.items.push_back({value_at(kept.place, node)});
     tree_[node].is(kPivot) ? pivot_items(node, query) : unpivot_items(node, query);
   }
   block_ = block.parent;
@@ -48,12 +49,16 @@ void Emitter::pivot_items(NodeId node, Query& query) {
   for (const NodeId value : tree_.children(tree_.child(key, kItems))) {
     const Sql wanted = expression(tree_.first(value));
     const bool is_plain = wanted.constant != Constant::kNone && wanted.constant != Constant::kNull;
-    const Sql test = compare(value, is_plain ? "=" : "IS NOT DISTINCT FROM", expression(tree_.first(key)), wanted);
+    const Sql test =
+        compare(value, is_plain ? "=" : "IS NOT DISTINCT FROM", expression(tree_.first(key)), wanted);
     for (const NodeId aggregate : tree_.children(tree_.child(node, kItems))) {
       block_->pivot_filter = test.text;
       Sql cell = settle(expression(tree_.first(aggregate)), aggregate);
       block_->pivot_filter.clear();
-      if (fallback != kNoNode) cell = settle(expand("coalesce($1, @cast($2, $type))", {aggregate, 0, {}, cell.type}, {cell, expression(fallback)}), aggregate);
+      if (fallback != kNoNode)
+        cell = settle(expand("coalesce($1, @cast($2, $type))", {aggregate, 0, {}, cell.type},
+                             {cell, expression(fallback)}),
+                      aggregate);
       if (source_has("empty_pivots_are_null"_w) && tree_[tree_.first(aggregate)].key != "sum"_w)
         cell.text = cat("CASE WHEN count(CASE WHEN ", test.text, " THEN 1 END) > 0 THEN ", cell.text, " END");
       query.items.push_back({std::move(cell)});
@@ -71,25 +76,29 @@ void Emitter::unpivot_items(NodeId node, Query& query) {
   for (const NodeId entry : tree_.children(entries)) {
     const NodeId alias = tree_.second(entry);
     const Place place = facts(tree_.first(entry)).place;
-    if (!tree_[tree_.first(entry)].is(kColumn) || place.index >= relation_of(place.table).fields.size()) return void(refuse_text(entry));
+    if (!tree_[tree_.first(entry)].is(kColumn) || place.index >= relation_of(place.table).fields.size())
+      return void(refuse_text(entry));
     const std::string_view written = tree_.text(alias);
-    names.push_back(alias == kNoNode                      ? string_literal(relation_of(place.table).fields[place.index].name)
-                    : written.starts_with('\'')           ? string_literal(string_contents(written))
-                    : written[0] >= '0' && written[0] <= '9' ? default_argument(written)
-                                                          : string_literal(spelled_name(tree_, alias, step_.from)));
+    names.push_back(alias == kNoNode ? string_literal(relation_of(place.table).fields[place.index].name)
+                    : written.starts_with('\'') ? string_literal(string_contents(written))
+                    : written[0] >= '0' && written[0] <= '9'
+                        ? default_argument(written)
+                        : string_literal(spelled_name(tree_, alias, step_.from)));
     values.push_back(expression(tree_.first(entry)));
     numbers.push_back(cat("SELECT ", numbers.size() + 1, " AS _n"));
   }
   unify(values, {}, node);
   const auto picked = [&](const Fragments& choices) {
     Sql value{"CASE _columns._n", choices[0].type, choices[0].held, Binding::kAtom, kHoldsColumn};
-    for (size_t i = 0; i < choices.size(); ++i) append(value.text, " WHEN ", i + 1, " THEN ", choices[i].text);
+    for (size_t i = 0; i < choices.size(); ++i)
+      append(value.text, " WHEN ", i + 1, " THEN ", choices[i].text);
     value.text += " END";
     return settle(std::move(value), node);
   };
   const Sql value = picked(values);
   query.items.push_back({picked(names)});
-  query.items.insert(query.items.end() - (step_.from.pivot_naming == PivotNaming::kAggregateFirst ? 1 : 0), {value});
+  query.items.insert(query.items.end() - (step_.from.pivot_naming == PivotNaming::kAggregateFirst ? 1 : 0),
+                     {value});
   append(query.clauses, kLine, "CROSS JOIN (", join(numbers, " UNION ALL "), ") AS _columns");
   if (!tree_[node].has(kAll)) append(query.clauses, kLine, "WHERE ", value.text, " IS NOT NULL");
 }

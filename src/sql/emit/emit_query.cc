@@ -151,7 +151,8 @@ void Emitter::label_items(Query& query, const Relation& relation, Naming naming)
   bool is_renamed = false;
   for (size_t i = 0; i < query.items.size(); ++i) {
     Item& item = query.items[i];
-    if (item.value.origin != nullptr && item.value.type.is(TypeKind::kTimestampTz) && item.value.origin->back().lambda != kNoNode)
+    if (item.value.origin != nullptr && item.value.type.is(TypeKind::kTimestampTz) &&
+        item.value.origin->back().lambda != kNoNode)
       lost_.offsets.insert(kNoNode);
     const bool is_guess =
         given == kNoNode && (i >= relation.fields.size() || relation.fields[i].name_is_guess ||

@@ -124,7 +124,7 @@ class Emitter {
     std::vector<NodeId> tables;
     std::vector<Key> aliases;
     Strings grouped;
-    Fragments conditions;  // Those that stand for semi joins.
+    Fragments conditions;      // Those that stand for semi joins.
     std::string pivot_filter;  // For the aggregates of one cell.
     bool has_input_numbers = false;
     bool qualifies = false;
@@ -275,7 +275,7 @@ class Emitter {
   // emit_predicate.cc
   Sql predicate(NodeId node);
   Sql comparison(NodeId node, std::string_view sign, Sql left, NodeId right);
-  
+
   Sql compare_rows(NodeId node, std::string_view sign, NodeId left, NodeId right);
   Sql compare_with_query(NodeId node, std::string_view sign, Fragments left, NodeId subquery);
   Sql in_list(NodeId node);

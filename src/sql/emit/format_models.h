@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-// Format models such as 'YYYY-MM-DD' and '999.99'. Each function gives the right side of a rule, in which $1 is
-// the value or the text.
+// Format models such as 'YYYY-MM-DD' and '999.99'. Each function gives the right side of a rule, in which $1
+// is the value or the text.
 namespace plait::sql {
 
 enum class ModelStyle : uint8_t { kSnowflake, kPostgres };
@@ -19,7 +19,8 @@ ModelRule time_printer(std::string_view model, ModelStyle style);  // $2 is the 
 ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant);
 
 // number_models.cc
-int model_scale(std::string_view model, ModelStyle style);  // The digits after its point; -1 for all there are.
+int model_scale(std::string_view model,
+                ModelStyle style);  // The digits after its point; -1 for all there are.
 ModelRule number_printer(std::string_view model, ModelStyle style);  // $1 is a decimal of that scale.
 ModelRule number_parser(std::string_view model, ModelStyle style);   // It gives a plain numeral, as text.
 

@@ -26,8 +26,10 @@ Sql key_values(Emitter& emitter, const Call& call) {
   if (call.arguments.size() % 2 != 0) return emitter.refuse(call.node, "A key without a value");
   Fragments entries;
   for (size_t i = 0; i < call.arguments.size(); i += 2)
-    entries.push_back(emitter.expand("{'key': @cast($1, varchar), 'value': @cast($2, variant)}", call, {call.arguments[i], call.arguments[i + 1]}));
-  return emitter.expand(entries.empty() ? "CAST([] AS STRUCT(key VARCHAR, value JSON)[])" : "[$*]", call, entries);
+    entries.push_back(emitter.expand("{'key': @cast($1, varchar), 'value': @cast($2, variant)}", call,
+                                     {call.arguments[i], call.arguments[i + 1]}));
+  return emitter.expand(entries.empty() ? "CAST([] AS STRUCT(key VARCHAR, value JSON)[])" : "[$*]", call,
+                        entries);
 }
 
 // '1 month, 2 days' is added a part at a time, so `origin` has the parts.
@@ -37,9 +39,11 @@ Sql interval_parts(Emitter& emitter, const Call& call) {
     const std::string_view part = trim(written);
     const size_t end = std::min(part.find_first_not_of("+-0123456789 "), part.size());
     const std::string amount = replace_all(replace_all(part.substr(0, end), " ", ""), "+", "");
-    if (amount.empty() || amount == "-" || amount.size() > 15 || amount.rfind('-') + 1 > 1) return emitter.refuse(call.node, cat("The interval ", call.arguments[0].text));
+    if (amount.empty() || amount == "-" || amount.size() > 15 || amount.rfind('-') + 1 > 1)
+      return emitter.refuse(call.node, cat("The interval ", call.arguments[0].text));
     const Sql unit = emitter.string_literal(end == part.size() ? "second" : part.substr(end));
-    parts.push_back(emitter.expand("@span($1, $2)", call, {unit, emitter.integer_literal(std::stoll(amount))}));
+    parts.push_back(
+        emitter.expand("@span($1, $2)", call, {unit, emitter.integer_literal(std::stoll(amount))}));
   }
   Sql sum = parts.size() == 1 ? parts[0] : emitter.expand("@each(' + ', $_, $*)", call, parts);
   sum.origin = std::make_shared<Fragments>(std::move(parts));

@@ -5,19 +5,24 @@
 namespace plait::sql {
 namespace {
 
-ModelStyle style_of(const Call& call) { return call.arguments[2].value == "snowflake" ? ModelStyle::kSnowflake : ModelStyle::kPostgres; }
+ModelStyle style_of(const Call& call) {
+  return call.arguments[2].value == "snowflake" ? ModelStyle::kSnowflake : ModelStyle::kPostgres;
+}
 
 Sql use(Emitter& emitter, const Call& call, const ModelRule& rule, Fragments arguments) {
   if (!call.arguments[1].is_string_literal()) return emitter.refuse(call.node, "A format that is computed");
-  if (!rule.unsupported.empty()) return emitter.refuse(call.node, cat("In the format ", call.arguments[1].text, ", ", rule.unsupported));
+  if (!rule.unsupported.empty())
+    return emitter.refuse(call.node, cat("In the format ", call.arguments[1].text, ", ", rule.unsupported));
   return emitter.expand(rule.body, call, std::move(arguments));
 }
 
 }  // namespace
 
 Sql print_time(Emitter& emitter, const Call& call) {
-  const Sql offset = call.arguments.size() > 3 ? call.arguments[3] : emitter.expand("INTERVAL 0 MINUTE", call, {});
-  return use(emitter, call, time_printer(call.arguments[1].value, style_of(call)), {call.arguments[0], offset});
+  const Sql offset =
+      call.arguments.size() > 3 ? call.arguments[3] : emitter.expand("INTERVAL 0 MINUTE", call, {});
+  return use(emitter, call, time_printer(call.arguments[1].value, style_of(call)),
+             {call.arguments[0], offset});
 }
 
 Sql parse_time(Emitter& emitter, const Call& call) {
@@ -34,7 +39,9 @@ Sql print_number(Emitter& emitter, const Call& call) {
   const bool is_float = value.held.is_floating();
   if (scale < 0 && is_float) return emitter.refuse(call.node, "TM9 of a float");
   if (scale >= 0 && scale < kMostDigits)
-    value = emitter.expand(cat("CAST(", is_float ? cat("printf('%.", scale, "f', $1)") : "$1", " AS DECIMAL(38, ", scale, "))"), call, {value});
+    value = emitter.expand(
+        cat("CAST(", is_float ? cat("printf('%.", scale, "f', $1)") : "$1", " AS DECIMAL(38, ", scale, "))"),
+        call, {value});
   return use(emitter, call, number_printer(call.arguments[1].value, style_of(call)), {value});
 }
 

@@ -39,7 +39,9 @@ size_t read_element(std::string_view rest, std::string_view written, ModelStyle 
                           : (model.has_digits() ? Sign::kMinusAfter : Sign::kMinusFirst);
     return c == 'S' ? 1 : 2;
   }
-  if (!model.after.empty() || model.sign == Sign::kAfter || model.sign == Sign::kMinusAfter || model.is_minimal) return 0;
+  if (!model.after.empty() || model.sign == Sign::kAfter || model.sign == Sign::kMinusAfter ||
+      model.is_minimal)
+    return 0;
   if (is_snowflake && !model.has_digits() && (c == '$' || c == 'B' || rest.starts_with("TM9"))) {
     (c == '$' ? model.has_dollar : c == 'B' ? model.hides_zero : model.is_minimal) = true;
     return c == 'T' ? 3 : 1;
@@ -69,7 +71,8 @@ NumberModel read_model(std::string_view text, ModelStyle style) {
       const size_t end = std::min(text.find('"', at + 1), text.size());
       literal += text.substr(at + 1, end - at - 1);
       at = end + 1;
-    } else if (const size_t length = read_element(std::string_view(upper).substr(at), text.substr(at), style, model)) {
+    } else if (const size_t length =
+                   read_element(std::string_view(upper).substr(at), text.substr(at), style, model)) {
       at += length;
     } else if (contains(plain, text.substr(at, 1))) {
       literal += text[at++];
@@ -77,15 +80,18 @@ NumberModel read_model(std::string_view text, ModelStyle style) {
       model.unsupported = text.substr(at);
     }
   }
-  const bool is_odd = (model.whole.empty() && model.fraction.empty() && !model.is_minimal) || model.whole.ends_with(',') ||
-                      model.whole.size() + model.fraction.size() > 37 || std::ranges::count(model.whole, ',') > 8;
+  const bool is_odd = (model.whole.empty() && model.fraction.empty() && !model.is_minimal) ||
+                      model.whole.ends_with(',') || model.whole.size() + model.fraction.size() > 37 ||
+                      std::ranges::count(model.whole, ',') > 8;
   if (is_odd && model.unsupported.empty()) model.unsupported = cat('\'', text, '\'');
   return model;
 }
 
 std::string quoted(std::string_view text) { return cat('\'', replace_all(text, "'", "''"), '\''); }
 
-std::string sign_text(std::string_view positive) { return cat("CASE WHEN $1 < 0 THEN '-' ELSE '", positive, "' END"); }
+std::string sign_text(std::string_view positive) {
+  return cat("CASE WHEN $1 < 0 THEN '-' ELSE '", positive, "' END");
+}
 
 // The whole part, with its separators, and without the zeros that the model does not ask for.
 std::string whole_text(const NumberModel& model, ModelStyle style) {
@@ -108,8 +114,8 @@ std::string whole_text(const NumberModel& model, ModelStyle style) {
   if (optional == 0) return sql;
   sql = cat("regexp_replace(", sql, ", '^[0,]{0,", optional, "}', '')");
   // PostgreSQL does not leave a point alone.
-  const bool may_be_bare = style == ModelStyle::kPostgres && model.is_compact && optional == model.whole.size() &&
-                           !contains(model.fraction, "0");
+  const bool may_be_bare = style == ModelStyle::kPostgres && model.is_compact &&
+                           optional == model.whole.size() && !contains(model.fraction, "0");
   return may_be_bare ? cat("CASE WHEN $1 = 0 THEN '0' ELSE ", sql, " END") : sql;
 }
 
@@ -122,7 +128,8 @@ std::string fraction_text(const NumberModel& model, ModelStyle style) {
   return model.is_compact ? sql : cat("rpad(", sql, ", ", digits, ", ' ')");
 }
 
-std::string number_text(const NumberModel& model, ModelStyle style, const std::string& whole, const std::string& fraction) {
+std::string number_text(const NumberModel& model, ModelStyle style, const std::string& whole,
+                        const std::string& fraction) {
   const std::string_view blank = model.is_compact ? "" : " ";
   const bool is_anchored = model.sign == Sign::kMinusOnly || model.sign == Sign::kBefore;
   std::string front = cat(is_anchored ? cat(sign_text(model.sign == Sign::kBefore ? "+" : ""), " || ") : "",
@@ -162,8 +169,8 @@ std::string matching_pattern(const NumberModel& model) {
   }
   if (model.is_minimal) digits = R"(\d*\.?\d*)";
   const bool is_after = model.sign == Sign::kAfter || model.sign == Sign::kMinusAfter;
-  return cat(escaped(model.before), is_after ? "" : "[+-]? *", model.has_dollar ? "\\$" : "", digits, is_after ? "[+-]?" : "",
-             escaped(model.after));
+  return cat(escaped(model.before), is_after ? "" : "[+-]? *", model.has_dollar ? "\\$" : "", digits,
+             is_after ? "[+-]?" : "", escaped(model.after));
 }
 
 }  // namespace
@@ -182,7 +189,8 @@ ModelRule number_printer(std::string_view text, ModelStyle style) {
   const std::string limit = model.hexadecimal != 0 ? cat("pow(16, ", model.whole_digits(), ")")
                                                    : cat("1", std::string(model.whole_digits(), '0'));
   return {cat("CASE WHEN abs($1) < ", limit, " THEN ",
-              number_text(model, style, whole_text(model, style), fraction_text(model, style)), " WHEN $1 IS NOT NULL THEN ",
+              number_text(model, style, whole_text(model, style), fraction_text(model, style)),
+              " WHEN $1 IS NOT NULL THEN ",
               number_text(model, style, hashes, quoted(std::string(model.fraction.size(), '#'))), " END")};
 }
 
@@ -198,8 +206,9 @@ ModelRule number_parser(std::string_view text, ModelStyle style) {
     patterns.push_back(matching_pattern(model));
     is_hexadecimal = model.hexadecimal != 0;
   }
-  const std::string_view digits = is_hexadecimal ? "CAST('0x' || regexp_replace($1, '[^[:xdigit:]]', '', 'g') AS UBIGINT)"
-                                                 : R"(regexp_replace($1, '[^\d.]', '', 'g'))";
+  const std::string_view digits =
+      is_hexadecimal ? "CAST('0x' || regexp_replace($1, '[^[:xdigit:]]', '', 'g') AS UBIGINT)"
+                     : R"(regexp_replace($1, '[^\d.]', '', 'g'))";
   return {cat("CASE WHEN regexp_full_match($1, ", quoted(cat(R"(\s*(?:)", join(patterns, "|"), R"()\s*)")),
               ") THEN CASE WHEN contains($1, '-') THEN '-' ELSE '' END || ", digits,
               " WHEN $1 IS NOT NULL THEN @fail('The text does not fit the format of a number') END")};

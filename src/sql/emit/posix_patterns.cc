@@ -24,8 +24,10 @@ Shape shape_of(std::string_view pattern) {
     if (c == '\\') {
       ++at;
     } else if (c == '[') {
-      for (at += pattern.substr(at).starts_with("[^") ? 3 : 2; at < pattern.size() && pattern[at] != ']'; ++at) {
-        if (pattern.substr(at - 1).starts_with("[:")) at = std::min(pattern.find(":]", at), pattern.size()) + 1;
+      for (at += pattern.substr(at).starts_with("[^") ? 3 : 2; at < pattern.size() && pattern[at] != ']';
+           ++at) {
+        if (pattern.substr(at - 1).starts_with("[:"))
+          at = std::min(pattern.find(":]", at), pattern.size()) + 1;
         if (at < pattern.size() && pattern[at] == '\\') ++at;
       }
     } else if (c == '(') {
@@ -51,20 +53,26 @@ std::optional<size_t> group_of(const Sql& pattern, const Sql& options, const Sql
 }
 
 Sql with_options(Emitter& emitter, const Call& call, const Sql& pattern, const std::string& options) {
-  if (options.find_first_not_of("cimes") != std::string::npos) return emitter.refuse(call.node, cat("The pattern option '", options, "'"));
+  if (options.find_first_not_of("cimes") != std::string::npos)
+    return emitter.refuse(call.node, cat("The pattern option '", options, "'"));
   const size_t last_case = options.find_last_of("ci");
-  const std::string flags = cat(last_case != std::string::npos && options[last_case] == 'i' ? "i" : "", contains(options, "m") ? "m" : "", contains(options, "s") ? "s" : "");
+  const std::string flags = cat(last_case != std::string::npos && options[last_case] == 'i' ? "i" : "",
+                                contains(options, "m") ? "m" : "", contains(options, "s") ? "s" : "");
   if (flags.empty()) return pattern;
-  return pattern.is_string_literal() ? emitter.string_literal(cat("(?", flags, ")", pattern.value)) : emitter.expand(cat("'(?", flags, ")' || $1"), call, {pattern});
+  return pattern.is_string_literal() ? emitter.string_literal(cat("(?", flags, ")", pattern.value))
+                                     : emitter.expand(cat("'(?", flags, ")' || $1"), call, {pattern});
 }
 
 }  // namespace
 
-Sql flagged(Emitter& emitter, const Call& call) { return with_options(emitter, call, call.arguments[0], call.arguments[1].value); }
+Sql flagged(Emitter& emitter, const Call& call) {
+  return with_options(emitter, call, call.arguments[0], call.arguments[1].value);
+}
 
 Sql chosen_group(Emitter& emitter, const Call& call) {
   const std::optional<size_t> group = group_of(call.arguments[0], call.arguments[1], call.arguments[2]);
-  return group ? emitter.integer_literal(static_cast<int64_t>(*group)) : emitter.refuse(call.node, "The option 'e' with a pattern that is computed");
+  return group ? emitter.integer_literal(static_cast<int64_t>(*group))
+               : emitter.refuse(call.node, "The option 'e' with a pattern that is computed");
 }
 
 Sql marked_matches(Emitter& emitter, const Call& call) {
@@ -74,16 +82,23 @@ Sql marked_matches(Emitter& emitter, const Call& call) {
   if (number != 0) {
     // The rest of the match is put in two more groups, which needs this one to stand alone.
     const Shape shape = shape_of(pattern.value);
-    if (!number || !pattern.is_string_literal() || *number > shape.groups.size()) return emitter.refuse(call.node, "The position of this group");
+    if (!number || !pattern.is_string_literal() || *number > shape.groups.size())
+      return emitter.refuse(call.node, "The position of this group");
     const Group& group = shape.groups[*number - 1];
-    const auto last = 3 + std::ranges::count_if(shape.groups, [&](const Group& each) { return each.begin < group.end; }) - 1;
-    if (!group.is_outermost || shape.has_alternatives || last > 9 || pattern.value.find_first_of("*+?{", group.end) == group.end)
+    const auto last =
+        3 + std::ranges::count_if(shape.groups, [&](const Group& each) { return each.begin < group.end; }) -
+        1;
+    if (!group.is_outermost || shape.has_alternatives || last > 9 ||
+        pattern.value.find_first_of("*+?{", group.end) == group.end)
       return emitter.refuse(call.node, "The position of this group");
     const std::string_view text = pattern.value;
-    pattern = emitter.string_literal(cat('(', text.substr(0, group.begin), ')', text.substr(group.begin, group.end - group.begin), '(', text.substr(group.end), ')'));
+    pattern = emitter.string_literal(cat('(', text.substr(0, group.begin), ')',
+                                         text.substr(group.begin, group.end - group.begin), '(',
+                                         text.substr(group.end), ')'));
     replacement = cat(R"('\1' || chr(65535) || '\)", *number + 1, R"(' || chr(65535) || '\)", last, "'");
   }
-  return emitter.expand(cat("regexp_replace($1, $2, ", replacement, ", 'g')"), call, {call.arguments[0], with_options(emitter, call, pattern, call.arguments[2].value)});
+  return emitter.expand(cat("regexp_replace($1, $2, ", replacement, ", 'g')"), call,
+                        {call.arguments[0], with_options(emitter, call, pattern, call.arguments[2].value)});
 }
 
 }  // namespace plait::sql

@@ -9,14 +9,17 @@ Sql Emitter::generated_number(NodeId node) {
   const NodeId table = block_ != nullptr && block_->tables.size() == 1 ? block_->tables[0] : kNoNode;
   if (tree_[table].is(kTableFunction) && relation_of(table).fields.empty() && tables_[table].value)
     return table_column(tables_[table], *tables_[table].value);
-  return refuse(node, cat(tree_.text(node), " over anything but a generator alone"), "its values depend on how rows are stored");
+  return refuse(node, cat(tree_.text(node), " over anything but a generator alone"),
+                "its values depend on how rows are stored");
 }
 
 // Whether the second table of a join has a column `seq` that the SELECT may read.
 bool Emitter::reads_input_number(NodeId join) const {
   const NodeId function = tree_.first(tree_.second(join));
   const std::vector<Field>& fields = relation_of(function).fields;
-  if (!tree_[function].is(kTableFunction) || fields.empty() || fields[0].key != "seq"_w || block_->select == kNoNode) return false;
+  if (!tree_[function].is(kTableFunction) || fields.empty() || fields[0].key != "seq"_w ||
+      block_->select == kNoNode)
+    return false;
   const Place seq{function, 0};
   return std::ranges::find(block_->relation->fields, seq, &Field::place) != block_->relation->fields.end() ||
          std::ranges::find(plan_.facts, seq, &Facts::place) != plan_.facts.end();
@@ -31,10 +34,16 @@ std::string Emitter::with_input_numbers(std::string table) {
 
 Sql Emitter::input_number(const Call& call) {
   const auto has_column = [](const Sql& each) { return each.has(kHoldsColumn); };
-  if (block_->tables.empty() || (block_->tables.size() == 1 && std::ranges::none_of(call.arguments, has_column) && !block_->has_input_numbers)) return integer_literal(1);
-  if (block_->has_input_numbers && block_->tables.size() == 1) return typed(cat(tables_[block_->tables[0]].alias, "._input"), {TypeKind::kDecimal, 18});
+  if (block_->tables.empty() ||
+      (block_->tables.size() == 1 && std::ranges::none_of(call.arguments, has_column) &&
+       !block_->has_input_numbers))
+    return integer_literal(1);
+  if (block_->has_input_numbers && block_->tables.size() == 1)
+    return typed(cat(tables_[block_->tables[0]].alias, "._input"), {TypeKind::kDecimal, 18});
   // DuckDB drops the column unless something reads it.
-  return expand("CAST(error('SEQ is known only for a function right after the one table that it reads') AS BIGINT)", call, {});
+  return expand(
+      "CAST(error('SEQ is known only for a function right after the one table that it reads') AS BIGINT)",
+      call, {});
 }
 
 }  // namespace plait::sql

@@ -33,10 +33,15 @@ std::vector<Emitter::Written> Emitter::script() {
     lost_.is_storing = !tree_[node].is(kQuery);
     const size_t offsets = lost_.offsets.size();
     const std::string text = trace(node, statement(node, written.statement));
-    const auto is_zoned = [](const TranslatedColumn& column) { return column.type.is(TypeKind::kTimestampTz); };
-    const bool is_own_table = made_tables_.contains(tree_[tree_.last(tree_.first(tree_.child(node, kTable)))].key);
-    if (lost_.is_storing && lost_.offsets.size() > offsets && (tree_[node].is(kCreate) ? std::ranges::any_of(written.statement.columns, is_zoned) : !is_own_table))
-      refuse(node, "Storing a TIMESTAMP_TZ that has an offset", "DuckDB would not keep it; cast the value to TIMESTAMP_NTZ or TIMESTAMP_LTZ");
+    const auto is_zoned = [](const TranslatedColumn& column) {
+      return column.type.is(TypeKind::kTimestampTz);
+    };
+    const bool is_own_table =
+        made_tables_.contains(tree_[tree_.last(tree_.first(tree_.child(node, kTable)))].key);
+    if (lost_.is_storing && lost_.offsets.size() > offsets &&
+        (tree_[node].is(kCreate) ? std::ranges::any_of(written.statement.columns, is_zoned) : !is_own_table))
+      refuse(node, "Storing a TIMESTAMP_TZ that has an offset",
+             "DuckDB would not keep it; cast the value to TIMESTAMP_NTZ or TIMESTAMP_LTZ");
     // Comments that found no better place go first.
     const uint32_t last = tree_[node].next == kNoNode ? UINT32_MAX : tree_[node].span.end;
     written.statement.sql = lay_out(cat(before, comments_.take_between(end, last), text), written.traces);

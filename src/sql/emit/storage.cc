@@ -77,7 +77,8 @@ Type source_type_of(Type held, const Step& step) {
   if (held.is_string())
     return builtin_type("text", step.from).known() ? builtin_type("text", step.from)
                                                    : builtin_type("string", step.from);
-  if (step.from.has(Feature::kUntypedContainers) && held.element().is(kJson)) return builtin_type("array", step.from);
+  if (step.from.has(Feature::kUntypedContainers) && held.element().is(kJson))
+    return builtin_type("array", step.from);
   if (!held.fields().empty()) return with_parts(held, [&](Type part) { return source_type_of(part, step); });
   if (!held.is_semistructured()) return held;
   for (const HeldType& each : step.rules.types()) {

@@ -43,7 +43,8 @@ constexpr Element kShared[] = {
     {"FF6", "%f", kFraction, "%f"},
 };
 
-constexpr Element kSnowflakeFirst[] = {{"MMMM", "%B", kMonthName, "%b"}, {"UUUU", "%Y", R"((\d{1,4}))", "%Y"}};
+constexpr Element kSnowflakeFirst[] = {{"MMMM", "%B", kMonthName, "%b"},
+                                       {"UUUU", "%Y", R"((\d{1,4}))", "%Y"}};
 
 constexpr Element kSnowflakeLast[] = {
     {"YY", "%y", kTwoDigits, "%y"},
@@ -100,7 +101,8 @@ constexpr Element kPostgresLast[] = {
     {"TZH", "left(@offset_text($2, '', '+00'), 3)", R"( *([+-]\d\d))", "%z"},
 };
 
-constexpr std::string_view kPostgresOthers[] = {"TZ", "OF", "BC", "AD", "B.C.", "A.D.", "RM", "FX", "TM", "\\"};
+constexpr std::string_view kPostgresOthers[] = {"TZ",   "OF", "BC", "AD", "B.C.",
+                                                "A.D.", "RM", "FX", "TM", "\\"};
 
 bool is_letter(char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
@@ -114,7 +116,8 @@ struct Token {
 
 class ModelReader {
  public:
-  ModelReader(std::string_view model, ModelStyle style) : model_(model), upper_(to_upper(model)), style_(style) {
+  ModelReader(std::string_view model, ModelStyle style)
+      : model_(model), upper_(to_upper(model)), style_(style) {
     while (at_ < model_.size() && unsupported.empty()) read();
   }
 
@@ -161,7 +164,8 @@ class ModelReader {
     if (model_[at_] == '"') {
       const size_t end = std::min(model_.find('"', at_ + 1), model_.size());
       tokens.push_back({nullptr, std::string(model_.substr(at_ + 1, end - at_ - 1))});
-      if (contains(tokens.back().text, "\\") || model_.substr(end).starts_with("\"\"")) unsupported = "an escape";
+      if (contains(tokens.back().text, "\\") || model_.substr(end).starts_with("\"\""))
+        unsupported = "an escape";
       at_ = end + 1;
       return;
     }
@@ -189,7 +193,8 @@ std::string quoted(std::string_view text) { return cat('\'', replace_all(text, "
 std::string dressed(const Token& token) {
   const Element& element = *token.element;
   const bool is_sql = contains(element.printed, "$");
-  const std::string plain = is_sql ? std::string(element.printed) : cat("strftime($1, '", element.printed, "')");
+  const std::string plain =
+      is_sql ? std::string(element.printed) : cat("strftime($1, '", element.printed, "')");
   const bool is_name = element.name.starts_with("MON") || element.name == "DAY" || element.name == "DY";
   std::string sql = plain;
   if (is_name || element.name.ends_with("M.") || element.printed == "%p") {
@@ -200,7 +205,8 @@ std::string dressed(const Token& token) {
     const bool is_fraction = element.code == "%f";
     if (token.is_compact && !is_fraction) sql = cat("regexp_replace(", sql, R"(, '^0+(\d)', '\1'))");
     if (!token.ordinal.empty())
-      sql = cat(sql, is_lower(token.ordinal[0]) ? " || lower" : " || upper", "(@ordinal_suffix(", plain, "))");
+      sql =
+          cat(sql, is_lower(token.ordinal[0]) ? " || lower" : " || upper", "(@ordinal_suffix(", plain, "))");
   }
   return is_sql || sql != plain ? sql : "";
 }
@@ -251,7 +257,8 @@ ModelRule time_printer(std::string_view model, ModelStyle style) {
   });
   flush();
   if (parts.empty()) return {"", "an empty format"};
-  return {keeps_null ? join(parts, " || ") : cat("CASE WHEN $1 IS NOT NULL THEN ", join(parts, " || "), " END")};
+  return {keeps_null ? join(parts, " || ")
+                     : cat("CASE WHEN $1 IS NOT NULL THEN ", join(parts, " || "), " END")};
 }
 
 // A pattern checks the text and picks its fields, since strptime alone has other limits and other words.
@@ -268,7 +275,8 @@ ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant)
       pattern += matching_literal(token.text, style);
       continue;
     }
-    if (element->pattern.empty() || !token.ordinal.empty() || (!element->code.empty() && contains(codes, element->code)))
+    if (element->pattern.empty() || !token.ordinal.empty() ||
+        (!element->code.empty() && contains(codes, element->code)))
       return {"", token.text};
     // Snowflake lets a time end at its seconds.
     const bool may_lack = element->code == "%f" && pattern.ends_with("\\.");
@@ -294,7 +302,8 @@ ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant)
     fields += "|1970";
     codes += "|%Y";
   }
-  std::string text = cat("regexp_replace($1, ", quoted(cat(R"((?i)^\s*)", pattern, R"(\s*$)")), ", '", fields, "')");
+  std::string text =
+      cat("regexp_replace($1, ", quoted(cat(R"((?i)^\s*)", pattern, R"(\s*$)")), ", '", fields, "')");
   if (contains(fields, "000000")) text = cat("regexp_replace(", text, R"(, '(\|\d{6})\d+', '\1'))");
   if (contains(codes, "%z")) text = cat("replace(upper(", text, "), '|Z', '|+00')");
   std::string sql = cat("strptime(", text, ", '", codes, "')");

@@ -133,7 +133,8 @@ Binder::Callee Binder::find_callee(NodeId node, Scope& scope) {
   callee.function =
       catalog_.function(is_plain ? name : key_of(tree_.source.substr(begin, tree_[path].span.end - begin)));
   if (is_plain && tree_.child(node, kOver) != kNoNode) {
-    if (const Function* windowed = catalog_.function(key_of(cat(callee.name, ":over")))) callee.function = windowed;
+    if (const Function* windowed = catalog_.function(key_of(cat(callee.name, ":over"))))
+      callee.function = windowed;
   }
   return callee;
 }

@@ -22,6 +22,8 @@ Digits quotient_digits(Digits a, Digits b, DecimalRules rules) {
       return {a.whole + b.scale, std::max(a.scale, std::min(a.scale + 6, 12))};
     case DecimalRules::kPrecisionLoss:
       return {a.whole + b.scale, std::max(6, a.scale + b.whole + b.scale + 1)};
+    case DecimalRules::kWideQuotients:
+      return {a.whole + b.scale, std::max(4, a.scale + b.whole + 1)};
     default:
       return {a.whole + b.scale, std::max(a.scale, b.scale)};
   }
@@ -35,7 +37,9 @@ Digits result_digits(Key operation, Digits a, Digits b, DecimalRules rules) {
     case "multiply"_w:
       if (rules == DecimalRules::kScaleFirst)
         return {a.whole + b.whole, std::min(a.scale + b.scale, std::max(scale, 12))};
-      return {a.whole + b.whole + (rules == DecimalRules::kPrecisionLoss ? 1 : 0), a.scale + b.scale};
+      return {a.whole + b.whole +
+                  (rules == DecimalRules::kPrecisionLoss || rules == DecimalRules::kWideQuotients ? 1 : 0),
+              a.scale + b.scale};
     case "divide"_w:
       return quotient_digits(a, b, rules);
     default: {
@@ -85,6 +89,8 @@ Type arithmetic_type(Key operation, const Operand& left, const Operand& right, c
   if (rules == DecimalRules::kPrecisionLoss && size > kMostDigits) {
     scale = std::max(kMostDigits - whole, std::min(scale, 6));
   }
+  if (rules == DecimalRules::kWideQuotients && operation == "divide"_w && size > kMostDigits)
+    scale = std::max(kMostDigits - whole, 4);
   return scale > kMostDigits ? Type() : Type(kDecimal, std::min(size, kMostDigits), scale);
 }
 
@@ -111,8 +117,10 @@ Type decimal_function_type(Key rule, Operands arguments, const Dialect& dialect)
   const DecimalRules rules = dialect.decimal_rules;
   if (dialect.has(Feature::kScalarsCoerce)) {
     if (!type.is(kDecimal)) return statistic_type(rule, arguments.first(1), dialect);
-    if (rule == "round"_w && arguments.size() > 1 && (arguments[1].literal != Literal::kInteger || arguments[1].number < 0))
-      return {kDecimal, std::min(type.size + 1, kMostDigits), arguments[1].literal == Literal::kInteger ? 0 : type.scale};
+    if (rule == "round"_w && arguments.size() > 1 &&
+        (arguments[1].literal != Literal::kInteger || arguments[1].number < 0))
+      return {kDecimal, std::min(type.size + 1, kMostDigits),
+              arguments[1].literal == Literal::kInteger ? 0 : type.scale};
   }
   if (!type.is_number()) return {};
   if (!type.is(kDecimal) || rules == DecimalRules::kUnsized) return type.kind;

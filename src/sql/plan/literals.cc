@@ -42,8 +42,7 @@ Type fraction_type(std::string_view digits, const Dialect& dialect) {
     digits = digits.substr(0, digits.find_last_not_of('0') + 1);
   }
   const size_t scale = digits.size() - std::min(whole + 1, digits.size());
-  if (dialect.decimal_rules == DecimalRules::kPrecisionLoss ||
-      dialect.decimal_rules == DecimalRules::kStandard) {
+  if (dialect.decimal_rules >= DecimalRules::kPrecisionLoss) {
     whole -= std::min(digits.find_first_not_of('0'), whole);
   }
   if (whole + scale > kMostDigits) return kDouble;

@@ -105,7 +105,8 @@ int cost_of(const Operand& argument, Type to, const Dialect& dialect) {
   const bool is_listed = dialect.has(Feature::kListedSignatures);
   if (to.is(kLambda) || to.is(kDatePart) || from == to)
     return argument.literal == Literal::kString && !is_listed ? 1 : 0;
-  if (from.is(kVariant) && dialect.has(Feature::kScalarsCoerce)) return to.is(kAny) || to.is(kNumber) || to.is_string() ? 50 : 200;
+  if (from.is(kVariant) && dialect.has(Feature::kScalarsCoerce))
+    return to.is(kAny) || to.is(kNumber) || to.is_string() ? 50 : 200;
   if (is_elusive(from, dialect)) return to.is(kAny) || is_variable(to) ? 5 : kMayFit;
   if (from.is(kArray) && to.is(kArray) && from.parts != nullptr && to.parts != nullptr) {
     const int cost = cost_of({from.element()}, to.element(), dialect);

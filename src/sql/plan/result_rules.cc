@@ -88,7 +88,8 @@ bool is_time_part(std::string_view part) {
 // DATEADD(part, amount, value): a date stays one unless the part is of the day.
 Type shifted_type(Operands arguments, const Dialect& dialect) {
   const Type type = arguments.back().type;
-  if (type.is_string() || type.is(kVariant) || type.is(kNull) || (type.is(kDate) && is_time_part(arguments[0].text)))
+  if (type.is_string() || type.is(kVariant) || type.is(kNull) ||
+      (type.is(kDate) && is_time_part(arguments[0].text)))
     return builtin_type("timestamp", dialect);
   return type.is_datetime() || type.is(kTime) ? type.without_size() : Type();
 }
@@ -98,7 +99,8 @@ Type date_and_interval_type(std::string_view interval) {
   bool has_unit = false;
   const std::string text = replace_all(replace_all(interval, "'", " "), ",", " ");
   for (const std::string& word : split(text, ' ')) {
-    const std::string_view unit = std::string_view(word).substr(std::min(word.find_first_not_of("+-0123456789"), word.size()));
+    const std::string_view unit =
+        std::string_view(word).substr(std::min(word.find_first_not_of("+-0123456789"), word.size()));
     if (unit.empty() || equals_ignoring_case(unit, "interval")) continue;
     if (is_time_part(unit)) return kTimestamp;
     has_unit = true;
@@ -109,10 +111,14 @@ Type date_and_interval_type(std::string_view interval) {
 // The digits that a count of this part, or the part itself, may have.
 Type counted_part_type(std::string_view part, bool is_difference) {
   const std::string name = to_lower(part);
-  const bool is_fine = name.starts_with('n') || name.starts_with('u') || name.starts_with("ms") || name.starts_with("mil") || name.starts_with("mic");
+  const bool is_fine = name.starts_with('n') || name.starts_with('u') || name.starts_with("ms") ||
+                       name.starts_with("mil") || name.starts_with("mic");
   if (is_difference) return {kDecimal, is_fine ? kMostDigits : name.starts_with('s') ? 18 : 9};
   if (name.starts_with("epoch")) return {kDecimal, name.starts_with("epoch_n") ? kMostDigits : 18};
-  return {kDecimal, is_fine ? 9 : name.starts_with('y') || name.ends_with("oy") || name.ends_with("year") || name == "dy" ? 4 : 2};
+  return {kDecimal, is_fine ? 9
+                    : name.starts_with('y') || name.ends_with("oy") || name.ends_with("year") || name == "dy"
+                        ? 4
+                        : 2};
 }
 
 // EXTRACT, by the rule that names what differs from a whole number.
