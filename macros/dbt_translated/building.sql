@@ -42,3 +42,15 @@
 {% materialization interactive_table, adapter='snowflake' %}{{ return(plait_build_table(sql, 'sql')) }}{% endmaterialization %}
 
 {% materialization streaming_table, adapter='databricks' %}{{ return(plait_build_table(sql, 'sql')) }}{% endmaterialization %}
+
+{% macro plait_run_each_hook(hooks, inside_transaction) %}
+  {% for hook in hooks %}
+    {% call(sql) plait_local_hook(hook.get('sql')) %}
+      {% set code = render(sql) | trim %}
+      {% if code %}{% call statement(auto_begin=inside_transaction) %}{{ code ~ '\n' }}{% endcall %}{% endif %}
+    {% endcall %}
+  {% endfor %}
+  {{ return('') }}
+{% endmacro %}
+
+{% macro plait_local_hook(sql) %}{% do adapter.local_hook(caller, sql) %}{% endmacro %}

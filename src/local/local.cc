@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "adapter/warehouse.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "local/adapters/adapters.h"
+#include "local/store/words.h"
 
 namespace plait::local {
 
@@ -37,6 +39,26 @@ std::string tables_folder(const Configuration& configuration) {
 void make_ignored_folder(const std::string& folder) {
   if (const std::string path = join_path(folder, ".gitignore"); !is_file(path)) write_file(path, "*\n");
 }
+
+bool attempt_hook(Session& session, std::string_view hook, const std::function<void()>& work) {
+  // Such a question never reaches DuckDB, so the transaction outlives it.
+  std::optional<Error> failure;
+  session.attempt([&] {
+    try {
+      work();
+    } catch (const Error& error) {
+      failure = error;
+      if (!is_warehouse_question(error)) session.rollback();
+    }
+  });
+  if (!failure) return true;
+  if (!is_warehouse_question(*failure)) throw Error(*failure);
+  session.warehouse().listener().inform(
+      cat("Not run locally: the hook ", abridged(hook), ". ", failure->what()));
+  return false;
+}
+
+Value left_out_response() { return Response{std::string(kNotRun), std::string(kNotRun)}.to_dict(); }
 
 bool was_left_out(const Value& response) { return response["code"] == Value(kNotRun); }
 

@@ -18,6 +18,10 @@ std::string tables_folder(const Configuration& configuration);
 void make_ignored_folder(const std::string& folder);
 std::string safe_file_name(std::string_view name);
 
+// Runs `work`. If it asks about the warehouse's own objects, reports the hook as not run and gives false.
+bool attempt_hook(Session& session, std::string_view hook, const std::function<void()>& work);
+Value left_out_response();
+
 // Whether this is the `adapter_response` of a script none of whose statements was run.
 bool was_left_out(const Value& response);
 

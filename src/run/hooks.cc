@@ -61,7 +61,12 @@ bool run_hooks(Invocation& run, const std::vector<const Node*>& hooks, std::stri
     } else {
       run.observer.hook_started(hook, progress);
       run.compiled[hook.id].hook_position = progress.index;
-      attempt(result, [&] { run_hook({run, hook, session, run.compiled[hook.id], result}, names); });
+      attempt(result, [&] {
+        const auto work = [&] { run_hook({run, hook, session, run.compiled[hook.id], result}, names); };
+        if (!run.local) return work();
+        if (!local::attempt_hook(session, hook.code.text(), work))
+          result.adapter_response = local::left_out_response();
+      });
       failed = result.error.has_value();
       result.message =
           result.error

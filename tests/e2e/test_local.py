@@ -180,11 +180,13 @@ def test_hooks_run_unless_they_need_the_warehouse(project):
         {
             "on-run-start": [
                 "alter warehouse big resume",
+                "{% do run_query('show grants to role r') %}",
                 "create schema if not exists audit; create transient table if not exists audit.log "
                 "(id int primary key, note text default 'none')",
             ],
             "models": {
                 "+grants": {"select": ["reader"]},
+                "+pre-hook": "{% do run_query('select * from snowflake.account_usage.tag_references') %}",
                 "+post-hook": [
                     "grant select on {{ this }} to role r",
                     "insert into audit.log (id) values (1), (1)",
@@ -195,6 +197,8 @@ def test_hooks_run_unless_they_need_the_warehouse(project):
     outcome = project.run("run --local --warn-error")
     assert "Not run locally: alter warehouse big resume" in outcome.stdout
     assert "Not run locally: grant select on shop.analytics.a to role r" in outcome.stdout
+    assert "SNOWFLAKE.ACCOUNT_USAGE.TAG_REFERENCES needs the warehouse itself" in outcome.stdout
+    assert outcome.results["shop-on-run-start-1"]["message"].endswith("was not run locally")
     assert outcome.results["shop-on-run-start-0"]["message"].endswith("was not run locally")
     assert local_query(project, "select * from SHOP.AUDIT.LOG") == [(1, "none")] * 2
 

@@ -95,6 +95,14 @@ constexpr AdapterMethod kMethods[] = {
     {"local_relations", list_relations, StandIn::kEmptyList},
     {"local_schemas", list_schemas, StandIn::kEmptyList},
     {"local_schema_count", count_schemas, StandIn::kEmptyList},
+    {"local_hook",
+     [](Call call) {
+       const Value& hook = call.args.required(1, "sql");
+       attempt_hook(*call.session, hook.str(),
+                    [&] { call.args.required(0, "run").as_object().call({.positional = {&hook, 1}}); });
+       return Value();
+     },
+     StandIn::kNone},
     {"get_columns_in_select_sql",
      [](Call call) { return relation_columns(call.warehouse, columns_of_query(call)); }, StandIn::kEmptyList},
     {"get_column_schema_from_query",
@@ -145,7 +153,7 @@ class TranslatingAdapter final : public Warehouse {
     return type() == "postgres" ? target_->warehouse().uses_transactions() : type() == "redshift";
   }
 
-  void require_connection() const override { refuse("it needs the warehouse itself"); }
+  void require_connection() const override { refuse_warehouse_question("this call"); }
 
   std::unique_ptr<Connection> connect() override {
     const std::lock_guard lock(mutex_);

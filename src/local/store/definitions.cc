@@ -107,7 +107,10 @@ void TranslatingConnection::create_table(Words& words, Table table) {
   if (words.at_end()) return create_empty(std::move(table), all_definitions);
 
   words.eat("as");
-  std::string query(words.until("with no data|with data|with no schema"));
+  const std::string_view rest = words.rest();
+  words.skip();  // It may start with a CTE named data.
+  words.until("with no data|with data|with no schema");
+  std::string query(rest.substr(0, rest.size() - words.rest().size()));
   if (words.at("with no data")) query = cat("select * from (", query, "\n) as query limit 0");
   const std::vector<std::string_view> items = inner.comma_list();
   Words first(items.empty() ? "" : items[0], dialect_);

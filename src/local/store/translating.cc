@@ -21,9 +21,9 @@ constexpr std::string_view kWarehouseCommands =
     "refresh table|cache|uncache|clear cache|msck|repair|reorg|fsck|security "
     "label|reassign|discard|call|do|execute|"
     "copy|put|get|remove|rm|unload|export|load|undrop|add|use warehouse|use role|use secondary";
-// Their answer matters, or later statements rest on them.
-constexpr std::string_view kUnsupportedCommands =
-    "show|describe|desc|explain|list|ls|declare|refresh|savepoint|release|prepare";
+constexpr std::string_view kQuestions = "show|describe|desc|explain|list|ls";
+// Later statements rest on them.
+constexpr std::string_view kUnsupportedCommands = "declare|refresh|savepoint|release|prepare";
 // Settings that would change what later statements compute. Each is a part of a name.
 constexpr std::string_view kMeaningfulSettings[] = {
     "timezone", "time_zone", "time zone", "week_",  "_format", "datestyle",         "intervalstyle",
@@ -35,6 +35,16 @@ bool changes_meaning(std::string_view setting) {
   if (contains(name, "zone")) return !contains(text, "utc");
   return std::ranges::any_of(kMeaningfulSettings,
                              [&](std::string_view part) { return contains(name, part); });
+}
+
+bool is_system_table(const Strings& name) {
+  constexpr std::string_view kStarts[] = {
+      "information_schema", "account_usage", "pg_", "svv_", "svl_", "stl_", "stv_"};
+  return std::ranges::any_of(
+      std::span(name).last(std::min<size_t>(name.size(), 2)), [&](const std::string& part) {
+        return std::ranges::any_of(kStarts,
+                                   [&](std::string_view start) { return to_lower(part).starts_with(start); });
+      });
 }
 
 bool only_calls(std::string_view statement, const sql::Dialect& dialect) {
@@ -112,7 +122,8 @@ std::optional<ResultSet> TranslatingConnection::run(std::string_view statement, 
   const auto outcome = [](bool was_run) {
     return was_run ? std::optional(ResultSet{.status = "OK"}) : std::nullopt;
   };
-  if (words.at(kWarehouseCommands)) return std::nullopt;
+  if (words.at(kWarehouseCommands) || (words.at(kQuestions) && !query.fetch)) return std::nullopt;
+  if (words.at(kQuestions)) refuse_warehouse_question(cat('`', abridged(statement), '`'));
   if (words.at(kUnsupportedCommands)) refuse(cat('`', abridged(statement), '`'));
   if (words.at("set|unset|reset|use|alter session")) return outcome(change_session(words));
   if (words.at(kBegins) || words.at(kCommits) || words.at(kRollbacks)) {
@@ -289,6 +300,7 @@ TranslatingConnection::Translated TranslatingConnection::translate(std::string_v
                                                                    const Table* created) {
   std::map<Strings, TableRef> seen;
   std::optional<Error> failure;  // The translator lets nothing be thrown through it.
+  std::string system_table;
   const auto look_up = [&](const Strings& name) {
     const auto [entry, is_new] = seen.try_emplace(name);
     try {
@@ -300,6 +312,7 @@ TranslatingConnection::Translated TranslatingConnection::translate(std::string_v
   };
   const auto answer = [&](const Strings& name) {
     const TableRef table = look_up(name);
+    if (!table && is_system_table(name)) system_table = shown_name(name);
     return sql::TableAnswer{.schema = table ? &table->schema : nullptr, .missing = !table};
   };
   const auto table_name = [&](const Strings& name) -> std::optional<std::string> {
@@ -319,6 +332,7 @@ TranslatingConnection::Translated TranslatingConnection::translate(std::string_v
   sql::Translation translation =
       sql::translate(statement, {dialect_, duckdb_dialect(), {.table = answer}, table_name});
   if (failure) throw Error(*failure);
+  if (!system_table.empty()) refuse_warehouse_question(system_table);
   if (!translation.problems.empty()) report(translation, statement);
   if (translation.statements.empty()) refuse(cat('`', abridged(statement), '`'));
   Translated translated{std::move(translation.statements.back())};

@@ -11,6 +11,7 @@ namespace {
 
 using sql::TokenKind;
 
+constexpr std::string_view kWarehouseQuestion = "needs-warehouse";
 constexpr size_t kLongestExcerpt = 100;
 
 std::string_view take_part(std::string_view& text, char separator) {
@@ -144,5 +145,13 @@ std::string abridged(std::string_view statement) {
 void refuse(std::string_view what) {
   throw Error(ErrorKind::kRuntime, cat("This cannot run locally: ", what, '.'));
 }
+
+void refuse_warehouse_question(std::string_view what) {
+  Error error(ErrorKind::kRuntime, cat("This cannot run locally: ", what, " needs the warehouse itself."));
+  error.diagnostic().code = kWarehouseQuestion;
+  throw Error(error);
+}
+
+bool is_warehouse_question(const Error& error) { return error.diagnostic().code == kWarehouseQuestion; }
 
 }  // namespace plait::local

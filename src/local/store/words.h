@@ -50,4 +50,8 @@ std::string abridged(std::string_view statement);
 // "This cannot run locally: ..."
 [[noreturn]] void refuse(std::string_view what);
 
+// Likewise, for a question about the warehouse's own objects. A hook that asks one is left out.
+[[noreturn]] void refuse_warehouse_question(std::string_view what);
+bool is_warehouse_question(const Error& error);
+
 }  // namespace plait::local
