@@ -94,6 +94,7 @@ Signature Signer::set_operation(NodeId node, Scope* outer) {
         has_places && branch.has_fixed_places() && branch.columns.size() == branches[0].columns.size();
     has_names = has_names && std::ranges::none_of(branch.columns, &SignedColumn::answers_to_any_name);
   }
+  mentions_.add(wholes.finish());
   Signature result{.rows = rows.finish()};
   if (operation.has(kByName) ? !has_names : !has_places) {
     result.columns = Signature::opaque(wholes.finish()).columns;
@@ -129,7 +130,7 @@ Signature Signer::opaque(NodeId node, Scope* outer) {
   return Signature::opaque(clause(node, scope));
 }
 
-void Signer::rename(Signature& table, NodeId names) const {
+void Signer::rename(Signature& table, NodeId names) {
   if (names == kNoNode) return;
   if (table.has_fixed_places() && tree_.count(names) <= table.columns.size()) {
     auto column = table.columns.begin();
@@ -137,6 +138,7 @@ void Signer::rename(Signature& table, NodeId names) const {
     return;
   }
   table.columns = Signature::opaque(digest_of(tokens(names), digest_columns(table.columns))).columns;
+  mentions_.add(table.columns[0].digest);
 }
 
 }  // namespace plait::sql

@@ -101,7 +101,7 @@ class Signer {
   Signature set_operation(NodeId node, Scope* outer);
   SignedColumns columns_by_name(const std::vector<Signature>& branches) const;
   Signature opaque(NodeId node, Scope* outer);
-  void rename(Signature& table, NodeId names) const;
+  void rename(Signature& table, NodeId names);
 
   // sign_select.cc
   Signature select(NodeId node, Scope* outer, const Orders& orders);

@@ -1,0 +1,145 @@
+#include "run/publish/preview.h"
+
+#include <algorithm>
+
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "run/schedule/plan.h"
+#include "run/schedule/worker_pool.h"
+
+namespace plait {
+namespace {
+
+class Previewer {
+ public:
+  Previewer(Services& services, const RunRequest& run, const ApplyRequest& request)
+      : run_(run),
+        nodes_(services.manifest().nodes),
+        site_(services, Site::Access::kReading),
+        bench_(site_, request.environment),
+        detector_(services, ChangeDetector::Mode::kPredicting),
+        previewed_(nodes_.size()),
+        shown_in_(nodes_.size()) {}
+
+  Preview walk() {
+    assume_unselected();
+    const TaskGraph graph = plan_tasks(nodes_, run_.selected, Ordering::kTestsFirst);
+    ReadyQueue queue(graph, rank_by_critical_path(graph, nodes_));
+    const size_t threads = std::max(site_.services.configuration().profile.threads, 1);
+    drain(queue, std::min(threads, core_count()), [this](size_t /*worker*/, const ReadyQueue::Ready& ready) {
+      try {
+        if (Slot* slot = bench_.slot_of(nodes_[ready.task])) look_at(*slot);
+        return Verdict::kProceed;
+      } catch (const std::exception&) {
+        const std::lock_guard lock(mutex_);
+        failure_ = std::current_exception();
+        return Verdict::kStop;
+      }
+    });
+    throw_if_interrupted();
+    if (failure_) std::rethrow_exception(failure_);
+
+    Preview preview{.environment = bench_.environment(), .left_behind = find_left_behind()};
+    for (PreviewedNode& each : previewed_) {
+      if (each.node != nullptr) preview.nodes.push_back(std::move(each));
+    }
+    const std::vector<uint32_t> levels = path_lengths_above(graph);
+    std::ranges::sort(preview.nodes, {}, [&](const PreviewedNode& each) {
+      return std::pair<uint32_t, std::string_view>(levels[each.node->id], each.node->unique_id);
+    });
+    return preview;
+  }
+
+ private:
+  // Leads to a version that another environment shows, where `apply` would make a view of its own.
+  class Names final : public Redirection {
+   public:
+    Names(Previewer& previewer, Session& session) : Redirection(previewer.bench_, session), previewer_(previewer) {}
+
+   private:
+    std::optional<std::string> schema_for(const Mention& mention) override {
+      const Slot* slot = bench().find(mention);
+      if (slot == nullptr) return std::nullopt;
+      const std::lock_guard lock(previewer_.mutex_);
+      const std::string& schema = previewer_.shown_in_[slot->node->id];
+      return schema.empty() ? bench().location_of(*slot) : schema;
+    }
+
+    Previewer& previewer_;
+  };
+
+  void assume_unselected() {
+    std::vector<bool> selected(nodes_.size());
+    for (const NodeId id : run_.selected) selected[id] = true;
+    for (const Slot& slot : bench_.slots()) {
+      if (!selected[slot.node->id] && slot.base != nullptr && slot.base->has_rows())
+        detector_.assume(*slot.node, Record(slot.base->record));
+    }
+  }
+
+  void look_at(Slot& slot) {
+    const Node& node = *slot.node;
+    Session session(site_.services.adapter(), node.unique_id);
+    attach_macros(site_.services, session);
+    const Names names(*this, session);
+    const std::vector<const NodeVersion*> candidates = candidates_for(bench_, slot);
+    std::vector<Record> records;
+    for (const NodeVersion* version : candidates) records.emplace_back(version == nullptr ? Value() : version->record);
+    Question question{.node = node, .session = session, .candidates = records, .forced = forced_reason(slot, run_.full_refresh)};
+    question.as_published = [this](std::string text) { return bench_.as_published(std::move(text)); };
+
+    PreviewedNode& result = previewed_[node.id];
+    result = {&node, detector_.decide(question)};
+    result.hazards = hazards_of(bench_, slot, run_.full_refresh);
+    if (result.decision.reuse) note_origin(slot, *candidates[*result.decision.reuse], result, session);
+    if (result.decision.cause == Cause::kNew && slot.base != nullptr && slot.base->adopted) {
+      result.decision.reason = accumulates(node) ? "goes on from a table that something else wrote"
+                                                 : "something other than `apply` wrote it";
+    }
+  }
+
+  void note_origin(Slot& slot, const NodeVersion& version, PreviewedNode& result, Session& session) {
+    const State& state = site_.state;
+    if (!owns_relation(*slot.node) || state.current(bench_.environment(), slot.place.key) == &version) return;
+    result.reused_from = version.was_live ? "an earlier publication" : "an earlier apply";
+    if (version.form == Form::kTable) bench_.reuse(slot, version, session);
+    for (const auto& [name, environment] : state.environments) {
+      if (state.current(name, slot.place.key) != &version) continue;
+      result.reused_from = describe_environment(name);
+      const std::lock_guard lock(mutex_);
+      if (version.form != Form::kTable) shown_in_[slot.node->id] = schema_in(name, slot.place.schema);
+      break;
+    }
+  }
+
+  Strings find_left_behind() {
+    Strings names;
+    for (const auto& [key, id] : site_.state.publication(bench_.environment()).entries) {
+      const NodeVersion& version = site_.state.versions.at(id);
+      if (version.form == Form::kNone || bench_.find({version.place.schema, version.place.name}) != nullptr) continue;
+      names.push_back(cat(schema_in(bench_.environment(), version.place.schema), '.', version.place.name));
+    }
+    return names;
+  }
+
+  const RunRequest& run_;
+  const std::vector<Node>& nodes_;
+  Site site_;
+  Workbench bench_;
+  ChangeDetector detector_;
+  std::vector<PreviewedNode> previewed_;  // By NodeId, like the next.
+  Strings shown_in_;
+  std::mutex mutex_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+Preview preview_apply(Services& services, const RunRequest& run, const ApplyRequest& request) {
+  Strings selected;
+  for (const NodeId id : run.selected) selected.push_back(services.manifest().nodes[id].unique_id);
+  services.set_selected_resources(std::move(selected));
+  return Previewer(services, run, request).walk();
+}
+
+}  // namespace plait
