@@ -63,7 +63,7 @@ def build(engine, name, sql):
 
 def projection(table, names):
     columns, rows = table
-    places = [[name for name, _ in columns].index(name) for name in names]
+    places = [[name.lower() for name, _ in columns].index(name.lower()) for name in names]
     values = Counter(repr([row[place] for place in places]) for row in rows)
     return [columns[place] for place in places], values
 

@@ -5,6 +5,7 @@
 #include "cli/command_call.h"
 #include "cli/commands/analysis_commands.h"
 #include "cli/commands/commands.h"
+#include "state/change/freshness/cache.h"
 #include "value/json.h"
 
 namespace plait {
@@ -12,15 +13,16 @@ namespace {
 
 void print_status(CommandCall& call) {
   const CacheStatus status = cache_status(call.project());
+  const size_t files = count_fresh_files(call.project());
   if (call.flags().text("output") == "json") {
     print_result(call, to_json(Value::dict({{"source_schemas", status.source_schemas.size()},
                                             {"queries", status.queries},
-                                            {"expired_queries", status.expired_queries}})));
+                                            {"expired_queries", status.expired_queries}, {"freshness", files}})));
     return;
   }
   print_result(call,
                cat("Source schemas: ", status.source_schemas.size(), "\nQuery results: ", status.queries,
-                   status.expired_queries > 0 ? cat(", and ", status.expired_queries, " expired") : ""));
+                   status.expired_queries > 0 ? cat(", and ", status.expired_queries, " expired") : "", "\nFreshness: ", plural(files, "file")));
 }
 
 bool refresh(CommandCall& call, bool exports) {
@@ -37,7 +39,11 @@ bool refresh(CommandCall& call, bool exports) {
 bool manage_caches(CommandCall& call) {
   const std::string action = call.flags().text("action");
   bool succeeded = true;
-  if (action == "clear") clear_caches(call.project());
+  if (action == "clear") {
+    clear_caches(call.project());
+    clear_freshness(call.project());
+  }
+  if (action == "refresh") refresh_freshness(*call.snapshot().services);
   if (action == "refresh" || action == "export") succeeded = refresh(call, action == "export");
   print_status(call);
   return succeeded;

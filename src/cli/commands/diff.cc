@@ -139,6 +139,7 @@ bool diff_tables(CommandCall& call) {
   request.most_samples = flags["limit"].as_int();
   if (flags.on("select") || flags.on("exclude") || flags.on("selector")) request.selected = call.select(is_table);
 
+  call.snapshot().adapter->require_connection();
   Site site(*call.snapshot().services, Site::Access::kReading);
   const std::vector<RelationDiff> diffs = diff_environments(site, request);
   print_result(call, flags.text("output") == "json" ? diff_json(request, diffs) : diff_text(request, diffs));

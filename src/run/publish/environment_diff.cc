@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "adapter/adapter_object.h"
+#include "adapter/methods.h"
 #include "adapter/column.h"
 #include "base/secrets.h"
 

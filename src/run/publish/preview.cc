@@ -136,6 +136,7 @@ class Previewer {
 }  // namespace
 
 Preview preview_apply(Services& services, const RunRequest& run, const ApplyRequest& request) {
+  services.adapter().require_connection();
   Strings selected;
   for (const NodeId id : run.selected) selected.push_back(services.manifest().nodes[id].unique_id);
   services.set_selected_resources(std::move(selected));

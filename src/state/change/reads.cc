@@ -17,18 +17,6 @@ Reads::Input from(Freshness freshness, std::string label) {
   return {.digest = freshness.digest, .label = std::move(label), .doubt = std::move(freshness.doubt)};
 }
 
-// What a view of someone else's reads.
-class ViewInputs final : public Outside {
- public:
-  std::function<Digest(const Strings&)> find_table;
-  std::function<Digest(std::string_view)> find_files;
-
-  Signature table(const Strings& name) override { return Signature::opaque(find_table(name)); }
-  Digest files(std::string_view pattern) override { return find_files(pattern); }
-  std::optional<Digest> function(const Strings& /*name*/) override { return std::nullopt; }
-  void explain(Mark /*mark*/, std::string /*cause*/) override {}
-};
-
 }  // namespace
 
 Reads::Reads(Walk& walk, const Node& node, Session& session) : walk_(walk), node_(node), session_(session) {
@@ -149,7 +137,7 @@ Reads::Input Reads::find_table(const Strings& name, size_t view_depth) {
 Freshness Reads::look_through(const TableState& view, size_t view_depth) {
   Digest digest = Digest().with(kUnseen);
   if (view_depth <= kDeepestViews) {
-    ViewInputs inputs;
+    WholeInputs inputs;
     inputs.find_table = [&](const Strings& name) { return find_table(name, view_depth).digest; };
     inputs.find_files = [&](std::string_view pattern) { return find_files(pattern).digest; };
     const SignedStatement definition = sign_statement(view.view_query, walk_.dialect, inputs);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "base/text.h"
@@ -20,6 +21,18 @@ class Outside {
   virtual std::optional<Digest> function(const Strings& name) = 0;  // One of the project's own.
   // Hears why a digest got kClock or kUnseen: "calls now()".
   virtual void explain(Mark mark, std::string cause) = 0;
+};
+
+// For a text whose tables and files count only as wholes.
+class WholeInputs final : public Outside {
+ public:
+  std::function<Digest(const Strings&)> find_table;
+  std::function<Digest(std::string_view)> find_files;
+
+  Signature table(const Strings& name) override { return Signature::opaque(find_table(name)); }
+  Digest files(std::string_view pattern) override { return find_files(pattern); }
+  std::optional<Digest> function(const Strings& /*name*/) override { return std::nullopt; }
+  void explain(Mark /*mark*/, std::string /*cause*/) override {}
 };
 
 struct SignedQuery {
