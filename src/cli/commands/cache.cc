@@ -1,3 +1,5 @@
+#include "state/change/freshness/cache.h"
+
 #include <algorithm>
 
 #include "analysis/caches.h"
@@ -5,7 +7,6 @@
 #include "cli/command_call.h"
 #include "cli/commands/analysis_commands.h"
 #include "cli/commands/commands.h"
-#include "state/change/freshness/cache.h"
 #include "value/json.h"
 
 namespace plait {
@@ -17,12 +18,14 @@ void print_status(CommandCall& call) {
   if (call.flags().text("output") == "json") {
     print_result(call, to_json(Value::dict({{"source_schemas", status.source_schemas.size()},
                                             {"queries", status.queries},
-                                            {"expired_queries", status.expired_queries}, {"freshness", files}})));
+                                            {"expired_queries", status.expired_queries},
+                                            {"freshness", files}})));
     return;
   }
   print_result(call,
                cat("Source schemas: ", status.source_schemas.size(), "\nQuery results: ", status.queries,
-                   status.expired_queries > 0 ? cat(", and ", status.expired_queries, " expired") : "", "\nFreshness: ", plural(files, "file")));
+                   status.expired_queries > 0 ? cat(", and ", status.expired_queries, " expired") : "",
+                   "\nFreshness: ", plural(files, "file")));
 }
 
 bool refresh(CommandCall& call, bool exports) {

@@ -3,7 +3,7 @@
 
 #include "cli/command_call.h"
 #include "cli/commands/analysis_commands.h"
-#include "cli/commands/commands.h"
+#include "cli/commands/plan.h"
 #include "engine/sql_text.h"
 #include "run/publish/environment_diff.h"
 #include "value/json.h"
@@ -30,18 +30,21 @@ std::string shown_value(const Value& value) {
 
 std::string shown_values(const Value& values) {
   Strings parts;
-  for (const auto& [name, value] : values.entries()) parts.push_back(cat(name.str(), '=', shown_value(value)));
+  for (const auto& [name, value] : values.entries())
+    parts.push_back(cat(name.str(), '=', shown_value(value)));
   return join(parts, ", ");
 }
 
 std::string sample_line(const RowSample& sample) {
   if (sample.kind != "changed") {
     const std::string rest = shown_values(sample.kind == "added" ? sample.right : sample.left);
-    return cat(sample.kind == "added" ? "+ " : "- ", shown_values(sample.key), rest.empty() ? "" : ": ", rest);
+    return cat(sample.kind == "added" ? "+ " : "- ", shown_values(sample.key), rest.empty() ? "" : ": ",
+               rest);
   }
   Strings changes;
   for (const auto& [name, value] : sample.left.entries()) {
-    changes.push_back(cat(name.str(), ' ', shown_value(value), " -> ", shown_value(sample.right[name.str()])));
+    changes.push_back(
+        cat(name.str(), ' ', shown_value(value), " -> ", shown_value(sample.right[name.str()])));
   }
   return cat("~ ", shown_values(sample.key), ": ", join(changes, ", "));
 }
@@ -49,37 +52,44 @@ std::string sample_line(const RowSample& sample) {
 Strings comparison_lines(const Comparison& found) {
   Strings lines;
   if (!found.added_columns.empty()) lines.push_back("columns added: " + join(found.added_columns, ", "));
-  if (!found.removed_columns.empty()) lines.push_back("columns removed: " + join(found.removed_columns, ", "));
+  if (!found.removed_columns.empty())
+    lines.push_back("columns removed: " + join(found.removed_columns, ", "));
   for (const TypeChange& change : found.changed_types) {
     lines.push_back(cat("type of ", change.column, ": ", change.left, " -> ", change.right));
   }
   if (found.reordered) lines.emplace_back("columns are in another order");
-  const std::string counts = cat("rows: ", found.left_rows, " -> ", found.right_rows, "; ", found.added_rows, " added, ",
-                                 found.removed_rows, " removed");
+  const std::string counts = cat("rows: ", found.left_rows, " -> ", found.right_rows, "; ", found.added_rows,
+                                 " added, ", found.removed_rows, " removed");
   if (!found.key.empty()) {
     lines.push_back(cat(counts, ", ", found.changed_rows, " changed, by ", join(found.key, ", ")));
   } else if (!found.rejected_key.empty()) {
-    lines.push_back(cat(counts, ", as whole rows: ", join(found.rejected_key, ", "), " is not a key of both"));
+    lines.push_back(
+        cat(counts, ", as whole rows: ", join(found.rejected_key, ", "), " is not a key of both"));
   } else {
     lines.push_back(cat(counts, ", as whole rows: no key is declared"));
   }
-  for (const auto& [column, count] : found.changed_values) lines.push_back(cat(column, " differs in ", plural(count, "row")));
+  for (const auto& [column, count] : found.changed_values)
+    lines.push_back(cat(column, " differs in ", plural(count, "row")));
   for (const RowSample& sample : found.samples) lines.push_back(sample_line(sample));
   return lines;
 }
 
 std::string diff_text(const DiffRequest& request, const std::vector<RelationDiff>& diffs) {
-  std::string text = cat("From ", describe_environment(request.left), " to ", describe_environment(request.right), '\n');
+  std::string text =
+      cat("From ", describe_environment(request.left), " to ", describe_environment(request.right), '\n');
   for (const RelationDiff& diff : diffs) {
     if (diff.status == DiffStatus::kSame) continue;
     append(text, '\n', diff.place.schema, '.', diff.place.name, ": ", status_word(diff.status), '\n');
     if (diff.comparison) append(text, "  ", join(comparison_lines(*diff.comparison), "\n  "), '\n');
     if (!diff.failure.empty()) append(text, "  ", diff.failure, '\n');
   }
-  const auto count = [&](DiffStatus status) { return std::ranges::count(diffs, status, &RelationDiff::status); };
+  const auto count = [&](DiffStatus status) {
+    return std::ranges::count(diffs, status, &RelationDiff::status);
+  };
   append(text, '\n', count(DiffStatus::kChanged), " changed, ", count(DiffStatus::kAdded), " added, ",
          count(DiffStatus::kRemoved), " removed, ", count(DiffStatus::kSame), " the same");
-  return cat(text, count(DiffStatus::kFailed) > 0 ? cat(", ", count(DiffStatus::kFailed), " not compared.") : ".");
+  return cat(text,
+             count(DiffStatus::kFailed) > 0 ? cat(", ", count(DiffStatus::kFailed), " not compared.") : ".");
 }
 
 void add_comparison(const Comparison& found, Dict& fields) {
@@ -91,7 +101,8 @@ void add_comparison(const Comparison& found, Dict& fields) {
   for (const auto& [column, count] : found.changed_values) values.set(column, count);
   List samples;
   for (const RowSample& row : found.samples) {
-    samples.push_back(Value::dict({{"kind", row.kind}, {"key", row.key}, {"left", row.left}, {"right", row.right}}));
+    samples.push_back(
+        Value::dict({{"kind", row.kind}, {"key", row.key}, {"left", row.left}, {"right", row.right}}));
   }
   fields.set("columns", Value::dict({{"added", found.added_columns},
                                      {"removed", found.removed_columns},
@@ -118,10 +129,13 @@ std::string diff_json(const DiffRequest& request, const std::vector<RelationDiff
     if (!diff.failure.empty()) fields.set("error", diff.failure);
     relations.emplace_back(std::move(fields));
   }
-  const auto name = [](const std::string& environment) { return environment.empty() ? Value() : environment; };
+  const auto name = [](const std::string& environment) {
+    return environment.empty() ? Value() : environment;
+  };
   std::string text;
-  JsonWriter(text).value(Value::dict(
-      {{"left", name(request.left)}, {"right", name(request.right)}, {"relations", Value::list(std::move(relations))}}));
+  JsonWriter(text).value(Value::dict({{"left", name(request.left)},
+                                      {"right", name(request.right)},
+                                      {"relations", Value::list(std::move(relations))}}));
   return text;
 }
 
@@ -137,7 +151,8 @@ bool diff_tables(CommandCall& call) {
   }
   std::erase(request.key, "");
   request.most_samples = flags["limit"].as_int();
-  if (flags.on("select") || flags.on("exclude") || flags.on("selector")) request.selected = call.select(is_table);
+  if (flags.on("select") || flags.on("exclude") || flags.on("selector"))
+    request.selected = call.select(is_table);
 
   call.snapshot().adapter->require_connection();
   Site site(*call.snapshot().services, Site::Access::kReading);

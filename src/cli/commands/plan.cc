@@ -1,15 +1,18 @@
-#include <algorithm>
+#include "cli/commands/plan.h"
 
 #include "cli/command_call.h"
 #include "cli/commands/analysis_commands.h"
 #include "cli/commands/apply.h"
-#include "cli/commands/commands.h"
 #include "cli/commands/node_types.h"
 #include "cli/commands/run_nodes.h"
 #include "cli/output/plan_text.h"
 #include "value/json.h"
 
 namespace plait {
+
+void show_plan(CommandCall& call, const RunRequest& run, const ApplyRequest& request) {
+  call.log().note(plan_text(preview_apply(*call.snapshot().services, run, request), call.log(), false));
+}
 
 bool plan_changes(CommandCall& call) {
   pose_as_build(call);

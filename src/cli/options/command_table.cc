@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/plan.h"
 
 namespace plait {
 namespace {
@@ -86,6 +87,11 @@ constexpr FlagSpec kCommandFlags[] = {
   {"event_time_end", kTime, kEnvironment, "", "Where microbatch models end; not included."},
   {"store_failures", kSwitch, kEnvironment, "false", "Keep each test's failing rows in a table."},
   {"environment", kArgument, 0, "", "An environment, whose schemas are SCHEMA__ENVIRONMENT. Without it, production."},
+  {"environment/diff", kArgument, 0, "", "The environment to compare with production, or with the next."},
+  {"other_environment", kArgument, 0, "", "A second environment, in place of production."},
+  {"key", kWords, 0, "", "The columns that tell rows apart, in place of those that the project declares."},
+  {"limit/diff", kInteger, 0, "3", "The most added, removed and changed rows to show of each relation; -1 for all."},
+  {"verbose", kSwitch, 0, "false", "List unchanged nodes and tests too, and show SQL differences whole."},
   {"yes", kSwitch, 0, "false", "Go ahead without asking.", "-y"},
   {"execution_time", kTime, 0, "", "The moment up to which intervals are due, in UTC. Default: now."},
   {"local", kSwitch, 0, "", "Run on a DuckDB file in .plait, with the target's meaning, and never connect to the target."},
@@ -149,6 +155,10 @@ constexpr CommandSpec kCommands[] = {
    "select exclude selector full_refresh empty show local threads target_path sqlparse"},
   {"snapshot", run_nodes<Command::kSnapshot>, "Record what changed in the snapshots' sources.",
    "select exclude selector empty local threads target_path sqlparse"},
+  {"plan", plan_changes, "Show what apply would build, and why.",
+   "environment select exclude selector full_refresh execution_time verbose output threads target_path"},
+  {"diff", diff_tables, "Compare the schemas and rows of an environment with production's, or another's.",
+   "environment/diff other_environment select exclude selector key limit/diff output target_path"},
   {"apply", apply_changes, "Build what has changed out of sight, test it, and only then publish it.",
    "environment yes select exclude selector resource_types exclude_resource_types store_failures full_refresh execution_time output static_analysis threads target_path"},
   {"rollback", roll_back_environment, "Return to the publication before the current one.", "environment yes output"},

@@ -30,28 +30,33 @@ std::string describe_columns(const ColumnChanges& changes) {
 std::string describe_interval(const Window& window) {
   const auto shown = [](Instant instant) {
     const std::string text = format_instant(instant);
-    return text.substr(11, 8) == "00:00:00" ? text.substr(0, 10) : cat(text.substr(0, 10), ' ', text.substr(11, 8));
+    return text.substr(11, 8) == "00:00:00" ? text.substr(0, 10)
+                                            : cat(text.substr(0, 10), ' ', text.substr(11, 8));
   };
   return cat(shown(window.start), " to ", shown(window.end));
 }
 
 class PlanText {
  public:
-  PlanText(const Preview& preview, const EventLog& log, bool whole) : preview_(preview), log_(log), whole_(whole) {}
+  PlanText(const Preview& preview, const EventLog& log, bool whole)
+      : preview_(preview), log_(log), whole_(whole) {}
 
   std::string write() {
     text_ = cat("Plan for ", describe_environment(preview_.environment), '\n');
-    const size_t built = section("Build", true, [](const auto& each) { return !is_test(each) && !each.decision.reuse; });
+    const size_t built =
+        section("Build", true, [](const auto& each) { return !is_test(each) && !each.decision.reuse; });
     const size_t taken = section("Reuse", true, [](const auto& each) { return !each.reused_from.empty(); });
     const size_t kept = section("Keep", whole_, [](const auto& each) {
       return !is_test(each) && each.decision.reuse && each.reused_from.empty();
     });
-    const size_t run = section("Test", whole_, [](const auto& each) { return is_test(each) && !each.decision.reuse; });
-    const size_t passed = section("Passed before", whole_, [](const auto& each) { return is_test(each) && each.decision.reuse; });
+    const size_t run =
+        section("Test", whole_, [](const auto& each) { return is_test(each) && !each.decision.reuse; });
+    const size_t passed = section("Passed before", whole_,
+                                  [](const auto& each) { return is_test(each) && each.decision.reuse; });
     if (!preview_.left_behind.empty()) {
       append(text_, "\nNo longer in the project, and ",
-             preview_.environment.empty() ? "kept until `plait env clean`" : "dropped from the environment", ":\n  ",
-             join(preview_.left_behind, "\n  "), '\n');
+             preview_.environment.empty() ? "kept until `plait env clean`" : "dropped from the environment",
+             ":\n  ", join(preview_.left_behind, "\n  "), '\n');
     }
     hazards("Destructive", false);
     hazards("Refused", true);
@@ -61,7 +66,8 @@ class PlanText {
   }
 
  private:
-  size_t section(std::string_view title, bool is_shown, const std::function<bool(const PreviewedNode&)>& belongs) {
+  size_t section(std::string_view title, bool is_shown,
+                 const std::function<bool(const PreviewedNode&)>& belongs) {
     std::vector<const PreviewedNode*> members;
     size_t width = 0;
     for (const PreviewedNode& each : preview_.nodes) {
@@ -87,7 +93,8 @@ class PlanText {
     for (const std::string& line : std::span(lines).first(shown)) {
       detail(line[0] == ' ' ? line : log_.paint(line[0] == '+' ? Color::kGreen : Color::kRed, line));
     }
-    if (shown < lines.size()) detail(cat("  ... and ", plural(lines.size() - shown, "line"), " more; --verbose shows all"));
+    if (shown < lines.size())
+      detail(cat("  ... and ", plural(lines.size() - shown, "line"), " more; --verbose shows all"));
   }
 
   void detail(std::string_view line) { append(text_, "      ", line, '\n'); }
@@ -111,7 +118,8 @@ class PlanText {
 Value node_value(const PreviewedNode& each) {
   const Decision& decision = each.decision;
   Dict fields;
-  fields.set("action", decision.reuse ? (is_test(each) ? "skip" : "reuse") : (is_test(each) ? "test" : "build"));
+  fields.set("action",
+             decision.reuse ? (is_test(each) ? "skip" : "reuse") : (is_test(each) ? "test" : "build"));
   fields.set("cause", cause_name(decision.cause));
   fields.set("reason", decision.reason);
   if (!each.reused_from.empty()) fields.set("from", each.reused_from);
@@ -127,7 +135,8 @@ Value node_value(const PreviewedNode& each) {
   }
   List intervals;
   for (const Window& window : each.intervals) {
-    intervals.push_back(Value::dict({{"start", format_instant(window.start)}, {"end", format_instant(window.end)}}));
+    intervals.push_back(
+        Value::dict({{"start", format_instant(window.start)}, {"end", format_instant(window.end)}}));
   }
   if (!intervals.empty()) fields.set("intervals", Value::list(std::move(intervals)));
   return fields;
@@ -140,7 +149,8 @@ std::string plan_text(const Preview& preview, const EventLog& log, bool whole) {
 }
 
 Value plan_value(const Preview& preview) {
-  const Value plan = Value::dict({{"environment", preview.environment.empty() ? Value() : preview.environment}});
+  const Value plan =
+      Value::dict({{"environment", preview.environment.empty() ? Value() : preview.environment}});
   for (const std::string_view key : {"build", "reuse", "test", "skip", "destructive", "refused"}) {
     plan.as_dict().set(key, Value::list());
   }

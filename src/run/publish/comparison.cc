@@ -17,7 +17,8 @@ struct Shared {
   bool is_key = false;
 };
 
-const ComparedColumn* find_column(const Adapter& adapter, const ComparedRelation& relation, std::string_view name) {
+const ComparedColumn* find_column(const Adapter& adapter, const ComparedRelation& relation,
+                                  std::string_view name) {
   const auto found = std::ranges::find_if(relation.columns, [&](const ComparedColumn& column) {
     return adapter.ignores_identifier_case() ? equals_ignoring_case(column.name, name) : column.name == name;
   });
@@ -52,7 +53,8 @@ bool choose_key(std::vector<Shared>& columns, const Strings& key) {
     const std::string_view name = without_quotes(trim(written));
     auto found = std::ranges::find(columns, name, &Shared::name);
     if (found == columns.end()) {
-      found = std::ranges::find_if(columns, [&](const Shared& each) { return equals_ignoring_case(each.name, name); });
+      found = std::ranges::find_if(columns,
+                                   [&](const Shared& each) { return equals_ignoring_case(each.name, name); });
     }
     if (found != columns.end()) found->is_key = true;
     return found != columns.end();
@@ -62,16 +64,19 @@ bool choose_key(std::vector<Shared>& columns, const Strings& key) {
 // Both sides are grouped together, since a join would lose NULL keys and multiply repeated ones.
 class RowComparer {
  public:
-  RowComparer(Session& session, const ComparedRelation& left, const ComparedRelation& right, std::vector<Shared> columns)
+  RowComparer(Session& session, const ComparedRelation& left, const ComparedRelation& right,
+              std::vector<Shared> columns)
       : session_(session), left_(left), right_(right), columns_(std::move(columns)) {}
 
   // False where a key has several rows on one side.
   bool count(Comparison& result) {
-    std::string sql = cat("select coalesce(max(greatest(lefts, rights)), 0), ", total("lefts"), ", ", total("rights"), ", ",
-                          total("greatest(rights - lefts, 0)"), ", ", total("greatest(lefts - rights, 0)"),
-                          ", count(*) filter (where ", any_difference(), ')');
+    std::string sql =
+        cat("select coalesce(max(greatest(lefts, rights)), 0), ", total("lefts"), ", ", total("rights"), ", ",
+            total("greatest(rights - lefts, 0)"), ", ", total("greatest(lefts - rights, 0)"),
+            ", count(*) filter (where ", any_difference(), ')');
     const std::vector<size_t> values = places(false);
-    for (const size_t i : values) append(sql, ", count(*) filter (where lefts = rights and ", difference(i), ')');
+    for (const size_t i : values)
+      append(sql, ", count(*) filter (where lefts = rights and ", difference(i), ')');
     const List row = session_.query({.sql = cat(sql, " from ", groups()), .fetch = true}).rows.at(0);
     if (!result.key.empty() && row[0].as_int() > 1) return false;
     result.left_rows = row[1].as_int();
@@ -80,7 +85,8 @@ class RowComparer {
     result.removed_rows = row[4].as_int();
     result.changed_rows = row[5].as_int();
     for (size_t i = 0; i < values.size(); ++i) {
-      if (row[6 + i].as_int() > 0) result.changed_values.emplace_back(columns_[values[i]].name, row[6 + i].as_int());
+      if (row[6 + i].as_int() > 0)
+        result.changed_values.emplace_back(columns_[values[i]].name, row[6 + i].as_int());
     }
     return true;
   }
@@ -88,11 +94,12 @@ class RowComparer {
   void sample(int64_t most, Comparison& result) {
     const std::string keys = listed("c", places(true));
     const std::string kind = "sign(rights - lefts)";
-    const std::string sql =
-        cat("select * from (select *, row_number() over (partition by ", kind, keys.empty() ? "" : " order by ", keys,
-            ") as place from ", groups(), " where lefts <> rights or (", any_difference(), ")) numbered where place <= ",
-            most, " order by abs(", kind, "), ", kind, ", place");
-    for (const List& row : session_.query({.sql = sql, .fetch = true}).rows) result.samples.push_back(to_sample(row));
+    const std::string sql = cat(
+        "select * from (select *, row_number() over (partition by ", kind, keys.empty() ? "" : " order by ",
+        keys, ") as place from ", groups(), " where lefts <> rights or (", any_difference(),
+        ")) numbered where place <= ", most, " order by abs(", kind, "), ", kind, ", place");
+    for (const List& row : session_.query({.sql = sql, .fetch = true}).rows)
+      result.samples.push_back(to_sample(row));
   }
 
  private:
@@ -110,7 +117,9 @@ class RowComparer {
     return join(names, ", ");
   }
 
-  static std::string total(std::string_view value) { return cat("cast(coalesce(sum(", value, "), 0) as bigint)"); }
+  static std::string total(std::string_view value) {
+    return cat("cast(coalesce(sum(", value, "), 0) as bigint)");
+  }
   static std::string difference(size_t i) { return cat('l', i, " is distinct from r", i); }
 
   std::string any_difference() const {
@@ -130,17 +139,19 @@ class RowComparer {
 
   // A row for each key: how many each side has, and then each column, or its value on either side.
   std::string groups() const {
-    std::string sql = "(select count(*) filter (where is_left) as lefts, count(*) filter (where not is_left) as rights";
+    std::string sql =
+        "(select count(*) filter (where is_left) as lefts, count(*) filter (where not is_left) as rights";
     for (size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i].is_key) {
         append(sql, ", c", i);
       } else {
-        append(sql, ", max(c", i, ") filter (where is_left) as l", i, ", max(c", i, ") filter (where not is_left) as r", i);
+        append(sql, ", max(c", i, ") filter (where is_left) as l", i, ", max(c", i,
+               ") filter (where not is_left) as r", i);
       }
     }
     const std::string keys = listed("c", places(true));
-    return cat(sql, " from (", side(true), " union all ", side(false), ") sides", keys.empty() ? "" : " group by ", keys,
-               ") paired");
+    return cat(sql, " from (", side(true), " union all ", side(false), ") sides",
+               keys.empty() ? "" : " group by ", keys, ") paired");
   }
 
   RowSample to_sample(const List& row) const {
@@ -159,7 +170,10 @@ class RowComparer {
       if (gain > 0 || (gain == 0 && differs)) right.set(column.name, cell[1]);
       cell += 2;
     }
-    return {gain == 0 ? "changed" : gain > 0 ? "added" : "removed", std::move(key), std::move(left), std::move(right)};
+    return {gain == 0  ? "changed"
+            : gain > 0 ? "added"
+                       : "removed",
+            std::move(key), std::move(left), std::move(right)};
   }
 
   Session& session_;

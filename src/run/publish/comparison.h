@@ -36,8 +36,8 @@ struct Comparison {
   std::vector<TypeChange> changed_types;
   bool reordered = false;
 
-  Strings key;            // Without one, whole rows are counted, and none is "changed".
-  Strings rejected_key;   // One that was declared, but does not tell the rows apart.
+  Strings key;           // Without one, whole rows are counted, and none is "changed".
+  Strings rejected_key;  // One that was declared, but does not tell the rows apart.
   int64_t left_rows = 0;
   int64_t right_rows = 0;
   int64_t added_rows = 0;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "adapter/methods.h"
 #include "adapter/column.h"
+#include "adapter/methods.h"
 #include "base/secrets.h"
 
 namespace plait {
@@ -29,9 +29,12 @@ ComparedRelation describe(Site& site, std::string_view environment, const Place&
     const ColumnData& data = column_data(column);
     const std::string type = column_data_type(data).str();
     const std::string bare = to_lower(type.substr(0, type.find('(')));
-    const auto is_among = [&](std::span<const std::string_view> types) { return std::ranges::count(types, bare) > 0; };
-    const bool is_number = !type.ends_with(']') && (is_among(data.rules->integer_types) ||
-                                                    is_among(data.rules->float_types) || is_among(data.rules->numeric_types));
+    const auto is_among = [&](std::span<const std::string_view> types) {
+      return std::ranges::count(types, bare) > 0;
+    };
+    const bool is_number =
+        !type.ends_with(']') && (is_among(data.rules->integer_types) || is_among(data.rules->float_types) ||
+                                 is_among(data.rules->numeric_types));
     described.columns.push_back({data.name.str(), type, is_number});
   }
   return described;
@@ -77,8 +80,9 @@ std::vector<RelationDiff> diff_environments(Site& site, const DiffRequest& reque
     const Node* node = manifest.find(version.node);
     if (node != nullptr && request.key.empty()) keys = declared_keys(manifest, *node);
     const std::optional<Error> failure = site.session.attempt([&] {
-      diff.comparison = compare_relations(site.session, describe(site, request.left, version.place),
-                                          describe(site, request.right, version.place), keys, request.most_samples);
+      diff.comparison =
+          compare_relations(site.session, describe(site, request.left, version.place),
+                            describe(site, request.right, version.place), keys, request.most_samples);
     });
     site.session.rollback();
     diff.status = failure ? kFailed : diff.comparison->differs() ? kChanged : kSame;

@@ -54,7 +54,8 @@ class Previewer {
   // Leads to a version that another environment shows, where `apply` would make a view of its own.
   class Names final : public Redirection {
    public:
-    Names(Previewer& previewer, Session& session) : Redirection(previewer.bench_, session), previewer_(previewer) {}
+    Names(Previewer& previewer, Session& session)
+        : Redirection(previewer.bench_, session), previewer_(previewer) {}
 
    private:
     std::optional<std::string> schema_for(const Mention& mention) override {
@@ -84,8 +85,12 @@ class Previewer {
     const Names names(*this, session);
     const std::vector<const NodeVersion*> candidates = candidates_for(bench_, slot);
     std::vector<Record> records;
-    for (const NodeVersion* version : candidates) records.emplace_back(version == nullptr ? Value() : version->record);
-    Question question{.node = node, .session = session, .candidates = records, .forced = forced_reason(slot, run_.full_refresh)};
+    for (const NodeVersion* version : candidates)
+      records.emplace_back(version == nullptr ? Value() : version->record);
+    Question question{.node = node,
+                      .session = session,
+                      .candidates = records,
+                      .forced = forced_reason(slot, run_.full_refresh)};
     question.as_published = [this](std::string text) { return bench_.as_published(std::move(text)); };
 
     PreviewedNode& result = previewed_[node.id];
@@ -116,7 +121,8 @@ class Previewer {
     Strings names;
     for (const auto& [key, id] : site_.state.publication(bench_.environment()).entries) {
       const NodeVersion& version = site_.state.versions.at(id);
-      if (version.form == Form::kNone || bench_.find({version.place.schema, version.place.name}) != nullptr) continue;
+      if (version.form == Form::kNone || bench_.find({version.place.schema, version.place.name}) != nullptr)
+        continue;
       names.push_back(cat(schema_in(bench_.environment(), version.place.schema), '.', version.place.name));
     }
     return names;

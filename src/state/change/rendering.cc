@@ -80,7 +80,31 @@ Strings render_hooks(NodeContext& context, const Value& hooks, const Question& q
   return statements;
 }
 
+bool names_a_statement(std::string_view code) {
+  return contains(code, "run_query") || contains(code, "statement") || contains(code, "adapter.execute") ||
+         contains(code, "add_query");
+}
+
 }  // namespace
+
+Renderer::Renderer(Services& services) : services_(services) {
+  const std::vector<MacroNode>& macros = services.manifest().macros.all;
+  for (const MacroNode& macro : macros)
+    sends_statements_.push_back(!macro.built_in && names_a_statement(macro.code.text()));
+  for (bool has_spread = true; std::exchange(has_spread, false);) {
+    for (const MacroNode& macro : macros) {
+      if (sends_statements_[macro.id]) continue;
+      if (std::ranges::any_of(macro.calls, [this](MacroId callee) { return sends_statements_[callee]; })) {
+        has_spread = sends_statements_[macro.id] = true;
+      }
+    }
+  }
+}
+
+bool Renderer::may_send_statements(const Node& node) const {
+  return names_a_statement(node.code.text()) ||
+         std::ranges::any_of(node.macros, [this](MacroId macro) { return sends_statements_[macro]; });
+}
 
 Rendered Renderer::render(const Node& node, const Question& question) {
   Rendered result;
@@ -90,10 +114,12 @@ Rendered Renderer::render(const Node& node, const Question& question) {
   const MacroRunner runner = question.session.set_macro_runner(nullptr);
   try {
     NodeContext context(services_, node, options);
-    if (node.type != ResourceType::kSeed) {
-      result.sql = question.sql && &node == &question.node ? published(question, std::string(*question.sql))
-                                                           : render_query(context, question, result);
+    const bool is_given = question.sql && &node == &question.node;
+    // The caller's render does not show whether the template wrote anything.
+    if (node.type != ResourceType::kSeed && (!is_given || may_send_statements(node))) {
+      result.sql = render_query(context, question, result);
     }
+    if (is_given) result.sql = published(question, std::string(*question.sql));
     if (node.materialized() == "incremental" && context.call("is_incremental").truthy()) {
       NodeContext full(services_, node, options);
       full.set("is_incremental", make_function("is_incremental", [](const Args& /*args*/) { return false; }));

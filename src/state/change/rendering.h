@@ -24,7 +24,7 @@ struct Rendered {
 // Renders nodes without letting them write or log.
 class Renderer {
  public:
-  explicit Renderer(Services& services) : services_(services) {}
+  explicit Renderer(Services& services);
 
   Rendered render(const Node& node, const Question& question);
 
@@ -36,11 +36,13 @@ class Renderer {
     bool ran_queries = false;
   };
 
+  bool may_send_statements(const Node& node) const;
   std::string render_query(NodeContext& context, const Question& question, Rendered& result);
   void add_cte(NodeId id, const Question& question, Rendered& result, std::vector<NodeId>& added,
                std::string& ctes);
 
   Services& services_;
+  std::vector<bool> sends_statements_;  // By MacroId: it may, itself or through another.
   std::mutex mutex_;
   std::map<NodeId, Ephemeral> ephemerals_;
 };

@@ -24,7 +24,8 @@ void refresh_freshness(const Services& services) {
     if (node.type == ResourceType::kSeed) {
       files.of_file(join_path(configuration.find_project(node.package_name)->root, node.original_file_path));
     } else if (node.type == ResourceType::kSource) {
-      sign_query("select * from " + relation_of(services, node).str(), dialect_of(services.adapter()), inputs);
+      sign_query("select * from " + relation_of(services, node).str(), dialect_of(services.adapter()),
+                 inputs);
     }
   }
   files.save();

@@ -40,7 +40,8 @@ Signature Signer::select(NodeId node, Scope* outer, const Orders& orders) {
   Signature result{rows.finish(), std::move(list.columns)};
   mentions_.add(result.rows);
   // Here a further column under a star is an error.
-  if (scope.found.aggregate || tree_.child(node, kGroupBy) != kNoNode) mentions_.add(digest_columns(result.columns));
+  if (scope.found.aggregate || tree_.child(node, kGroupBy) != kNoNode)
+    mentions_.add(digest_columns(result.columns));
   if (tree_[node].has(kPartial) || tree_[node].has(kAsStruct) || tree_[node].has(kAsValue)) {
     return Signature::opaque(digest_of(tokens(node), result.whole()));
   }
