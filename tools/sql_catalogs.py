@@ -32,6 +32,13 @@ DUCKDB_TYPES = {
     "GEOMETRY": "'GEOMETRY'", "TIME_NS": "'TIME_NS'", "TIMESTAMPTZ_NS": "'TIMESTAMPTZ_NS'",
 }  # fmt: skip
 
+# Those that only its own tables have.
+DUCKDB_COLUMN_TYPES = {
+    '"NULL"': "null",
+    "MAP(VARCHAR, VARCHAR)": "map<text,text>",
+    'STRUCT("name" VARCHAR, "type" VARCHAR)[]': "struct<name:text,type:text>[]",
+}
+
 # DuckDB settles these results as it binds a call.
 DUCKDB_DECIMAL_RESULTS = {
     "@add": "+ - add subtract", "@multiply": "* multiply", "@modulo": "% mod", "@sum": "sum",
@@ -85,7 +92,10 @@ def duckdb_columns(connection: duckdb.DuckDBPyConnection, table: str) -> str:
         columns = connection.sql(f"describe from {table}").fetchall()
     except duckdb.Error:
         return "unknown"
-    fields = (f"'{name}':{duckdb_type(kind, 'unknown')}" for name, kind, *_ in columns)
+    fields = (
+        f"'{name}':{DUCKDB_COLUMN_TYPES.get(kind) or duckdb_type(kind, 'unknown')}"
+        for name, kind, *_ in columns
+    )
     return f"struct<{','.join(fields)}>"
 
 

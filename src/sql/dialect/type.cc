@@ -53,8 +53,8 @@ Type Type::map(Type key, Type value) { return with_parts(TypeKind::kMap, {{"", k
 Type Type::structure(std::vector<TypeField> fields) {
   return with_parts(TypeKind::kStruct, std::move(fields));
 }
-Type Type::named(std::string_view name) {
-  return with_parts(TypeKind::kNamed, {{std::string(name), TypeKind::kNull}});
+Type Type::named(std::string_view name, Type held) {
+  return with_parts(TypeKind::kNamed, {{std::string(name), held}});
 }
 
 bool Type::wholly_known() const { return known() && (parts == nullptr || parts->wholly_known); }
@@ -72,6 +72,10 @@ Type Type::key() const { return parts != nullptr && is(TypeKind::kMap) ? parts->
 
 std::string_view Type::name() const {
   return is(TypeKind::kNamed) ? std::string_view(parts->fields[0].name) : std::string_view();
+}
+
+Type Type::held() const {
+  return is(TypeKind::kNamed) && !parts->fields[0].type.is(TypeKind::kNull) ? parts->fields[0].type : Type();
 }
 
 Type Type::without_size() const {

@@ -78,7 +78,7 @@ struct Type {
   static Type array(Type element, int32_t size = kNoSize);
   static Type map(Type key, Type value);
   static Type structure(std::vector<TypeField> fields);
-  static Type named(std::string_view name);
+  static Type named(std::string_view name, Type held = TypeKind::kNull);
 
   bool operator==(const Type&) const = default;
 
@@ -98,6 +98,7 @@ struct Type {
   Type element() const;  // Of an array; a map's value.
   Type key() const;
   std::string_view name() const;  // Of kNamed.
+  Type held() const;  // Of a kNamed that wraps another, as the state of an aggregate does.
   Type without_size() const;
 
  private:

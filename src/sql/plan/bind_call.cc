@@ -61,12 +61,19 @@ Operand Binder::operation(NodeId node, Scope& scope) {
     // The least integer of a width has no positive twin.
     const std::string_view digits = tree_.text(syntax.first);
     if (digits == "9223372036854775808" && !has(Feature::kIntegersAreDecimals)) return {TypeKind::kInt64};
+    if (values[0].type.is(TypeKind::kUInt128))
+      return {digits == "170141183460469231731687303715884105728" ? TypeKind::kInt128 : TypeKind::kDouble};
     if (digits == "2147483648" && values[0].type.is(TypeKind::kInt64) &&
         !has(Feature::kIntegerLiteralsShrink) && !has(Feature::kIntegerLiteralsAre64Bit)) {
       values[0].type = TypeKind::kInt32;
     }
     values[0].number = -values[0].number;
     return values[0];
+  }
+  // An engine that folds constants widens the one number whose opposite does not fit.
+  if (second == kNoNode && syntax.key == "-"_w && has(Feature::kIntegerLiteralsShrink) && values[0].type.is_integer() &&
+      tree_[syntax.first].is(kCast) && tree_.text(tree_.first(syntax.first)).starts_with('-')) {
+    return {};
   }
   if (syntax.key == "prior"_w || syntax.key == "connect_by_root"_w) return {values[0].type};
   const Function* function = catalog_.function(syntax.key);
@@ -198,6 +205,7 @@ Type Binder::call_type(NodeId node, const Callee& callee, Operands arguments, Ca
   }
   if (callee.function == nullptr) {
     note_unknown(UnknownKind::kFunction, path);
+    if (tree_[node].key == "unpack"_w) columns_node_ = kNoNode;  // Its columns become arguments, not items.
     // It may read tables of its own.
     pending_.push_back({kUnknownColumn, LineageKind::kTransform});
     return {};
@@ -212,7 +220,15 @@ Type Binder::call_type(NodeId node, const Callee& callee, Operands arguments, Ca
       has_column_call_ = has_column_call_ || form.loose_arguments || input.is(TypeKind::kStruct);
     }
   }
-  return tree_[node].has(kPartial) && has(Feature::kEngineCatalog) ? Type() : type;
+  if (!has(Feature::kEngineCatalog)) return type;
+  if (tree_[node].has(kPartial)) {
+    return to_lower(tree_.text(node)).ends_with("export_state") ? Type::named("AGGREGATE_STATE", type) : Type();
+  }
+  // A function of a list gives an untyped NULL for one.
+  const bool folds = has(Feature::kFoldsNullCalls) && !type.wholly_known() && overload != nullptr && !arguments.empty() &&
+                     !overload->parameters.empty() && arguments[0].type.is(TypeKind::kNull) &&
+                     overload->parameters[0].is(TypeKind::kArray) && overload->parameters[0].element().is(TypeKind::kAny);
+  return folds ? TypeKind::kNull : type;
 }
 
 // An aggregate that reads only outer columns belongs to an outer SELECT.

@@ -116,13 +116,14 @@ Operand Binder::compute(NodeId node, Scope& scope) {
       operands(syntax.first, scope, values);
       if (tree_[syntax.first].is(kType)) return {resolve_type(tree_, syntax.first, dialect_)};
       return {array_of(has(Feature::kUntypedContainers) ? Type() : unify(values, node, "An array"), dialect_),
-              constructor};
+              constructor, 0, tree_.text(node)};
     }
     case kComprehension: {
       const NodeId names = tree_.child(node, kNames);
       const Type list = expression(tree_[names].next, scope).type;
       lambda_type(names, tree_[tree_[names].next].next, list, scope);
-      return {Type::array(lambda_type(names, syntax.first, list, scope))};
+      const Type element = lambda_type(names, syntax.first, list, scope);
+      return {list.is(TypeKind::kArray) ? Type::array(element) : Type()};
     }
     case kStar: {
       Relation all;

@@ -101,7 +101,12 @@ Relation Binder::query_body(NodeId node, Scope* outer, NodeId order, size_t recu
       relation = modification(node, outer);
       break;
     default:
-      relation = opaque_relation(node);
+      if (!tree_[node].is(kOpaque) || !to_lower(tree_.text(node).substr(0, 8)).starts_with("describe")) {
+        relation = opaque_relation(node);
+        break;
+      }
+      for (const std::string_view name : {"column_name", "column_type", "null", "key", "default", "extra"})
+        relation.fields.push_back(named_field(name, text_type_, kUnknownColumn, node));
   }
   if (order != kNoNode) order_result(relation, order, outer);
   if (plan_.outputs) (*plan_.outputs)[node] = relation;
@@ -135,10 +140,33 @@ void Binder::define_ctes(NodeId with, Scope* outer) {
     settle(relation);
     if (tree_[cte].has(kPartial)) relation = opaque_relation(cte);
     if (has_key) relation.rows = new_column(std::array{Edge{relation.rows}, Edge{whole_row(relation)}});
-    for (Field& field : tree_[cte].has(kAll) ? relation.fields : std::span<Field>()) field.type = {};
+    if (tree_[cte].has(kAll)) apply_key_aggregates(cte, relation);
     ctes_[index].relation = std::move(relation);
     ctes_[index++].is_visible = true;
   }
+}
+
+// USING KEY (k, sum(v)) gives v the type of the sum.
+void Binder::apply_key_aggregates(NodeId cte, Relation& relation) {
+  Scope scope;
+  scope.clause = Clause::kItems;
+  add_source({.relation = relation}, scope);
+  const size_t problems = plan_.problems.size();
+  const size_t mark = pending_.size();
+  for (const NodeId key : tree_.children(tree_.child(cte, kItems))) {
+    const NodeId aggregate = tree_.first(key);
+    if (!tree_[aggregate].is(kCall)) continue;
+    const NodeId name = tree_.second(key) != kNoNode ? tree_.second(key) : tree_.last(tree_.second(aggregate));
+    const auto target = std::ranges::find(relation.fields, tree_[name].key, &Field::key);
+    if (target != relation.fields.end()) {
+      target->type = expression(aggregate, scope).type;
+      pending_.push_back({target->column});
+      target->column = take_pending(mark, LineageKind::kTransform);
+    } else {
+      for (Field& field : relation.fields) field.type = {};
+    }
+  }
+  plan_.problems.resize(problems);
 }
 
 void Binder::forget_ctes(size_t first, size_t first_body_use, size_t first_body_problem) {

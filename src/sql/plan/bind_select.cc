@@ -134,13 +134,45 @@ void Binder::several_columns(NodeId item, ColumnId column, Scope& scope) {
       made.relation.fields.push_back(named_field(field.name, field.type, column));
       made.relation.fields.back().name_is_guess = field.name.empty();
     }
-  } else if (!expand_columns(item, scope, made.relation.fields)) {
+  } else if (!(is_call && unnest_deeply(value, column, made.relation)) && !expand_columns(item, scope, made.relation.fields)) {
     note_unknown(UnknownKind::kSyntax, value);
     made.relation.openings.push_back({kNoTable, column});
   }
-  for (Field& field : made.relation.fields) field.origin = item;
+  std::vector<Field>& fields = made.relation.fields;
+  for (Field& field : fields) field.origin = item;
+  if (is_call && fields.size() == 1 && fields[0].name.empty() && tree_[tree_.second(item)].is(kName))
+    rename(fields[0], tree_.second(item));
   std::ranges::copy(made.relation.fields, std::back_inserter(scope.output.fields));
   std::ranges::copy(made.relation.openings, std::back_inserter(scope.output.openings));
+}
+
+// UNNEST(x, recursive := true) and UNNEST(x, max_depth := 2) go through lists first, and then structs.
+bool Binder::unnest_deeply(NodeId call, ColumnId column, Relation& into) {
+  int64_t depth = 1;
+  for (const NodeId option : tree_.starting_at(tree_[tree_.second(call)].next)) {
+    const Key name = tree_[option].is(kNamedArgument) ? tree_[tree_.first(option)].key : 0;
+    const NodeId value = tree_.second(option);
+    if (name == "max_depth"_w && tree_[value].is(kNumber)) {
+      depth = number_literal(tree_.text(value), dialect_).number;
+    } else if (name != "recursive"_w || !tree_[value].is(kBoolean)) {
+      return false;
+    } else if (key_of(tree_.text(value)) == "true"_w && depth == 1) {
+      depth = INT64_MAX;
+    }
+  }
+  Type type = facts(tree_.second(call)).type;
+  if (!type.wholly_known() || !type.is_nested() || type.is(TypeKind::kMap)) return false;
+  for (; depth > 0 && type.is(TypeKind::kArray); --depth) type = type.element();
+  const auto add = [&](const auto& self, std::string_view name, Type of, int64_t left) -> void {
+    if (left > 0 && of.is(TypeKind::kStruct)) {
+      for (const TypeField& field : of.fields()) self(self, field.name, field.type, left - 1);
+      return;
+    }
+    into.fields.push_back(named_field(name, of, column));
+    into.fields.back().name_is_guess = name.empty();
+  };
+  add(add, "", type, depth);
+  return true;
 }
 
 void Binder::condition(NodeId clause, Scope& scope, Clause kind) {

@@ -118,6 +118,7 @@ class Binder {
   Relation query_body(NodeId node, Scope* outer, NodeId order, size_t recursion);
   void define_ctes(NodeId with, Scope* outer);
   void forget_ctes(size_t first, size_t first_body_use, size_t first_body_problem);
+  void apply_key_aggregates(NodeId cte, Relation& relation);
   void apply_names(Relation& relation, NodeId names);
 
   Relation values(NodeId node, Scope* outer);
@@ -136,6 +137,7 @@ class Binder {
   void item(NodeId node, Scope& scope);
   bool may_be_several(NodeId expression);
   void several_columns(NodeId item, ColumnId column, Scope& scope);
+  bool unnest_deeply(NodeId call, ColumnId column, Relation& into);
   void condition(NodeId clause, Scope& scope, Clause kind);
   const Field* output_reference(NodeId expression, Scope& scope);
   void sort_keys(NodeId list, Scope& scope);

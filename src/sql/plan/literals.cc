@@ -27,7 +27,11 @@ Operand integer_literal(std::string_view digits, const Dialect& dialect) {
     const bool narrow = result.number <= INT32_MAX && !dialect.has(Feature::kIntegerLiteralsAre64Bit);
     result.type = narrow ? kInt32 : kInt64;
   } else if (dialect.has(Feature::kIntegerLiteralsShrink)) {
-    return {length <= kMostDigits ? kInt128 : length > kMostDigits + 1 ? kDouble : kUnknown};
+    const std::pair value(length, digits.substr(digits.size() - static_cast<size_t>(length)));
+    const auto at_most = [&](std::string_view limit) { return value <= std::pair(kMostDigits + 1, limit); };
+    return {at_most("170141183460469231731687303715884105727")   ? kInt128
+            : at_most("340282366920938463463374607431768211455") ? kUInt128
+                                                                 : kDouble};
   } else {
     return {Type(kDecimal, dialect.decimal_rules == DecimalRules::kUnsized ? Type::kNoSize : length)};
   }

@@ -303,7 +303,7 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
       return formatted_number_type(arguments.back());
     default:
       return interval_rule(rule, arguments)
-          .value_or(container_rule(rule, arguments, dialect).value_or(Type()));
+          .value_or(container_rule(rule, arguments, dialect).value_or(apply_nested_rule(rule, arguments, dialect)));
   }
 }
 

@@ -13,7 +13,7 @@ struct Operand {
   Type type;
   Literal literal = Literal::kNone;
   int64_t number = 0;     // Of an integer literal.
-  std::string_view text;  // Of a string literal or a date part.
+  std::string_view text;  // Of a string literal, a date part or a list in brackets.
   std::string_view name;  // The argument's own, or its column's.
 };
 using Operands = std::span<const Operand>;
@@ -71,6 +71,9 @@ std::optional<Type> interval_rule(Key rule, Operands arguments);
 std::optional<Type> container_rule(Key rule, Operands arguments, const Dialect& dialect);
 // The array or map that a lambda goes through, or its parameters' types as a struct.
 Type lambda_input(Key function, Operands before, size_t parameters, const Dialect& dialect);
+
+// nested_rules.cc
+Type apply_nested_rule(Key rule, Operands arguments, const Dialect& dialect);
 
 // decimals.cc
 Type arithmetic_type(Key operation, const Operand& left, const Operand& right, const Dialect& dialect);

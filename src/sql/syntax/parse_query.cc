@@ -127,7 +127,12 @@ NodeId Parser::cte() {
     const bool aggregates =
         std::any_of(at_ + 1, after_group(), [](const Token& token) { return token.key == "("_w; });
     mark(result, aggregates ? kAll : kDistinct);
-    skip_group();
+    Open keys = open(kItems);
+    expect("(");
+    do add(keys, item());
+    while (more_items());
+    expect(")");
+    add(result, close(keys));
   }
   if (eat("max", "recursion")) {
     expect("level");
