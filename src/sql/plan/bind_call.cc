@@ -20,6 +20,8 @@ bool has_kind(const Function* function, FunctionKind kind) {
          std::ranges::find(function->overloads, kind, &Overload::kind) != function->overloads.end();
 }
 
+bool exports_state(std::string_view call) { return to_lower(call).ends_with("export_state"); }
+
 std::string counts_taken(const Function& function) {
   size_t least = SIZE_MAX;
   size_t most = 0;
@@ -54,6 +56,7 @@ bool lists_sorted_values(Key name) {
 Operand Binder::operation(NodeId node, Scope& scope) {
   const Node& syntax = tree_[node];
   const NodeId second = tree_.second(node);
+  const size_t mark = pending_.size();
   std::array<Operand, 2> values = {expression(syntax.first, scope)};
   if (second != kNoNode) values[1] = expression(second, scope);
   if (tree_[second].is(kQuantified)) return {TypeKind::kBoolean};
@@ -62,7 +65,7 @@ Operand Binder::operation(NodeId node, Scope& scope) {
     const std::string_view digits = tree_.text(syntax.first);
     if (digits == "9223372036854775808" && !has(Feature::kIntegersAreDecimals)) return {TypeKind::kInt64};
     if (values[0].type.is(TypeKind::kUInt128))
-      return {digits == "170141183460469231731687303715884105728" ? TypeKind::kInt128 : TypeKind::kDouble};
+      return {digits == "170141183460469231731687303715884105728" ? TypeKind::kInt128 : TypeKind::kUnknown};
     if (digits == "2147483648" && values[0].type.is(TypeKind::kInt64) &&
         !has(Feature::kIntegerLiteralsShrink) && !has(Feature::kIntegerLiteralsAre64Bit)) {
       values[0].type = TypeKind::kInt32;
@@ -72,7 +75,7 @@ Operand Binder::operation(NodeId node, Scope& scope) {
   }
   // An engine that folds constants widens the one number whose opposite does not fit.
   if (second == kNoNode && syntax.key == "-"_w && has(Feature::kIntegerLiteralsShrink) && values[0].type.is_integer() &&
-      tree_[syntax.first].is(kCast) && tree_.text(tree_.first(syntax.first)).starts_with('-')) {
+      values[0].type.kind < TypeKind::kInt128 && pending_.size() == mark && contains(tree_.text(syntax.first), "-")) {
     return {};
   }
   if (syntax.key == "prior"_w || syntax.key == "connect_by_root"_w) return {values[0].type};
@@ -135,7 +138,8 @@ Binder::Callee Binder::find_callee(NodeId node, Scope& scope) {
                 .receiver = is_qualified ? method_receiver(path, scope) : nullptr};
   if (environment_.function) callee.own = environment_.function(name_parts(path));
   if (callee.own || std::ranges::find(script_functions_, name) != script_functions_.end()) return callee;
-  const bool is_plain = !is_qualified || callee.receiver != nullptr || schema == "pg_catalog"_w;
+  const bool is_plain = !is_qualified || callee.receiver != nullptr || schema == "pg_catalog"_w ||
+ (schema == "main"_w && has(Feature::kMethodsOnNames) && tree_.count(path) == 2);
   const uint32_t begin = tree_[schema == "safe"_w && is_qualified ? tree_.second(path) : path].span.begin;
   callee.function =
       catalog_.function(is_plain ? name : key_of(tree_.source.substr(begin, tree_[path].span.end - begin)));
@@ -158,7 +162,7 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
   const uint32_t references = scope.references;
   const size_t mark = pending_.size();
   std::vector<Operand> arguments;
-  CallForm form{.as_table = as_table, .loose_arguments = tree_[node].has(kPartial)};
+  CallForm form{.as_table = as_table, .loose_arguments = tree_[node].has(kPartial) && !exports_state(tree_.text(node))};
   if (callee.receiver != nullptr)
     arguments.push_back(refer(tree_.first(node), *callee.receiver, kNoNode, scope, Role::kUncertain));
   call_arguments(node, callee.function, scope, arguments, form);
@@ -222,7 +226,7 @@ Type Binder::call_type(NodeId node, const Callee& callee, Operands arguments, Ca
   }
   if (!has(Feature::kEngineCatalog)) return type;
   if (tree_[node].has(kPartial)) {
-    return to_lower(tree_.text(node)).ends_with("export_state") ? Type::named("AGGREGATE_STATE", type) : Type();
+    return exports_state(tree_.text(node)) ? Type::named("AGGREGATE_STATE", type) : Type();
   }
   // A function of a list gives an untyped NULL for one.
   const bool folds = has(Feature::kFoldsNullCalls) && !type.wholly_known() && overload != nullptr && !arguments.empty() &&
@@ -268,8 +272,13 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
                takes_date_part(*function, into.size(), count)) {
       into.push_back({text_type_, Literal::kString, 0, tree_.text(argument)});
     } else if (syntax.is(kLambda)) {
-      const Type input = lambda_input(name, into, tree_.count(syntax.first), dialect_);
-      into.push_back({lambda_type(syntax.first, tree_.second(argument), input, scope)});
+      const size_t parameters = tree_.count(syntax.first);
+      Type input = lambda_input(name, into, parameters, dialect_);
+      // Without a value to start from, both parameters of a fold are elements.
+      if ((name == "reduce"_w || name == "list_reduce"_w || name == "array_reduce"_w) && count == 2 && !into.empty())
+        input = Type::map(into[0].type.element(), into[0].type.element());
+      into.push_back({.type = lambda_type(syntax.first, tree_.second(argument), input, scope),
+                      .number = static_cast<int64_t>(parameters)});
       facts(argument).role = Role::kUncertain;
     } else if (form.as_table && has(Feature::kTableFunctionOptions) && syntax.is(kComparison) &&
                tree_[syntax.first].is(kColumn)) {

@@ -31,7 +31,7 @@ Operand integer_literal(std::string_view digits, const Dialect& dialect) {
     const auto at_most = [&](std::string_view limit) { return value <= std::pair(kMostDigits + 1, limit); };
     return {at_most("170141183460469231731687303715884105727")   ? kInt128
             : at_most("340282366920938463463374607431768211455") ? kUInt128
-                                                                 : kDouble};
+                                                                 : kUnknown};
   } else {
     return {Type(kDecimal, dialect.decimal_rules == DecimalRules::kUnsized ? Type::kNoSize : length)};
   }

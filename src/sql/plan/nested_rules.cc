@@ -102,9 +102,11 @@ Type joined_struct_type(Operands arguments, bool keeps_names) {
 // A step's result becomes the next one's input, so the two types must be seen to agree.
 Type reduced_type(Operands arguments, const Dialect& dialect) {
   const Type element = arguments[0].type.element();
-  if (arguments.size() < 3) return element;
+  const Operand& step = arguments[1];
+  if (step.number > 2) return {};
+  if (arguments.size() < 3) return !step.type.known() || step.type == element ? element : Type();
   const Operand& start = arguments[2];
-  if (start.type.is(kNull) || element.is(kNull)) return start.type.is(kNull) ? element : start.type;
+  if (start.type.is(kNull) || element.is(kNull)) return start.type.is(kNull) ? Type() : start.type;
   if (!start.type.is_number()) return start.type.is_nested() && start.type != element ? Type() : start.type;
   return element.is_number() ? common_type(std::array{Operand{element}, start}, dialect).value_or(Type()) : Type();
 }
@@ -133,10 +135,16 @@ Type apply_nested_rule(Key rule, Operands arguments, const Dialect& dialect) {
     case "struct_values"_w:
       return joined_struct_type(arguments, false);
     case "reduce_list"_w:
-      return reduced_type(arguments, dialect);
+      return arguments.size() > 1 ? reduced_type(arguments, dialect) : Type();
     case "bins"_w:
       if (arguments.size() < 2 || arguments[1].literal == Literal::kString) return {};
       return Type::array(arguments[1].type.is(kDecimal) ? kDouble : arguments[1].type);
+    case "exact_quotient"_w: {
+      Dialect exact = dialect;
+      exact.decimal_rules = DecimalRules::kPrecisionLoss;
+      return arguments.size() == 2 && arguments[0].type.is(kDecimal) && arguments[1].type.is(kDecimal)
+                 ? arithmetic_type("divide"_w, arguments[0], arguments[1], exact) : Type();
+    }
     case "finalize"_w:
       return arguments[0].type.held();
     default:

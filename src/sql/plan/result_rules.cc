@@ -310,6 +310,7 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
 }  // namespace
 
 Type field_type(Type of, Key name) {
+  if (of.name() == "GEOMETRY" && (name == "x"_w || name == "y"_w || name == "z"_w || name == "m"_w)) return kDouble;
   if (!of.is(kStruct))
     return of.is_semistructured() ? (of.is(kObject) ? kVariant : of) : of.is(kMap) ? of.element() : Type();
   for (const TypeField& field : of.fields()) {

@@ -12,7 +12,7 @@ inline constexpr int kMostDigits = 38;  // Of a decimal.
 struct Operand {
   Type type;
   Literal literal = Literal::kNone;
-  int64_t number = 0;     // Of an integer literal.
+  int64_t number = 0;     // Of an integer literal; or how many parameters a lambda has.
   std::string_view text;  // Of a string literal, a date part or a list in brackets.
   std::string_view name;  // The argument's own, or its column's.
 };
