@@ -39,7 +39,7 @@ std::optional<NodeId> Order::builder_of(NodeId source) const {
 }
 
 void Order::note_miss(const Node& table) const {
-  if (wave_of_[table.id] != UINT32_MAX || !is_given(table)) return;
+  if (wave_of_[table.id] != UINT32_MAX) return;
   const std::lock_guard lock(mutex_);
   missed_.insert(table.id);
 }

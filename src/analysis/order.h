@@ -23,7 +23,7 @@ class Order {
 
   // A template or its SQL has named a table whose turn has not come. For any thread.
   void note_miss(const Node& table) const;
-  std::vector<NodeId> missed() const { return {missed_.begin(), missed_.end()}; }  // Those worth adding.
+  std::vector<NodeId> missed() const { return {missed_.begin(), missed_.end()}; }  // Of no wave.
 
  private:
   bool is_given(const Node& node) const;

@@ -50,26 +50,9 @@ bool refresh_behind_errors(Scope& scope) {
   return scope.reader.ask_again(suspects) || schemas_changed;
 }
 
-// `more` are seeds and sources that were met without a ref() or source().
-ProjectAnalysis analyze_with(const Configuration& configuration, const Manifest& manifest,
-                             const std::vector<NodeId>& wanted, std::vector<NodeId> more,
-                             const AnalysisOptions& options) {
-  const bool is_second_try = !more.empty();
-  more.insert(more.end(), wanted.begin(), wanted.end());
-  auto scope = std::make_unique<Scope>(configuration, manifest, more, options);
-  const auto analyze_all = [&] {
-    analyze_waves(*scope);
-    if (options.checks_hooks) add_hook_problems(*scope, wanted);
-  };
-  scope->sources.load(scope->order.sources);
-  analyze_all();
-  if (std::vector<NodeId> missed = scope->order.missed(); !missed.empty() && !is_second_try) {
-    scope.reset();
-    return analyze_with(configuration, manifest, wanted, std::move(missed), options);
-  }
-  if (refresh_behind_errors(*scope)) analyze_all();
-  throw_if_interrupted();
-  return {&scope->dialect, std::move(scope->nodes)};
+void analyze_all(Scope& scope, const std::vector<NodeId>& wanted, const AnalysisOptions& options) {
+  analyze_waves(scope);
+  if (options.checks_hooks) add_hook_problems(scope, wanted);
 }
 
 }  // namespace
@@ -118,7 +101,22 @@ const sql::Dialect& dialect_of(const Adapter& adapter) {
 
 ProjectAnalysis analyze_project(const Configuration& configuration, const Manifest& manifest,
                                 const std::vector<NodeId>& wanted, const AnalysisOptions& options) {
-  return analyze_with(configuration, manifest, wanted, {}, options);
+  // A table that is named without a ref() or source() joins the next try, so that a selection knows as much as
+  // the whole project does.
+  constexpr int kMostTries = 3;
+  std::vector<NodeId> needed = wanted;
+  for (int tries = 1;; ++tries) {
+    Scope scope(configuration, manifest, needed, options);
+    scope.sources.load(scope.order.sources);
+    analyze_all(scope, wanted, options);
+    if (const std::vector<NodeId> missed = scope.order.missed(); !missed.empty() && tries < kMostTries) {
+      needed.insert(needed.end(), missed.begin(), missed.end());
+      continue;
+    }
+    if (refresh_behind_errors(scope)) analyze_all(scope, wanted, options);
+    throw_if_interrupted();
+    return {&scope.dialect, std::move(scope.nodes)};
+  }
 }
 
 }  // namespace plait

@@ -98,6 +98,17 @@ def test_an_exported_file_needs_no_warehouse(project):
     assert findings(project) == ["error unknown-column models/b.sql:1"]
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "line"), [("duckdb", "duck db", 3), ("name:", "on:", 7), ("duckdb", "DuckDB", None)]
+)
+def test_a_slip_in_the_exported_file_is_refused_at_its_line(project, right, wrong, line):
+    cache(project, "export")
+    cache(project, "clear")
+    project.write({"source_schemas.yml": project.read("source_schemas.yml").replace(right, wrong)})
+    outcome = project.run("describe a --no-introspect", code=2 if line else 0)
+    assert (f"source_schemas.yml:{line}:" if line else "DECIMAL(8,2)") in outcome.output
+
+
 @pytest.mark.parametrize(("more", "errors"), [([], 1), ([{"name": "untyped"}], 0)])
 def test_yaml_declares_a_schema_only_with_every_type(make_project, more, errors):
     project = make_project(
