@@ -7,6 +7,7 @@
 #include "analysis/nodes/external_files.h"
 #include "analysis/nodes/tests.h"
 #include "base/interrupt.h"
+#include "context/node_context.h"
 
 namespace plait {
 namespace {
@@ -46,6 +47,13 @@ void add_later_build(NodeAnalysis& first, const NodeAnalysis& later) {
   }
 }
 
+// With a strategy that neither the adapter nor a macro provides, a later build stops before it sends the SQL.
+bool has_unknown_strategy(const Scope& scope, const Node& node) {
+  const std::string name = node.config["incremental_strategy"].string_or();
+  if (node.materialized() != "incremental" || name.empty() || name == "replace_where") return false;
+  return find_macro(scope.services, cat("get_incremental_", replace_all(name, "+", "_"), "_sql")) == nullptr;
+}
+
 bool has_constraints(const Node& node) {
   return node.config["contract"]["enforced"].truthy() || node.config["post-hook"].truthy();
 }
@@ -66,7 +74,11 @@ NodeAnalysis analyze_sql(Scope& scope, const Node& node) {
     Tables later_tables(scope, node, &analysis);
     const Rendering later = render_node(scope, later_tables);
     if (later.error || later.sql != rendering.sql) {
-      add_later_build(analysis, analyze_branch(scope, later_tables, later).analysis);
+      NodeAnalysis next = analyze_branch(scope, later_tables, later).analysis;
+      if (next.has_errors() && has_unknown_strategy(scope, node)) {
+        for (Diagnostic& diagnostic : next.diagnostics) diagnostic.severity = Severity::kWarning;
+      }
+      add_later_build(analysis, next);
     }
   }
   return std::move(analysis);
