@@ -210,6 +210,14 @@ Type Binder::predicate(NodeId node, Scope& scope) {
     const Operand operand = expression(other, scope);
     if (syntax.is(kLogical)) {
       check_boolean(operand, other);
+    } else if (has(Feature::kEngineCatalog) && syntax.is(kIn) && tree_[other].is(kSubquery) &&
+               operand.type.is(TypeKind::kStruct) && operand.type.fields().size() > 1 &&
+               (subject.type.is_number() || subject.type.is_datetime() ||
+                (subject.type.is_string() && subject.literal == Literal::kNone))) {
+      error("column-count", other,
+            cat("This query has ", plural(operand.type.fields().size(), "column"), ", but IN compares one."));
+    } else if (syntax.is(kLike) && syntax.key != "overlaps"_w && has(Feature::kEngineCatalog) && operand.type.is_number()) {
+      error("type-mismatch", other, cat("A pattern must be text, but this is ", spell(operand.type), "."));
     } else if (!syntax.is(kLike)) {
       check_comparable(subject, operand, syntax.is(kIn) ? other : node, is_equality);
     }

@@ -112,6 +112,22 @@ void Binder::check_grouped(NodeId node, Scope& scope, bool is_nested) {
     }
     is_nested = true;
   }
+  // A subquery may read this SELECT's columns too.
+  const bool has_query = tree_[tree_.first(node)].is(kQuery) && has(Feature::kEngineCatalog);
+  for (std::vector<NodeId> pending(has_query ? 1 : 0, node); !pending.empty();) {
+    const NodeId inner = pending.back();
+    pending.pop_back();
+    for (const NodeId child : tree_.children(inner)) pending.push_back(child);
+    const Facts& read = facts(inner);
+    if (read.role == Role::kOuterColumn && read.source != kNoNode &&
+        std::ranges::count(scope.sources, read.source, &Source::node) > 0 &&
+        std::ranges::count(scope.grouped, read.fingerprint) == 0 &&
+        std::ranges::none_of(scope.group_expressions, [&](NodeId key) { return holds(key, read.fingerprint); }) &&
+        !is_excused(read.fingerprint, read.source, scope, true)) {
+      return error("ungrouped-column", inner,
+                   cat("Column '", tree_.text(inner), "' must be in GROUP BY, or inside an aggregate."));
+    }
+  }
   for (const NodeId child : tree_.children(node)) check_grouped(child, scope, is_nested);
 }
 
