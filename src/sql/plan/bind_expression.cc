@@ -214,7 +214,7 @@ Type Binder::predicate(NodeId node, Scope& scope) {
                operand.type.is(TypeKind::kStruct) && operand.type.fields().size() > 1 &&
                (subject.type.is_number() || subject.type.is_datetime() ||
                 (subject.type.is_string() && subject.literal == Literal::kNone))) {
-      error("column-count", other,
+      error("column-count", tree_.first(tree_.first(other)),
             cat("This query has ", plural(operand.type.fields().size(), "column"), ", but IN compares one."));
     } else if (syntax.is(kLike) && syntax.key != "overlaps"_w && has(Feature::kEngineCatalog) && operand.type.is_number()) {
       error("type-mismatch", other, cat("A pattern must be text, but this is ", spell(operand.type), "."));

@@ -108,7 +108,8 @@ Type reduced_type(Operands arguments, const Dialect& dialect) {
   const Operand& start = arguments[2];
   if (start.type.is(kNull) || element.is(kNull)) return start.type.is(kNull) ? Type() : start.type;
   if (!start.type.is_number()) return start.type.is_nested() && start.type != element ? Type() : start.type;
-  return element.is_number() ? common_type(std::array{Operand{element}, start}, dialect).value_or(Type()) : Type();
+  const bool grows = start.type.is(kDecimal) || element.is(kDecimal);
+  return element.is_number() && !grows ? common_type(std::array{Operand{element}, start}, dialect).value_or(Type()) : Type();
 }
 
 }  // namespace
