@@ -12,10 +12,11 @@ void Order::each_input(NodeId id, const Visit& visit) const {
     if (is_analyzable(manifest_.nodes[parent])) visit(parent);
   }
   if (const std::optional<NodeId> builder = builder_of(id)) visit(*builder);
+  for (auto [each, end] = named_inputs_.equal_range(id); each != end; ++each) visit(each->second);
 }
 
 Order::Order(const Manifest& manifest, const RelationIndex& relations, const std::vector<NodeId>& wanted)
-    : manifest_(manifest), wave_of_(manifest.nodes.size(), UINT32_MAX) {
+    : manifest_(manifest), wanted_(wanted) {
   for (const Node& node : manifest.nodes) {
     const Node* builder = node.type == ResourceType::kSource ? relations.builder_of(node) : nullptr;
     // A model may be declared as a source so that its own ancestors can read it.
@@ -23,11 +24,17 @@ Order::Order(const Manifest& manifest, const RelationIndex& relations, const std
       builders_.emplace(node.id, builder->id);
     }
   }
-  std::vector<NodeId> start = wanted;
-  std::erase_if(start, [&](NodeId id) { return !is_analyzable(manifest.nodes[id]); });
-  const std::vector<NodeId> needed = with_inputs(std::move(start));
+  std::erase_if(wanted_, [&](NodeId id) { return !is_analyzable(manifest.nodes[id]); });
+  arrange();
+}
+
+void Order::arrange() {
+  waves.clear();
+  sources.clear();
+  wave_of_.assign(manifest_.nodes.size(), UINT32_MAX);
+  const std::vector<NodeId> needed = with_inputs(wanted_);
   for (const NodeId id : needed) {
-    if (manifest.nodes[id].type == ResourceType::kSource && !builder_of(id)) sources.push_back(id);
+    if (manifest_.nodes[id].type == ResourceType::kSource && !builder_of(id)) sources.push_back(id);
   }
   std::ranges::sort(sources);
   form_waves(needed);
@@ -38,10 +45,26 @@ std::optional<NodeId> Order::builder_of(NodeId source) const {
   return found == builders_.end() ? std::nullopt : std::optional(found->second);
 }
 
-void Order::note_miss(const Node& table) const {
-  if (wave_of_[table.id] != UINT32_MAX) return;
+void Order::note_miss(NodeId reader, NodeId table) const {
   const std::lock_guard lock(mutex_);
-  missed_.insert(table.id);
+  missed_.emplace(reader, table);
+}
+
+std::vector<NodeId> Order::add_missed_inputs() {
+  std::vector<NodeId> readers;
+  for (const auto& [reader, table] : std::exchange(missed_, {})) {
+    if (std::ranges::count(with_inputs({table}), reader) > 0) continue;
+    named_inputs_.emplace(reader, table);
+    readers.push_back(reader);
+  }
+  if (!readers.empty()) arrange();
+  return readers;
+}
+
+bool Order::has_input_among(NodeId id, const std::vector<bool>& nodes) const {
+  bool found = false;
+  each_input(id, [&](NodeId input) { found = found || nodes[input]; });
+  return found;
 }
 
 // A seed, or a source that no model builds.

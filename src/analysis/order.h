@@ -21,11 +21,14 @@ class Order {
   bool is_before(NodeId first, NodeId second) const { return wave_of_[first] < wave_of_[second]; }
   std::vector<NodeId> with_inputs(std::vector<NodeId> nodes) const;  // At any distance.
 
-  // A template or its SQL has named a table whose turn has not come. For any thread.
-  void note_miss(const Node& table) const;
-  std::vector<NodeId> missed() const { return {missed_.begin(), missed_.end()}; }  // Of no wave.
+  // The reader has named, without a ref() or source(), a table whose turn has not come. For any thread.
+  void note_miss(NodeId reader, NodeId table) const;
+  // Makes each such table an input of its reader, unless it is built from that. Returns those readers.
+  std::vector<NodeId> add_missed_inputs();
+  bool has_input_among(NodeId id, const std::vector<bool>& nodes) const;
 
  private:
+  void arrange();
   bool is_given(const Node& node) const;
   void form_waves(const std::vector<NodeId>& needed);
   template <typename Visit>
@@ -33,9 +36,11 @@ class Order {
 
   const Manifest& manifest_;
   std::unordered_map<NodeId, NodeId> builders_;
+  std::vector<NodeId> wanted_;
+  std::unordered_multimap<NodeId, NodeId> named_inputs_;
   std::vector<uint32_t> wave_of_;
   mutable std::mutex mutex_;
-  mutable std::set<NodeId> missed_;
+  mutable std::set<std::pair<NodeId, NodeId>> missed_;
 };
 
 }  // namespace plait

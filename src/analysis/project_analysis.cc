@@ -26,15 +26,20 @@ void add_hook_problems(Scope& scope, std::vector<NodeId> owners) {
   }
 }
 
-void analyze_waves(Scope& scope) {
+// Analyses the nodes that are stale or were never analysed, and all that read them.
+void analyze_waves(Scope& scope, std::vector<bool> stale) {
   scope.stand_ins.forget_queries();
-  for (const std::vector<NodeId>& wave : scope.order.waves) {
+  for (std::vector<NodeId> wave : scope.order.waves) {
+    for (const NodeId id : wave) {
+      stale[id] = stale[id] || scope.nodes[id].outcome == NodeAnalysis::Outcome::kNotAsked ||
+                  scope.order.has_input_among(id, stale);
+    }
+    std::erase_if(wave, [&](NodeId id) { return !stale[id]; });
     parallel_for(wave.size(), [&](size_t i) {
       throw_if_interrupted();
       scope.nodes[wave[i]] = analyze_node(scope, scope.manifest.nodes[wave[i]]);
     });
   }
-  scope.sources.add_warnings(scope.places, scope.nodes);
 }
 
 // A stale answer must never be the cause of an error. Returns whether any was stale.
@@ -51,7 +56,18 @@ bool refresh_behind_errors(Scope& scope) {
 }
 
 void analyze_all(Scope& scope, const std::vector<NodeId>& wanted, const AnalysisOptions& options) {
-  analyze_waves(scope);
+  // Each try finds the tables that templates and SQL name without a ref(), up to the first that they lack.
+  constexpr int kMostTries = 8;
+  std::vector<bool> stale(scope.nodes.size(), true);
+  for (int tries = 1;; ++tries) {
+    scope.sources.load(scope.order.sources);
+    analyze_waves(scope, std::move(stale));
+    const std::vector<NodeId> readers = tries < kMostTries ? scope.order.add_missed_inputs() : std::vector<NodeId>();
+    if (readers.empty()) break;
+    stale.assign(scope.nodes.size(), false);
+    for (const NodeId id : readers) stale[id] = true;
+  }
+  scope.sources.add_warnings(scope.places, scope.nodes);
   if (options.checks_hooks) add_hook_problems(scope, wanted);
 }
 
@@ -101,22 +117,11 @@ const sql::Dialect& dialect_of(const Adapter& adapter) {
 
 ProjectAnalysis analyze_project(const Configuration& configuration, const Manifest& manifest,
                                 const std::vector<NodeId>& wanted, const AnalysisOptions& options) {
-  // A table that is named without a ref() or source() joins the next try, so that a selection knows as much as
-  // the whole project does.
-  constexpr int kMostTries = 3;
-  std::vector<NodeId> needed = wanted;
-  for (int tries = 1;; ++tries) {
-    Scope scope(configuration, manifest, needed, options);
-    scope.sources.load(scope.order.sources);
-    analyze_all(scope, wanted, options);
-    if (const std::vector<NodeId> missed = scope.order.missed(); !missed.empty() && tries < kMostTries) {
-      needed.insert(needed.end(), missed.begin(), missed.end());
-      continue;
-    }
-    if (refresh_behind_errors(scope)) analyze_all(scope, wanted, options);
-    throw_if_interrupted();
-    return {&scope.dialect, std::move(scope.nodes)};
-  }
+  Scope scope(configuration, manifest, wanted, options);
+  analyze_all(scope, wanted, options);
+  if (refresh_behind_errors(scope)) analyze_all(scope, wanted, options);
+  throw_if_interrupted();
+  return {&scope.dialect, std::move(scope.nodes)};
 }
 
 }  // namespace plait

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/inputs/embedded_engine.h"
 #include "analysis/inputs/source_schemas.h"
 #include "analysis/nodes/altering_hooks.h"
 #include "analysis/nodes/property_places.h"
@@ -20,9 +21,10 @@ struct Scope {
   const sql::Dialect& dialect;
   Services services;
   const RelationIndex relations;
-  const Order order;
+  Order order;
   const AlteringHooks hooks;
   WarehouseReader reader;
+  EmbeddedEngine embedded{dialect};
   SourceSchemas sources;
   StandIns stand_ins{*this};
   PropertyPlaces places;

@@ -61,9 +61,21 @@ def test_a_source_without_rows_leaves_a_pivot_open(project):
     assert (report["diagnostics"], report["need_warehouse"]) == ([], 1)
 
 
-def test_a_seed_that_is_named_without_a_ref_is_known_to_any_selection(project):
-    project.write(ORDERS | {"models/a.sql": "select day from {{ target.schema }}.raw"})
+@pytest.mark.parametrize("table", ["raw", "orders"])
+def test_a_table_that_is_named_without_a_ref_is_known(project, table):
+    project.write(ORDERS | {"models/a.sql": f"select day from {{{{ target.schema }}}}.{table}"})
     assert described(project, "a") == [("day", "DATE")]
+    report = check(project)
+    assert report["typed_columns"] == report["columns"]
+
+
+@pytest.mark.engines("postgres")
+def test_a_question_about_seeds_needs_no_warehouse(project):
+    query = "select status, id / 2 from REF order by day desc"
+    project.write(ORDERS | {"models/a.sql": asking(query, '1 as "{{ row[0] }}_{{ row[1] }}"')})
+    project.run("build")
+    project.set_profile(user="nobody", retries=0)
+    assert described(project, "a") == built(project, "a")
 
 
 @pytest.mark.parametrize("file_format", ["csv", "parquet"])

@@ -56,11 +56,12 @@ SourceSchemas::SourceSchemas(Services& services, const sql::Dialect& dialect, Wa
       cache_(services.configuration().root().target_path, dialect) {}
 
 void SourceSchemas::load(const std::vector<NodeId>& sources) {
-  if (sources.empty()) return;
+  if (std::ranges::all_of(sources, [&](NodeId id) { return sources_.contains(id); })) return;
   const StringMap<DescribedTable> exported =
       read_exported_schemas(services_.configuration().root().root, dialect_);
   std::vector<NodeId> unknown;
   for (const NodeId id : sources) {
+    if (sources_.contains(id)) continue;
     const Node& node = services_.manifest().nodes[id];
     std::optional<DescribedTable>& table = sources_[id].table;
     table = cache_.find(node);

@@ -123,7 +123,7 @@ Value Introspection::find_relation(const RelationName& name) {
   // A table that is not there today may be by the time of the run.
   if (node != nullptr) {
     const SourceSchemas::Source& source = scope_.sources[node->id];
-    const NodeAnalysis* known = tables_.analysis_of(*node);
+    const NodeAnalysis* known = source.is_absent ? tables_.analysis_of(*node) : nullptr;
     if (source.is_absent && (known == nullptr || known->schema.open)) {
       record_.guessed = true;
       return {};
@@ -187,8 +187,12 @@ Executed Introspection::rows_of(std::string_view sql) {
   } catch (const Error&) {
     throw_if_interrupted();
   }
-  const std::optional<StandIns::Query> query =
-      scope_.reader.is_unreachable() ? std::nullopt : scope_.stand_ins.rewrite(sql, tables_);
+  if (!scope_.reader.may_connect()) return plain ? *plain : scope_.reader.query(sql, asker);
+  const std::optional<StandIns::Query> query = scope_.stand_ins.rewrite(sql, tables_);
+  if (scope_.reader.is_unreachable()) {
+    if (plain) return *plain;
+    return scope_.embedded.query(query ? query->sql : sql);
+  }
   if (!query && !plain) give_up(result_of(sql));
   if (!query) return *plain;
   record_.saw_a_part = record_.saw_a_part || query->is_partial;

@@ -18,6 +18,11 @@ constexpr size_t kMostSeedCells = 200'000;
 constexpr size_t kMostSampledRows = 10'000;
 constexpr size_t kMostStandIns = 200;
 
+std::string string_literal(std::string_view text, const sql::Dialect& dialect) {
+  if (!dialect.has(sql::Feature::kBackslashEscapes)) return quote_string(text);
+  return cat('\'', replace_all(replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'"), "\n", "\\n"), '\'');
+}
+
 // "cast(VALUE as TYPE) as NAME" for each column, where VALUE is c0, c1... or null.
 std::optional<std::string> typed_items(const Scope& scope, const sql::TableSchema& schema, bool are_null) {
   Strings items;
@@ -53,7 +58,7 @@ std::optional<StandIns::Query> seed_rows(const Scope& scope, const Node& seed,
              column > 0 ? ","
              : row > 0  ? ",("
                         : "(",
-             cell.is_none() ? "null" : quote_string(cell.str()));
+             cell.is_none() ? "null" : string_literal(cell.str(), scope.dialect));
     }
     rows += ')';
   }
@@ -129,6 +134,7 @@ class StandIns::Writer {
     }
     if (!query || written_.size() >= kMostStandIns) refuse(table);
     is_partial_ = is_partial_ || query->is_partial;
+    if (is_partial_ && scope_.reader.is_unreachable()) refuse(table);
     written_.insert(table.id);
     ctes_.push_back(cat(name, " as (\n", query->sql, "\n)"));
     return name;
@@ -188,7 +194,7 @@ void StandIns::forget_queries() { queries_.clear(); }
 
 // The lock is not held while anything is rendered, since that may come back here.
 bool StandIns::is_in_warehouse(const Node& table) {
-  if (table.is_ephemeral()) return false;
+  if (table.is_ephemeral() || scope_.reader.is_unreachable()) return false;
   const std::string schema = cat(table.database.value_or(""), '.', table.schema);
   const std::string name = to_lower(without_quotes(table.alias));
   {

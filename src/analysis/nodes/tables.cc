@@ -7,7 +7,7 @@ namespace plait {
 const NodeAnalysis* Tables::analysis_of(const Node& table) const {
   if (table.id == node_.id) return own_;
   if (scope_.order.is_before(table.id, node_.id)) return &scope_.nodes[table.id];
-  scope_.order.note_miss(table);
+  scope_.order.note_miss(node_.id, table.id);
   return nullptr;
 }
 
