@@ -9,6 +9,7 @@
 #include "context/node_context.h"
 #include "engine/sql_text.h"
 #include "sql/syntax/tree.h"
+#include "value/operations.h"
 
 namespace plait {
 namespace {
@@ -18,7 +19,12 @@ constexpr size_t kMostSeedCells = 200'000;
 constexpr size_t kMostSampledRows = 10'000;
 constexpr size_t kMostStandIns = 200;
 
-std::string string_literal(std::string_view text, const sql::Dialect& dialect) {
+std::string literal(const Value& cell, const sql::Dialect& dialect) {
+  const std::string text = cell.str();
+  if (cell.type_name() == "date") return cat("date '", text, '\'');
+  if (cell.type_name() == "datetime" && text.size() == sizeof "2024-01-31 10:00:00" - 1)
+    return cat("timestamp '", text, '\'');
+  if (cell.is_none() || cell.is_bool() || is_number(cell)) return sql_literal(cell);
   if (!dialect.has(sql::Feature::kBackslashEscapes)) return quote_string(text);
   return cat('\'', replace_all(replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'"), "\n", "\\n"), '\'');
 }
@@ -58,7 +64,7 @@ std::optional<StandIns::Query> seed_rows(const Scope& scope, const Node& seed,
              column > 0 ? ","
              : row > 0  ? ",("
                         : "(",
-             cell.is_none() ? "null" : string_literal(cell.str(), scope.dialect));
+             literal(cell, scope.dialect));
     }
     rows += ')';
   }
