@@ -7,7 +7,7 @@
 namespace plait {
 
 template <typename Visit>
-void Order::each_input(NodeId id, const Visit& visit) const {
+void NodeOrder::each_input(NodeId id, const Visit& visit) const {
   for (const NodeId parent : manifest_.nodes[id].parents) {
     if (is_analyzable(manifest_.nodes[parent])) visit(parent);
   }
@@ -15,7 +15,8 @@ void Order::each_input(NodeId id, const Visit& visit) const {
   for (auto [each, end] = named_inputs_.equal_range(id); each != end; ++each) visit(each->second);
 }
 
-Order::Order(const Manifest& manifest, const RelationIndex& relations, const std::vector<NodeId>& wanted)
+NodeOrder::NodeOrder(const Manifest& manifest, const RelationIndex& relations,
+                     const std::vector<NodeId>& wanted)
     : manifest_(manifest), wanted_(wanted) {
   for (const Node& node : manifest.nodes) {
     const Node* builder = node.type == ResourceType::kSource ? relations.builder_of(node) : nullptr;
@@ -28,7 +29,7 @@ Order::Order(const Manifest& manifest, const RelationIndex& relations, const std
   arrange();
 }
 
-void Order::arrange() {
+void NodeOrder::arrange() {
   waves.clear();
   sources.clear();
   wave_of_.assign(manifest_.nodes.size(), UINT32_MAX);
@@ -40,17 +41,17 @@ void Order::arrange() {
   form_waves(needed);
 }
 
-std::optional<NodeId> Order::builder_of(NodeId source) const {
+std::optional<NodeId> NodeOrder::builder_of(NodeId source) const {
   const auto found = builders_.find(source);
   return found == builders_.end() ? std::nullopt : std::optional(found->second);
 }
 
-void Order::note_miss(NodeId reader, NodeId table) const {
+void NodeOrder::note_miss(NodeId reader, NodeId table) const {
   const std::lock_guard lock(mutex_);
   missed_.emplace(reader, table);
 }
 
-std::vector<NodeId> Order::add_missed_inputs() {
+std::vector<NodeId> NodeOrder::add_missed_inputs() {
   std::vector<NodeId> readers;
   for (const auto& [reader, table] : std::exchange(missed_, {})) {
     if (std::ranges::count(with_inputs({table}), reader) > 0) continue;
@@ -61,19 +62,19 @@ std::vector<NodeId> Order::add_missed_inputs() {
   return readers;
 }
 
-bool Order::has_input_among(NodeId id, const std::vector<bool>& nodes) const {
+bool NodeOrder::has_input_among(NodeId id, const std::vector<bool>& nodes) const {
   bool found = false;
   each_input(id, [&](NodeId input) { found = found || nodes[input]; });
   return found;
 }
 
 // A seed, or a source that no model builds.
-bool Order::is_given(const Node& node) const {
+bool NodeOrder::is_given(const Node& node) const {
   const ResourceType type = manifest_.nodes[builder_of(node.id).value_or(node.id)].type;
   return type == ResourceType::kSeed || type == ResourceType::kSource;
 }
 
-std::vector<NodeId> Order::with_inputs(std::vector<NodeId> nodes) const {
+std::vector<NodeId> NodeOrder::with_inputs(std::vector<NodeId> nodes) const {
   std::vector<bool> seen(manifest_.nodes.size());
   std::vector<NodeId> all;
   while (!nodes.empty()) {
@@ -88,7 +89,7 @@ std::vector<NodeId> Order::with_inputs(std::vector<NodeId> nodes) const {
 }
 
 // Nodes on a cycle, which the loader has reported, are in no wave.
-void Order::form_waves(const std::vector<NodeId>& needed) {
+void NodeOrder::form_waves(const std::vector<NodeId>& needed) {
   std::vector<uint32_t> waiting(manifest_.nodes.size());
   std::vector<std::vector<NodeId>> readers(manifest_.nodes.size());
   std::vector<NodeId> next;

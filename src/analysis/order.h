@@ -9,9 +9,9 @@
 namespace plait {
 
 // The nodes that an analysis needs, in waves: each reads only those of earlier waves.
-class Order {
+class NodeOrder {
  public:
-  Order(const Manifest& manifest, const RelationIndex& relations, const std::vector<NodeId>& wanted);
+  NodeOrder(const Manifest& manifest, const RelationIndex& relations, const std::vector<NodeId>& wanted);
 
   std::vector<std::vector<NodeId>> waves;
   std::vector<NodeId> sources;  // Those that the project does not build itself.

@@ -62,7 +62,8 @@ void analyze_all(Scope& scope, const std::vector<NodeId>& wanted, const Analysis
   for (int tries = 1;; ++tries) {
     scope.sources.load(scope.order.sources);
     analyze_waves(scope, std::move(stale));
-    const std::vector<NodeId> readers = tries < kMostTries ? scope.order.add_missed_inputs() : std::vector<NodeId>();
+    const std::vector<NodeId> readers =
+        tries < kMostTries ? scope.order.add_missed_inputs() : std::vector<NodeId>();
     if (readers.empty()) break;
     stale.assign(scope.nodes.size(), false);
     for (const NodeId id : readers) stale[id] = true;

@@ -21,7 +21,7 @@ struct Scope {
   const sql::Dialect& dialect;
   Services services;
   const RelationIndex relations;
-  Order order;
+  NodeOrder order;
   const AlteringHooks hooks;
   WarehouseReader reader;
   EmbeddedEngine embedded{dialect};

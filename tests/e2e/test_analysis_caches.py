@@ -99,7 +99,8 @@ def test_an_exported_file_needs_no_warehouse(project):
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong", "line"), [("duckdb", "duck db", 3), ("name:", "on:", 7), ("duckdb", "DuckDB", None)]
+    ("right", "wrong", "line"),
+    [("duckdb", "duck db", 3), ("name:", "on:", 7), ("duckdb", "DuckDB", None)],
 )
 def test_a_slip_in_the_exported_file_is_refused_at_its_line(project, right, wrong, line):
     cache(project, "export")

@@ -140,13 +140,15 @@ StringMap<DescribedTable> read_exported_schemas(const std::string& project_root,
   if (document["version"].str() != cat(kExportVersion) || !document["sources"].is_dict())
     refuse("`version: 1` and `sources:`", {"version"});
   const sql::Dialect* written_for = sql::find_dialect(to_lower(document["dialect"].string_or()));
-  if (written_for == nullptr) refuse(cat("the warehouse's kind, as in `dialect: ", dialect.name, '`'), {"dialect"});
+  if (written_for == nullptr)
+    refuse(cat("the warehouse's kind, as in `dialect: ", dialect.name, '`'), {"dialect"});
   StringMap<DescribedTable> tables;
   if (written_for->name != dialect.name) return tables;
   for (const auto& [id, columns] : document["sources"].entries()) {
     const auto is_named = [](const Dict::Entry& column) { return column.key.is_string(); };
     if (!columns.is_dict() || !std::ranges::all_of(columns.entries(), is_named))
-      refuse("`name: type` for each column, with quotes around a name such as 'on' or '2024'", {"sources", id});
+      refuse("`name: type` for each column, with quotes around a name such as 'on' or '2024'",
+             {"sources", id});
     if (columns.truthy()) tables.emplace(id.str(), table_from(columns));
   }
   return tables;

@@ -60,11 +60,7 @@ std::optional<StandIns::Query> seed_rows(const Scope& scope, const Node& seed,
   for (size_t row = 0; row < count; ++row) {
     for (size_t column = 0; column < names.size(); ++column) {
       const Value cell = table.cell(row, column);
-      append(rows,
-             column > 0 ? ","
-             : row > 0  ? ",("
-                        : "(",
-             literal(cell, scope.dialect));
+      append(rows, column > 0 ? "," : row > 0 ? ",(" : "(", literal(cell, scope.dialect));
     }
     rows += ')';
   }

@@ -98,7 +98,7 @@ struct Type {
   Type element() const;  // Of an array; a map's value.
   Type key() const;
   std::string_view name() const;  // Of kNamed.
-  Type held() const;  // Of a kNamed that wraps another, as the state of an aggregate does.
+  Type held() const;              // Of a kNamed that wraps another, as the state of an aggregate does.
   Type without_size() const;
 
  private:

@@ -74,8 +74,9 @@ Operand Binder::operation(NodeId node, Scope& scope) {
     return values[0];
   }
   // An engine that folds constants widens the one number whose opposite does not fit.
-  if (second == kNoNode && syntax.key == "-"_w && has(Feature::kIntegerLiteralsShrink) && values[0].type.is_integer() &&
-      values[0].type.kind < TypeKind::kInt128 && pending_.size() == mark && contains(tree_.text(syntax.first), "-")) {
+  if (second == kNoNode && syntax.key == "-"_w && has(Feature::kIntegerLiteralsShrink) &&
+      values[0].type.is_integer() && values[0].type.kind < TypeKind::kInt128 && pending_.size() == mark &&
+      contains(tree_.text(syntax.first), "-")) {
     return {};
   }
   if (syntax.key == "prior"_w || syntax.key == "connect_by_root"_w) return {values[0].type};
@@ -139,7 +140,7 @@ Binder::Callee Binder::find_callee(NodeId node, Scope& scope) {
   if (environment_.function) callee.own = environment_.function(name_parts(path));
   if (callee.own || std::ranges::find(script_functions_, name) != script_functions_.end()) return callee;
   const bool is_plain = !is_qualified || callee.receiver != nullptr || schema == "pg_catalog"_w ||
- (schema == "main"_w && has(Feature::kMethodsOnNames) && tree_.count(path) == 2);
+                        (schema == "main"_w && has(Feature::kMethodsOnNames) && tree_.count(path) == 2);
   const uint32_t begin = tree_[schema == "safe"_w && is_qualified ? tree_.second(path) : path].span.begin;
   callee.function =
       catalog_.function(is_plain ? name : key_of(tree_.source.substr(begin, tree_[path].span.end - begin)));
@@ -162,7 +163,8 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
   const uint32_t references = scope.references;
   const size_t mark = pending_.size();
   std::vector<Operand> arguments;
-  CallForm form{.as_table = as_table, .loose_arguments = tree_[node].has(kPartial) && !exports_state(tree_.text(node))};
+  CallForm form{.as_table = as_table,
+                .loose_arguments = tree_[node].has(kPartial) && !exports_state(tree_.text(node))};
   if (callee.receiver != nullptr)
     arguments.push_back(refer(tree_.first(node), *callee.receiver, kNoNode, scope, Role::kUncertain));
   call_arguments(node, callee.function, scope, arguments, form);
@@ -229,9 +231,10 @@ Type Binder::call_type(NodeId node, const Callee& callee, Operands arguments, Ca
     return exports_state(tree_.text(node)) ? Type::named("AGGREGATE_STATE", type) : Type();
   }
   // A function of a list gives an untyped NULL for one.
-  const bool folds = has(Feature::kFoldsNullCalls) && !type.wholly_known() && overload != nullptr && !arguments.empty() &&
-                     !overload->parameters.empty() && arguments[0].type.is(TypeKind::kNull) &&
-                     overload->parameters[0].is(TypeKind::kArray) && overload->parameters[0].element().is(TypeKind::kAny);
+  const bool folds = has(Feature::kFoldsNullCalls) && !type.wholly_known() && overload != nullptr &&
+                     !arguments.empty() && !overload->parameters.empty() &&
+                     arguments[0].type.is(TypeKind::kNull) && overload->parameters[0].is(TypeKind::kArray) &&
+                     overload->parameters[0].element().is(TypeKind::kAny);
   return folds ? TypeKind::kNull : type;
 }
 
@@ -275,7 +278,8 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
       const size_t parameters = tree_.count(syntax.first);
       Type input = lambda_input(name, into, parameters, dialect_);
       // Without a value to start from, both parameters of a fold are elements.
-      if ((name == "reduce"_w || name == "list_reduce"_w || name == "array_reduce"_w) && count == 2 && !into.empty())
+      if ((name == "reduce"_w || name == "list_reduce"_w || name == "array_reduce"_w) && count == 2 &&
+          !into.empty())
         input = Type::map(into[0].type.element(), into[0].type.element());
       into.push_back({.type = lambda_type(syntax.first, tree_.second(argument), input, scope),
                       .number = static_cast<int64_t>(parameters)});

@@ -216,7 +216,8 @@ Type Binder::predicate(NodeId node, Scope& scope) {
                 (subject.type.is_string() && subject.literal == Literal::kNone))) {
       error("column-count", tree_.first(tree_.first(other)),
             cat("This query has ", plural(operand.type.fields().size(), "column"), ", but IN compares one."));
-    } else if (syntax.is(kLike) && syntax.key != "overlaps"_w && has(Feature::kEngineCatalog) && operand.type.is_number()) {
+    } else if (syntax.is(kLike) && syntax.key != "overlaps"_w && has(Feature::kEngineCatalog) &&
+               operand.type.is_number()) {
       error("type-mismatch", other, cat("A pattern must be text, but this is ", spell(operand.type), "."));
     } else if (!syntax.is(kLike)) {
       check_comparable(subject, operand, syntax.is(kIn) ? other : node, is_equality);

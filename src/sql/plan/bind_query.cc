@@ -156,7 +156,8 @@ void Binder::apply_key_aggregates(NodeId cte, Relation& relation) {
   for (const NodeId key : tree_.children(tree_.child(cte, kItems))) {
     const NodeId aggregate = tree_.first(key);
     if (!tree_[aggregate].is(kCall)) continue;
-    const NodeId name = tree_.second(key) != kNoNode ? tree_.second(key) : tree_.last(tree_.second(aggregate));
+    const NodeId name =
+        tree_.second(key) != kNoNode ? tree_.second(key) : tree_.last(tree_.second(aggregate));
     const auto target = std::ranges::find(relation.fields, tree_[name].key, &Field::key);
     if (target != relation.fields.end()) {
       target->type = expression(aggregate, scope).type;

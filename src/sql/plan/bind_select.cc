@@ -134,7 +134,8 @@ void Binder::several_columns(NodeId item, ColumnId column, Scope& scope) {
       made.relation.fields.push_back(named_field(field.name, field.type, column));
       made.relation.fields.back().name_is_guess = field.name.empty();
     }
-  } else if (!(is_call && unnest_deeply(value, column, made.relation)) && !expand_columns(item, scope, made.relation.fields)) {
+  } else if (!(is_call && unnest_deeply(value, column, made.relation)) &&
+             !expand_columns(item, scope, made.relation.fields)) {
     note_unknown(UnknownKind::kSyntax, value);
     made.relation.openings.push_back({kNoTable, column});
   }

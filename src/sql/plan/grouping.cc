@@ -122,7 +122,8 @@ void Binder::check_grouped(NodeId node, Scope& scope, bool is_nested) {
     if (read.role == Role::kOuterColumn && read.source != kNoNode &&
         std::ranges::count(scope.sources, read.source, &Source::node) > 0 &&
         std::ranges::count(scope.grouped, read.fingerprint) == 0 &&
-        std::ranges::none_of(scope.group_expressions, [&](NodeId key) { return holds(key, read.fingerprint); }) &&
+        std::ranges::none_of(scope.group_expressions,
+                             [&](NodeId key) { return holds(key, read.fingerprint); }) &&
         !is_excused(read.fingerprint, read.source, scope, true)) {
       return error("ungrouped-column", inner,
                    cat("Column '", tree_.text(inner), "' must be in GROUP BY, or inside an aggregate."));

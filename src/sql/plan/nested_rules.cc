@@ -72,9 +72,11 @@ Type listed_fields(const Operand& list, const TypeOf& type_of) {
 }
 
 Type zipped_type(Operands arguments) {
-  if (arguments.size() > 1 && arguments.back().type.is(kBoolean)) arguments = arguments.first(arguments.size() - 1);
+  if (arguments.size() > 1 && arguments.back().type.is(kBoolean))
+    arguments = arguments.first(arguments.size() - 1);
   std::vector<TypeField> fields;
-  for (const Operand& list : arguments) fields.push_back({"", list.type.is(kNull) ? kNull : list.type.element()});
+  for (const Operand& list : arguments)
+    fields.push_back({"", list.type.is(kNull) ? kNull : list.type.element()});
   return Type::array(Type::structure(std::move(fields)));
 }
 
@@ -94,7 +96,8 @@ Type joined_struct_type(Operands arguments, bool keeps_names) {
   std::vector<TypeField> fields;
   for (const Operand& argument : arguments) {
     if (!argument.type.is(kStruct)) return argument.type.is(kNull) && !keeps_names ? kNull : kUnknown;
-    for (const TypeField& field : argument.type.fields()) fields.push_back({keeps_names ? field.name : "", field.type});
+    for (const TypeField& field : argument.type.fields())
+      fields.push_back({keeps_names ? field.name : "", field.type});
   }
   return Type::structure(std::move(fields));
 }
@@ -109,7 +112,9 @@ Type reduced_type(Operands arguments, const Dialect& dialect) {
   if (start.type.is(kNull) || element.is(kNull)) return start.type.is(kNull) ? Type() : start.type;
   if (!start.type.is_number()) return start.type.is_nested() && start.type != element ? Type() : start.type;
   const bool grows = start.type.is(kDecimal) || element.is(kDecimal);
-  return element.is_number() && !grows ? common_type(std::array{Operand{element}, start}, dialect).value_or(Type()) : Type();
+  return element.is_number() && !grows
+             ? common_type(std::array{Operand{element}, start}, dialect).value_or(Type())
+             : Type();
 }
 
 }  // namespace
@@ -118,14 +123,16 @@ Type apply_nested_rule(Key rule, Operands arguments, const Dialect& dialect) {
   const auto group = [](std::string_view /*name*/) { return kText; };
   switch (rule) {
     case "json_shape"_w:
-      return arguments.back().literal == Literal::kString ? ShapeReader(arguments.back().text, dialect).read() : Type();
+      return arguments.back().literal == Literal::kString ? ShapeReader(arguments.back().text, dialect).read()
+                                                          : Type();
     case "named_groups"_w:
       return arguments.size() > 2 ? listed_fields(arguments[2], group) : Type();
     case "all_named_groups"_w:
       return arguments.size() > 2 ? Type::array(listed_fields(arguments[2], group)) : Type();
     case "named_parts"_w:
       return listed_fields(arguments[0], [&](std::string_view part) {
-        return apply_rule("part_or_epoch"_w, std::array{Operand{.type = kText, .text = part}}, dialect).value_or(Type());
+        return apply_rule("part_or_epoch"_w, std::array{Operand{.type = kText, .text = part}}, dialect)
+            .value_or(Type());
       });
     case "zip_lists"_w:
       return zipped_type(arguments);
@@ -144,7 +151,8 @@ Type apply_nested_rule(Key rule, Operands arguments, const Dialect& dialect) {
       Dialect exact = dialect;
       exact.decimal_rules = DecimalRules::kPrecisionLoss;
       return arguments.size() == 2 && arguments[0].type.is(kDecimal) && arguments[1].type.is(kDecimal)
-                 ? arithmetic_type("divide"_w, arguments[0], arguments[1], exact) : Type();
+                 ? arithmetic_type("divide"_w, arguments[0], arguments[1], exact)
+                 : Type();
     }
     case "finalize"_w:
       return arguments[0].type.held();

@@ -303,14 +303,16 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
       return formatted_number_type(arguments.back());
     default:
       return interval_rule(rule, arguments)
-          .value_or(container_rule(rule, arguments, dialect).value_or(apply_nested_rule(rule, arguments, dialect)));
+          .value_or(
+              container_rule(rule, arguments, dialect).value_or(apply_nested_rule(rule, arguments, dialect)));
   }
 }
 
 }  // namespace
 
 Type field_type(Type of, Key name) {
-  if (of.name() == "GEOMETRY" && (name == "x"_w || name == "y"_w || name == "z"_w || name == "m"_w)) return kDouble;
+  if (of.name() == "GEOMETRY" && (name == "x"_w || name == "y"_w || name == "z"_w || name == "m"_w))
+    return kDouble;
   if (!of.is(kStruct))
     return of.is_semistructured() ? (of.is(kObject) ? kVariant : of) : of.is(kMap) ? of.element() : Type();
   for (const TypeField& field : of.fields()) {
