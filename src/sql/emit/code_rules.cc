@@ -1,5 +1,7 @@
 #include "sql/emit/code_rules.h"
 
+#include "sql/emit/java_rules.h"
+
 namespace plait::sql {
 
 CodeRule find_code_rule(Key name) {
@@ -8,6 +10,37 @@ CodeRule find_code_rule(Key name) {
     CodeRule rule;
   };
   static constexpr Named kRules[] = {
+      {"java_matches", java_matches},
+      {"java_extract", java_extract},
+      {"java_extract_all", java_extract_all},
+      {"java_position", java_position},
+      {"java_split", java_split},
+      {"java_replace", java_replace},
+      {"java_print_time", java_print_time},
+      {"java_parse_time", java_parse_time},
+      {"java_printf", java_printf},
+      {"digits_print", digits_print},
+      {"digits_parse", digits_parse},
+      {"re2_pattern", re2_pattern},
+      {"re2_extract", re2_extract},
+      {"re2_replace", re2_replace},
+      {"strftime_in_java", strftime_in_java},
+      {"strptime_in_java", strptime_in_java},
+      {"gathered", gathered},
+      {"keeping_scale", keeping_scale},
+      {"interval_literal", interval_literal},
+      {"interval_text", interval_text},
+      {"by_name", by_name},
+      {"named_field", named_field},
+      {"part", typed_as_part},
+      {"converted_like", converted_like},
+      {"into", into_part},
+      {"each_field", each_field},
+      {"fields_from", fields_from},
+      {"alternate", alternate},
+      {"stacked", stacked},
+      {"sorted_quantile", sorted_quantile},
+      {"spark_json_path", spark_json_path},
       {"struct", struct_of},
       {"decimal_add", decimal_add},
       {"decimal_subtract", decimal_subtract},

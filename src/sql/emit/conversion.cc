@@ -29,6 +29,12 @@ Sql Emitter::cast_to_held(Sql value, Type held, NodeId node) {
   if (value.held == held || value.is_refused() ||
       (value.held.is_string() && held.is_string() && !held.has_size()))
     return value;
+  // Such a target has one kind of interval for months and one for time, and no cast between them.
+  if (value.held.is(TypeKind::kInterval) && held.is(TypeKind::kInterval) && value.held.has_size()) {
+    if (value.type.has_size() && (value.type.size <= 2) != (value.type.scale <= 2)) return refuse(node, "An interval of both months and time");
+    value.type = value.held;
+    return value;
+  }
   value.text = cat("CAST(", value.text, " AS ", spell_target(held, value.type, node), ")");
   value.held = held;
   value.binding = Binding::kAtom;

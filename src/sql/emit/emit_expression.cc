@@ -285,7 +285,8 @@ Sql Emitter::subscript(NodeId node) {
 }
 
 Sql Emitter::interval(NodeId node) {
-  return by_rule(node, ":interval", expressions(tree_.first(node)), "An interval");
+  Sql value = by_rule(node, ":interval", expressions(tree_.first(node)), "An interval");
+  return tree_[node].has(kNegated) ? by_rule(node, "-", {std::move(value)}, "An interval") : value;
 }
 
 }  // namespace plait::sql

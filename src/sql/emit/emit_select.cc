@@ -121,6 +121,8 @@ void Emitter::select_items(NodeId list, Query& query) {
     const size_t first = query.items.size();
     if (tree_[value].is(kStar)) {
       star_items(item, fields.first(count), query);
+    } else if (count > 0 && fields[0].place.expression != value && facts(value).overload != nullptr && facts(value).overload->returns_set) {
+      generator_items(value, fields.first(count), query);
     } else {
       const bool is_one = count == 1 && fields[0].place.expression == value;
       const Sql written = is_one || count == 0 ? settle(expression(value), value)
@@ -170,6 +172,20 @@ std::string Emitter::open_star(NodeId star) {
     append(text, word, join(entries, ", "), ")");
   }
   return text;
+}
+
+// The rule gives a value for each row, or a struct of the columns. Equal unnests keep in step.
+void Emitter::generator_items(NodeId call, std::span<const Field> fields, Query& query) {
+  Sql row = expression(call);
+  const bool is_struct = fields.size() > 1 || (row.type.is(TypeKind::kStruct) && row.type != fields[0].type);
+  for (const Field& field : fields) {
+    Sql value = row;
+    if (is_struct && !row.is_refused()) {
+      value = expand("struct_extract($1, $2)", {call}, {row, string_literal(row.held.fields().size() == fields.size() ? row.held.fields()[static_cast<size_t>(&field - fields.data())].name : "")});
+    }
+    value.type = field.type;
+    query.items.push_back({settle(std::move(value), call), std::string(field.name)});
+  }
 }
 
 void Emitter::star_items(NodeId item, std::span<const Field> fields, Query& query) {

@@ -48,6 +48,7 @@ struct Modifiers {
   bool sorts_arguments = false;  // The sorted values are arguments too.
   bool is_descending = false;
   std::string order, filter;
+  std::vector<std::pair<Sql, std::string>> keys;  // Those of `order`, each with its direction.
   std::optional<std::string> window;  // Without its frame.
   std::string frame;
 };
@@ -107,6 +108,7 @@ class Emitter {
   Sql generated_number(NodeId node);
   Sql input_number(const Call& call);
   LostDetail& lost() { return lost_; }
+  Sql struct_field(Sql value, size_t index, NodeId node);
 
  private:
   using enum NodeKind;
@@ -218,6 +220,7 @@ class Emitter {
   Query select(NodeId node, Naming naming, NodeId order);
   void select_items(NodeId node, Query& query);
   void star_items(NodeId item, std::span<const Field> fields, Query& query);
+  void generator_items(NodeId call, std::span<const Field> fields, Query& query);
   std::string open_star(NodeId star);
   std::string group_by(NodeId node, Query& query);
   std::string group_key(NodeId node, Query& query, bool may_number);
@@ -257,7 +260,6 @@ class Emitter {
   std::optional<size_t> item_meant(NodeId node);
   Sql item_value(size_t index, NodeId node);
   Sql member(Sql value, std::string_view name, Type type, NodeId node);
-  Sql struct_field(Sql value, size_t index, NodeId node);
 
   // emit_expression.cc
   Sql expression(NodeId node);
@@ -342,6 +344,7 @@ class Emitter {
   std::unordered_set<NodeId> recursive_ctes_;
   std::unordered_map<Key, std::vector<TranslatedColumn>> made_tables_;
   std::vector<std::pair<Key, Sql>> locals_;  // The parameters of lambdas.
+  std::vector<size_t> rules_in_use_;
   Block* block_ = nullptr;
   size_t depth_ = 0;
   size_t made_names_ = 0;

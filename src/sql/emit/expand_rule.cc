@@ -52,7 +52,9 @@ Sql Emitter::use_rule(const Rule& rule, const Call& call) {
     arguments[i].origin = named.back().origin;
   }
   ++depth_;
+  rules_in_use_.push_back(rule.own);
   Sql result = evaluate(rule.body, {call, arguments, is_safe});
+  rules_in_use_.pop_back();
   if (call.gives_null_on_failure && !result.is_refused()) {
     const Type type = result.type;
     result = inner_rule({call.node, "try"_w, {std::move(result)}}, "try");
@@ -192,6 +194,10 @@ void Emitter::write(const Template& body, const Frame& frame, Draft& draft) {
   for (const Piece& piece : body) {
     if (piece.kind == Kind::kText) {
       plain(piece.text);
+    } else if (piece.kind == Kind::kNesting) {
+      // A rule that is used within itself must not hide the outer use's names.
+      const auto uses = std::ranges::count(rules_in_use_, rules_in_use_.back());
+      if (uses > 1) plain(cat('_', uses));
     } else if (piece.kind == Kind::kRest) {
       list(std::span(frame.arguments).subspan(std::min(piece.index, frame.arguments.size())), ", ",
            Binding::kLoose);
@@ -246,7 +252,8 @@ void Emitter::write_marked(const Piece& piece, const Frame& frame, Draft& draft)
   std::string filter = given.filter.empty() || own_filter.empty()
                            ? given.filter + own_filter
                            : cat('(', given.filter, ") AND ", own_filter);
-  if (!filter.empty() && !target_has("filter"_w)) {
+  if (!filter.empty() && (!target_has("filter"_w) || (given.window && target_has("unfiltered_windows"_w)))) {
+    if (piece.text.ends_with("_by") || piece.text == "first") lacks("FILTER for this function");
     const std::string_view first = split_outside(arguments, ",")[0];
     arguments = cat("CASE WHEN ", std::exchange(filter, ""), " THEN ", first == "*" ? "1" : first, " END",
                     arguments.substr(first.size()));

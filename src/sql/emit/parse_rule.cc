@@ -134,7 +134,8 @@ Rule parse_rule(std::string_view line, const Rules& file) {
     return rule;
   }
   // By its text, so that the names do not depend on which rules were read before.
-  rule.body = parse_template(body, key_of(body) % 997);
+  rule.own = key_of(body) % 997;
+  rule.body = parse_template(body, rule.own);
   rule.uses.resize(rule.parameters.size() + 1);
   survey(rule.body, 1, rule);
   rule.gives_rows = contains(to_lower(body), "unnest(") && !contains(body, "SELECT");

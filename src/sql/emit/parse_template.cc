@@ -133,7 +133,9 @@ Template parse_template(std::string_view text, size_t own) {
       at = text[at] == '\'' || text[at] == '"' ? skip_enclosed(text, at)
                                                : std::max(word_end(text, at), at + 1);
       write(text.substr(begin, at - begin));
-      if (text[begin] == '_') write(cat(own));
+      if (text[begin] != '_') continue;
+      write(cat(own));
+      body.push_back({Kind::kNesting});
     }
   }
   return body;

@@ -13,7 +13,7 @@ struct Piece;
 using Template = std::vector<Piece>;
 
 struct Piece {
-  enum class Kind : uint8_t { kText, kHole, kRest, kEach, kType, kElement, kSize, kScale, kCall, kMarked };
+  enum class Kind : uint8_t { kText, kHole, kRest, kEach, kType, kElement, kSize, kScale, kCall, kMarked, kNesting };
 
   Kind kind = Kind::kText;
   std::string text;                  // Or the name of what is called.
@@ -63,6 +63,7 @@ struct Parameter {
 struct Rule {
   std::vector<Parameter> parameters;
   bool is_variadic = false;
+  size_t own = 0;  // What follows its own names.
   std::string_view refusal;
   Template body;
   std::vector<size_t> uses;  // How often each argument is in the body. The last stands for the rest.

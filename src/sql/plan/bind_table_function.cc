@@ -43,7 +43,7 @@ void Binder::function_columns(NodeId function, Type type, ColumnId column, Sourc
       if (input.is(TypeKind::kMap)) {
         add("key", input.key());
         add("value", input.element());
-      } else if (tree_[argument].is(kNamedArgument) ||
+      } else if ((tree_[argument].is(kNamedArgument) && rule == "unnest"_w) ||
                  (!input.is(TypeKind::kArray) && !has(Feature::kTablesAsValues))) {
         be_open();
       } else if (rule != "unnest"_w || has(Feature::kStructsUnnestToColumns)) {

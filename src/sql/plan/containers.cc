@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "sql/plan/analysis.h"
 #include "sql/plan/typing.h"
@@ -39,6 +40,24 @@ std::optional<Type> appended_type(Operands arguments, const Dialect& dialect) {
     if (has_array && part.type.known() && !part.type.is(kArray)) part = {Type::array(part.type)};
   }
   return apply_rule("concat"_w, parts, dialect);
+}
+
+Type numbered_fields(std::string_view prefix, const std::vector<Type>& types) {
+  std::vector<TypeField> fields;
+  for (const Type type : types) fields.push_back({cat(prefix, fields.size()), type});
+  return Type::structure(std::move(fields));
+}
+
+// stack(count, values...) deals the values out to so many rows.
+Type stacked_type(Operands arguments, const Dialect& dialect) {
+  if (arguments[0].literal != Literal::kInteger || arguments[0].number < 1 || arguments.size() < 2) return {};
+  const Operands values = arguments.subspan(1);
+  std::vector<Type> types((values.size() - 1) / static_cast<size_t>(arguments[0].number) + 1, kNull);
+  for (size_t i = 0; i < values.size(); ++i) {
+    Type& type = types[i % types.size()];
+    type = common_type(std::array{Operand{type}, values[i]}, dialect).value_or(Type());
+  }
+  return numbered_fields("col", types);
 }
 
 // A type's name, or a list of columns.
@@ -96,6 +115,10 @@ std::optional<Type> container_rule(Key rule, Operands arguments, const Dialect& 
       return map_of_entries(first, rule == "gathered_entries"_w);
     case "appended"_w:
       return appended_type(arguments, dialect);
+    case "stack"_w:
+      return stacked_type(arguments, dialect);
+    case "members"_w:
+      return numbered_fields("c", std::vector<Type>(arguments.size() - 1, kText));
     case "schema"_w:
       return schema_type(arguments[1], dialect);
     case "named_type"_w:

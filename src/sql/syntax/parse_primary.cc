@@ -303,7 +303,13 @@ NodeId Parser::interval() {
   advance();
   if (at("(") && after_group()->kind == TokenKind::kString) skip_group();
   const bool computed = has(Feature::kComputedIntervals) && !at(TokenKind::kString);
-  add(result, computed || is_signed ? expression(kOtherPower) : primary());
+  if (is_signed && at_[1].kind == TokenKind::kString) {
+    if (at("-")) mark(result, kNegated);
+    advance();
+    add(result, primary());
+  } else {
+    add(result, computed || is_signed ? expression(kOtherPower) : primary());
+  }
   while (is_interval_unit(at_->key)) {
     add(result, leaf(kWord));
     if (at("(") && at_[1].kind == TokenKind::kNumber) skip_group();

@@ -1,0 +1,176 @@
+#include <algorithm>
+#include <array>
+
+#include "sql/emit/java_rules.h"
+
+// The date patterns of Java's DateTimeFormatter, in English and in UTC.
+namespace plait::sql {
+namespace {
+
+// A run of one letter, or plain text.
+struct Run {
+  bool is_field = false;
+  std::string text;
+};
+
+struct Letters {
+  std::string_view letters;
+  std::string_view format;        // For strftime and strptime.
+  std::string_view shape = {};    // Of the text that is read. Empty where the field is only printed.
+  std::string_view printed = {};  // SQL, where strftime has no format.
+};
+
+constexpr std::string_view kZone = R"((?:Z|[+-]\d\d:\d\d))";
+
+constexpr std::array kFields = {
+    Letters{"y", "", R"(\d{1,4})", "year($1)"},
+    Letters{"yy", "%y", R"(\d\d)"},
+    Letters{"yyyy", "%Y", R"(\d{4})"},
+    Letters{"M", "%-m", R"(\d\d?)"},
+    Letters{"MM", "%m", R"(\d\d)"},
+    Letters{"MMM", "%b", "[A-Za-z]{3}"},
+    Letters{"MMMM", "%B", "[A-Za-z]{3,9}"},
+    Letters{"d", "%-d", R"(\d\d?)"},
+    Letters{"dd", "%d", R"(\d\d)"},
+    Letters{"D", "%-j"},
+    Letters{"DDD", "%j"},
+    Letters{"H", "%-H", R"(\d\d?)"},
+    Letters{"HH", "%H", R"(\d\d)"},
+    Letters{"h", "%-I", R"(\d\d?)"},
+    Letters{"hh", "%I", R"(\d\d)"},
+    Letters{"m", "%-M", R"([0-5]?\d)"},
+    Letters{"mm", "%M", R"([0-5]\d)"},
+    Letters{"s", "%-S", R"([0-5]?\d)"},
+    Letters{"ss", "%S", R"([0-5]\d)"},
+    Letters{"a", "%p", "[AaPp][Mm]"},
+    Letters{"E", "%a"},
+    Letters{"EE", "%a"},
+    Letters{"EEE", "%a"},
+    Letters{"EEEE", "%A"},
+    Letters{"X", "Z", R"((?:Z|[+-]\d\d(?:\d\d)?))"},
+    Letters{"XX", "Z", R"((?:Z|[+-]\d{4}))"},
+    Letters{"XXX", "Z", kZone},
+    Letters{"x", "+00"},
+    Letters{"xx", "+0000", R"([+-]\d{4})"},
+    Letters{"xxx", "+00:00", R"([+-]\d\d:\d\d)"},
+    Letters{"Z", "+0000", R"([+-]\d{4})"},
+    Letters{"ZZ", "+0000", R"([+-]\d{4})"},
+    Letters{"ZZZ", "+0000", R"([+-]\d{4})"},
+    Letters{"ZZZZZ", "Z", kZone},
+    Letters{"z", "UTC"},
+    Letters{"zzz", "UTC"},
+    Letters{"VV", "UTC"},
+    Letters{"Q", "", "", "quarter($1)"},
+    Letters{"QQ", "", "", "'0' || quarter($1)"},
+    Letters{"QQQ", "", "", "'Q' || quarter($1)"},
+    Letters{"QQQQ", "", "", "['1st', '2nd', '3rd', '4th'][quarter($1)] || ' quarter'"},
+    Letters{"K", "", "", "hour($1) % 12"},
+    Letters{"KK", "", "", "printf('%02d', hour($1) % 12)"},
+    Letters{"k", "", "", "(hour($1) + 23) % 24 + 1"},
+    Letters{"kk", "", "", "printf('%02d', (hour($1) + 23) % 24 + 1)"},
+};
+
+// Optional sections and reserved signs come as fields, which nothing knows.
+std::vector<Run> runs_of(std::string_view pattern) {
+  std::vector<Run> runs;
+  bool is_quoted = false;
+  for (size_t at = 0; at < pattern.size(); ++at) {
+    const char c = pattern[at];
+    const bool is_doubled = c == '\'' && pattern.substr(at + 1).starts_with('\'');
+    if (c == '\'' && !is_doubled) {
+      is_quoted = !is_quoted;
+    } else if (is_quoted || !(((c | 32) >= 'a' && (c | 32) <= 'z') || contains("[]{}#", pattern.substr(at, 1)))) {
+      runs.push_back({false, std::string(1, c)});
+      at += is_doubled ? 1 : 0;
+    } else {
+      const size_t end = std::min(pattern.find_first_not_of(c, at), pattern.size());
+      runs.push_back({true, std::string(end - at, c == 'L' ? 'M' : c == 'q' ? 'Q' : c)});
+      at = end - 1;
+    }
+  }
+  if (is_quoted) runs.push_back({true, "'"});
+  return runs;
+}
+
+const Letters* field_of(const Run& run) {
+  const auto* found = std::ranges::find(kFields, run.text, &Letters::letters);
+  return found != kFields.end() ? found : nullptr;
+}
+
+bool is_fraction(const Run& run) { return run.is_field && run.text[0] == 'S' && run.text.size() <= 9; }
+
+Sql refused(Emitter& emitter, const Call& call, const Run& run) {
+  return emitter.refuse(call.node, cat(run.text, " in the pattern ", call.arguments[1].text));
+}
+
+}  // namespace
+
+Sql java_print_time(Emitter& emitter, const Call& call) {
+  const Sql& moment = call.arguments[0];
+  Fragments parts;
+  std::string format;
+  const auto flush = [&] {
+    const std::string_view body = contains(format, "%Y") || contains(format, "%y") ? "strftime(@four_digit_year($1), $2)" : "strftime($1, $2)";
+    if (!format.empty()) parts.push_back(emitter.expand(body, call, {moment, emitter.string_literal(std::exchange(format, ""))}));
+  };
+  const auto add = [&](std::string_view body) {
+    flush();
+    parts.push_back(emitter.expand(cat("@as(", body, ", VARCHAR)"), call, {moment}));
+  };
+  for (const Run& run : runs_of(call.arguments[1].value)) {
+    const Letters* field = field_of(run);
+    const size_t digits = run.text.size();
+    if (!run.is_field) {
+      format += run.text == "%" ? "%%" : run.text;
+    } else if (is_fraction(run) && (digits == 3 || digits >= 6)) {
+      format += digits == 3 ? "%g" : cat("%f", std::string(digits - 6, '0'));
+    } else if (is_fraction(run)) {
+      add(cat("left(strftime($1, '%f'), ", digits, ")"));
+    } else if (field == nullptr) {
+      return refused(emitter, call, run);
+    } else {
+      field->printed.empty() ? void(format += field->format) : add(field->printed);
+    }
+  }
+  flush();
+  if (parts.empty()) return emitter.refuse(call.node, "An empty pattern");
+  return emitter.expand("@each(' || ', $_, $*)", call, std::move(parts));
+}
+
+// strptime takes more than Java does, so the text's shape is tested first. Gives the time in UTC.
+Sql java_parse_time(Emitter& emitter, const Call& call) {
+  std::string format;
+  std::string shape;
+  std::string seen;
+  const std::vector<Run> runs = runs_of(call.arguments[1].value);
+  for (const Run& run : runs) {
+    if (!run.is_field) {
+      const char c = run.text[0];
+      format += c == '%' ? "%%" : run.text;
+      append(shape, std::ispunct(static_cast<unsigned char>(c)) != 0 ? "\\" : "", c);
+      continue;
+    }
+    const Letters* field = field_of(run);
+    const bool is_zone = contains("XxZ", run.text.substr(0, 1));
+    const bool is_known = is_fraction(run) || (field != nullptr && !field->shape.empty());
+    if (!is_known || contains(seen, run.text.substr(0, 1)) || (is_zone && &run != &runs.back())) return refused(emitter, call, run);
+    seen += is_zone ? 'X' : run.text[0];
+    format += is_fraction(run) ? "%f" : is_zone ? "%z" : run.text == "y" ? "%Y" : field->format;
+    shape += is_fraction(run) ? cat("\\d{1,", run.text.size(), "}") : std::string(field->shape);
+  }
+  if (contains(seen, "a") && !contains(seen, "h")) return refused(emitter, call, {true, "a"});
+  std::string text = contains(seen, "X") ? "regexp_replace($1, 'Z$', '+00')" : "$1";
+  if (contains(call.arguments[1].value, "SSSSSSS")) text = cat("regexp_replace(", text, R"(, '(\.\d{6})\d+', '\1'))");
+  const auto assume = [&](std::string_view value, std::string_view as) {
+    text = cat("'", value, "|' || ", text);
+    format = cat(as, '|', format);
+  };
+  if (!contains(seen, "y")) assume("1970", "%Y");
+  if (contains(seen, "h") && !contains(seen, "a")) assume("AM", "%p");
+  std::string value = cat("@as(strptime(", text, ", $3), TIMESTAMP)");
+  if (contains(format, "%y")) value = cat(value, " + to_years(CASE WHEN year(", value, ") < 2000 THEN 100 ELSE 0 END)");
+  return emitter.expand(cat("CASE WHEN NOT regexp_full_match($1, $2) THEN @fail('The text does not fit the pattern') ELSE ", value, " END"), call,
+                        {call.arguments[0], emitter.string_literal(shape), emitter.string_literal(format)});
+}
+
+}  // namespace plait::sql
