@@ -40,6 +40,7 @@ CodeRule find_code_rule(Key name) {
       {"alternate", alternate},
       {"stacked", stacked},
       {"sorted_quantile", sorted_quantile},
+      {"sorted_mode", sorted_mode},
       {"spark_json_path", spark_json_path},
       {"struct", struct_of},
       {"decimal_add", decimal_add},

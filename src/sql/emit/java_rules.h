@@ -45,6 +45,7 @@ Sql fields_from(Emitter& emitter, const Call& call);
 Sql alternate(Emitter& emitter, const Call& call);
 Sql stacked(Emitter& emitter, const Call& call);
 Sql sorted_quantile(Emitter& emitter, const Call& call);
+Sql sorted_mode(Emitter& emitter, const Call& call);
 Sql spark_json_path(Emitter& emitter, const Call& call);
 
 }  // namespace plait::sql

@@ -121,6 +121,15 @@ Sql sorted_quantile(Emitter& emitter, const Call& call) {
   return emitter.expand(cat(sign, "#quantile_", call.arguments[0].value, "(", sign, "$2, $1)"), own, {call.arguments[1], call.arguments[2]});
 }
 
+// The most frequent value. Of several, the first in the order of WITHIN GROUP.
+Sql sorted_mode(Emitter& emitter, const Call& call) {
+  Modifiers plain = call.modifiers != nullptr ? *call.modifiers : Modifiers();
+  plain.sorts_arguments = false;
+  Call own = call;
+  own.modifiers = &plain;
+  return emitter.expand("#mode($1)", own, call.arguments);
+}
+
 // A path of Spark's, whose names need no quotes, as DuckDB's.
 Sql spark_json_path(Emitter& emitter, const Call& call) {
   std::string_view rest = call.arguments[0].value;
