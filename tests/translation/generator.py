@@ -71,6 +71,9 @@ class Generator:
         form = self.random.choice(self.forms.by_name[name])
         try:
             text = self.fill(form.template, {})
+            # What a sum of the largest integers gives depends on the order of the rows.
+            if form.sort == "aggregate" or "sum(" in text:
+                text = re.sub(r"\bl2\b", "l1", text)
             return name, form, text, self.query(form, text)
         except Lacking:
             return None
@@ -98,7 +101,8 @@ class Generator:
             if answer.error and form.sort in ("scalar", "set"):
                 rows = sorted(self.random.sample(range(1, ROWS + 1), self.rows_retried))
                 alone = [f"{sql} where id = {row}" for row in rows if self.reads_columns(text)]
-                probes += zip(alone, self.source.answers(alone), strict=True)
+                tried = zip(alone, self.source.answers(alone), strict=True)
+                probes += [probe for probe in tried if not probe[1].rejected]
             elif form.sort == "scalar" and not form.mark:
                 self.keep_for_nesting(text, answer)
             cases.append(Case(name, text if form.sort == "scalar" else sql, form.mark, probes))

@@ -31,7 +31,8 @@ Sql Emitter::cast_to_held(Sql value, Type held, NodeId node) {
     return value;
   // Such a target has one kind of interval for months and one for time, and no cast between them.
   if (value.held.is(TypeKind::kInterval) && held.is(TypeKind::kInterval) && value.held.has_size()) {
-    if (value.type.has_size() && (value.type.size <= 2) != (value.type.scale <= 2)) return refuse(node, "An interval of both months and time");
+    if (value.type.has_size() && (value.type.size <= 2) != (value.type.scale <= 2))
+      return refuse(node, "An interval of both months and time");
     value.type = value.held;
     return value;
   }

@@ -131,7 +131,8 @@ Sql Emitter::call(NodeId node) {
   if (block_ != nullptr) block_->in_aggregate = was_in_aggregate;
   call.modifiers = &given;
   convert_for_overload(call);
-  if (const Key over = key_of(cat(name, ":over")); given.window && step_.rules.rules(over) != nullptr) call.name = over;
+  if (const Key over = key_of(cat(name, ":over")); given.window && step_.rules.rules(over) != nullptr)
+    call.name = over;
   const bool is_refused = problems_.size() > problems;
   Sql value = apply(std::move(call), what);
   if (is_refused) value.holds |= kHoldsRefusal;
@@ -153,8 +154,10 @@ Modifiers Emitter::modifiers(NodeId node, Fragments& arguments) {
     const NodeKind kind = tree_[part].kind;
     if (kind == kFilter) given.filter = boolean(expression(tree_.first(part)), part).text;
     if (kind == kOver) window(part, given);
-    const bool is_ranking = facts(node).overload != nullptr && facts(node).overload->kind == FunctionKind::kWindow;
-    if (kind == kOver && is_ranking && target_has("needs_window_order"_w) && !contains(*given.window, "ORDER BY "))
+    const bool is_ranking =
+        facts(node).overload != nullptr && facts(node).overload->kind == FunctionKind::kWindow;
+    if (kind == kOver && is_ranking && target_has("needs_window_order"_w) &&
+        !contains(*given.window, "ORDER BY "))
       *given.window += given.window->empty() ? "ORDER BY NULL" : " ORDER BY NULL";
     if (kind == kLimit) {
       arguments.push_back(expression(tree_.first(part)));

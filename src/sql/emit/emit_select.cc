@@ -121,7 +121,8 @@ void Emitter::select_items(NodeId list, Query& query) {
     const size_t first = query.items.size();
     if (tree_[value].is(kStar)) {
       star_items(item, fields.first(count), query);
-    } else if (count > 0 && fields[0].place.expression != value && facts(value).overload != nullptr && facts(value).overload->returns_set) {
+    } else if (count > 0 && fields[0].place.expression != value && facts(value).overload != nullptr &&
+               facts(value).overload->returns_set) {
       generator_items(value, fields.first(count), query);
     } else {
       const bool is_one = count == 1 && fields[0].place.expression == value;
@@ -181,7 +182,11 @@ void Emitter::generator_items(NodeId call, std::span<const Field> fields, Query&
   for (const Field& field : fields) {
     Sql value = row;
     if (is_struct && !row.is_refused()) {
-      value = expand("struct_extract($1, $2)", {call}, {row, string_literal(row.held.fields().size() == fields.size() ? row.held.fields()[static_cast<size_t>(&field - fields.data())].name : "")});
+      value = expand(
+          "struct_extract($1, $2)", {call},
+          {row, string_literal(row.held.fields().size() == fields.size()
+                                   ? row.held.fields()[static_cast<size_t>(&field - fields.data())].name
+                                   : "")});
     }
     value.type = field.type;
     query.items.push_back({settle(std::move(value), call), std::string(field.name)});

@@ -49,7 +49,7 @@ struct Modifiers {
   bool is_descending = false;
   std::string order, filter;
   std::vector<std::pair<Sql, std::string>> keys;  // Those of `order`, each with its direction.
-  std::optional<std::string> window;  // Without its frame.
+  std::optional<std::string> window;              // Without its frame.
   std::string frame;
 };
 

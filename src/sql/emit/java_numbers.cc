@@ -27,7 +27,8 @@ bool take_word(std::string_view& text, std::string_view word) {
 Conversion take_conversion(std::string_view& text) {
   constexpr std::string_view kDigits = "0123456789";
   Conversion found;
-  if (std::string_view rest = text; !(found.place = take_any_of(rest, kDigits)).empty() && take_word(rest, "$")) {
+  if (std::string_view rest = text;
+      !(found.place = take_any_of(rest, kDigits)).empty() && take_word(rest, "$")) {
     text = rest;
   } else {
     found.place.clear();
@@ -44,17 +45,27 @@ Conversion take_conversion(std::string_view& text) {
 std::string converted(const Conversion& conversion, Type type) {
   const std::string flags = replace_all(conversion.flags, "-", "");
   const std::string zeros = contains(flags, "0") ? conversion.width : "";
-  if (conversion.letter == 's' && flags.empty() && (type.is_string() || type.is_number() || type.is(TypeKind::kBoolean) || type.is(TypeKind::kNull)))
-    return type.is_floating() ? "@java_float_text($1)" : type.is(TypeKind::kDecimal) ? "@decimal_text($1)" : "@as($1, VARCHAR)";
-  if (conversion.letter == 'd' && type.is_integer() && conversion.digits.empty() && (flags == "," || !contains(flags, ",")))
+  if (conversion.letter == 's' && flags.empty() &&
+      (type.is_string() || type.is_number() || type.is(TypeKind::kBoolean) || type.is(TypeKind::kNull)))
+    return type.is_floating()            ? "@java_float_text($1)"
+           : type.is(TypeKind::kDecimal) ? "@decimal_text($1)"
+                                         : "@as($1, VARCHAR)";
+  if (conversion.letter == 'd' && type.is_integer() && conversion.digits.empty() &&
+      (flags == "," || !contains(flags, ",")))
     return cat("printf('%", flags, zeros, "d', $1)");
   const std::string digits = conversion.digits.empty() ? "6" : conversion.digits;
-  if (conversion.letter != 'f' || !type.is_floating() || std::stoi(digits) > 15 || (!flags.empty() && flags != ",")) return "";
+  if (conversion.letter != 'f' || !type.is_floating() || std::stoi(digits) > 15 ||
+      (!flags.empty() && flags != ","))
+    return "";
   // Java rounds the digits that the number prints with, half up.
-  const std::string rounded = cat("round(CAST(CAST(abs(@as($1, DOUBLE)) AS VARCHAR) AS DECIMAL(38, 18)), ", digits, ")");
-  return cat("CASE WHEN NOT isfinite($1) THEN @java_scientific($1) WHEN abs($1) >= 1e20 THEN @fail('plait formats only numbers below 1e20')",
-             " ELSE CASE WHEN signbit($1) THEN '-' ELSE '' END || printf('%", flags, "d', CAST(trunc(", rounded, ") AS HUGEINT))",
-             digits == "0" ? "" : cat(" || '.' || split_part(CAST(", rounded, " AS VARCHAR), '.', 2)"), " END");
+  const std::string rounded =
+      cat("round(CAST(CAST(abs(@as($1, DOUBLE)) AS VARCHAR) AS DECIMAL(38, 18)), ", digits, ")");
+  return cat(
+      "CASE WHEN NOT isfinite($1) THEN @java_scientific($1) WHEN abs($1) >= 1e20 THEN @fail('plait formats "
+      "only numbers below 1e20')",
+      " ELSE CASE WHEN signbit($1) THEN '-' ELSE '' END || printf('%", flags, "d', CAST(trunc(", rounded,
+      ") AS HUGEINT))",
+      digits == "0" ? "" : cat(" || '.' || split_part(CAST(", rounded, " AS VARCHAR), '.', 2)"), " END");
 }
 
 // [sign][$]digits[.digits][sign]
@@ -75,18 +86,25 @@ DigitFormat digit_format(const Sql& literal) {
   format.has_point = take_word(text, ".");
   format.fraction = take_any_of(text, "09");
   format.sign_after = text;
-  const bool has_one_sign = text.empty() || (format.sign_before.empty() && (text == "S" || text == "MI" || text == "PR"));
+  const bool has_one_sign =
+      text.empty() || (format.sign_before.empty() && (text == "S" || text == "MI" || text == "PR"));
   const bool is_regular = !contains(format.whole, ",") || !contains(format.whole, "0");
-  format.is_understood = has_one_sign && is_regular && !format.whole.empty() && !format.whole.starts_with(',') &&
-                         format.has_point != format.fraction.empty() && plain.size() < 38;
+  format.is_understood = has_one_sign && is_regular && !format.whole.empty() &&
+                         !format.whole.starts_with(',') && format.has_point != format.fraction.empty() &&
+                         plain.size() < 38;
   for (size_t i = 0; i < format.whole.size() && contains(format.whole, ","); ++i)
-    format.is_understood = format.is_understood && (format.whole[i] == ',') == ((format.whole.size() - i) % 4 == 0);
+    format.is_understood =
+        format.is_understood && (format.whole[i] == ',') == ((format.whole.size() - i) % 4 == 0);
   return format;
 }
 
-Sql refused(Emitter& emitter, const Sql& format, const Call& call) { return emitter.refuse(call.node, cat("The format ", format.text)); }
+Sql refused(Emitter& emitter, const Sql& format, const Call& call) {
+  return emitter.refuse(call.node, cat("The format ", format.text));
+}
 
-std::string by_sign(std::string_view negative, std::string_view other) { return cat("CASE WHEN $1 < 0 THEN '", negative, "' ELSE '", other, "' END"); }
+std::string by_sign(std::string_view negative, std::string_view other) {
+  return cat("CASE WHEN $1 < 0 THEN '", negative, "' ELSE '", other, "' END");
+}
 
 }  // namespace
 
@@ -104,41 +122,55 @@ Sql java_printf(Emitter& emitter, const Call& call) {
       parts.push_back(emitter.string_literal(conversion.letter == '%' ? "%" : "\n"));
       continue;
     }
-    const size_t place = conversion.place.empty() || conversion.letter == 0 ? next++ : std::stoul(conversion.place);
-    std::string body = place > 0 && place < call.arguments.size() ? converted(conversion, call.arguments[place].type) : "";
+    const size_t place =
+        conversion.place.empty() || conversion.letter == 0 ? next++ : std::stoul(conversion.place);
+    std::string body =
+        place > 0 && place < call.arguments.size() ? converted(conversion, call.arguments[place].type) : "";
     if (body.empty()) return refused(emitter, call.arguments[0], call);
-    const std::string null = std::string("null").substr(0, conversion.digits.empty() ? 4 : std::stoul(conversion.digits));
-    if (conversion.letter == 's' && !conversion.digits.empty()) body = cat("left(", body, ", ", conversion.digits, ")");
+    const std::string null =
+        std::string("null").substr(0, conversion.digits.empty() ? 4 : std::stoul(conversion.digits));
+    if (conversion.letter == 's' && !conversion.digits.empty())
+      body = cat("left(", body, ", ", conversion.digits, ")");
     Sql part = emitter.expand(cat("coalesce(", body, ", '", null, "')"), call, {call.arguments[place]});
-    const std::string padded = cat(contains(conversion.flags, "-") ? "rpad" : "lpad", "($1, CAST(greatest(length($1), ", conversion.width, ") AS INTEGER), ' ')");
-    parts.push_back(conversion.width.empty() ? std::move(part) : emitter.expand(padded, call, {std::move(part)}));
+    const std::string padded =
+        cat(contains(conversion.flags, "-") ? "rpad" : "lpad", "($1, CAST(greatest(length($1), ",
+            conversion.width, ") AS INTEGER), ' ')");
+    parts.push_back(conversion.width.empty() ? std::move(part)
+                                             : emitter.expand(padded, call, {std::move(part)}));
   }
-  return parts.empty() ? emitter.string_literal("") : emitter.expand("@each(' || ', $_, $*)", call, std::move(parts));
+  return parts.empty() ? emitter.string_literal("")
+                       : emitter.expand("@each(' || ', $_, $*)", call, std::move(parts));
 }
 
 Sql digits_print(Emitter& emitter, const Call& call) {
   const DigitFormat format = digit_format(call.arguments[1]);
-  if (!format.is_understood || (format.has_dollar && !format.sign_before.empty())) return refused(emitter, call.arguments[1], call);
+  if (!format.is_understood || (format.has_dollar && !format.sign_before.empty()))
+    return refused(emitter, call.arguments[1], call);
   const size_t room = replace_all(format.whole, ",", "").size();
   const size_t scale = format.fraction.size();
   const std::string whole = "abs(CAST(trunc($1) AS HUGEINT))";
   std::string digits = format.whole[0] == '0' ? cat("lpad(CAST(", whole, " AS VARCHAR), ", room, ", '0')")
-                       : contains(format.whole, ",") ? cat("format('{:,}', ", whole, ")") : cat("CAST(", whole, " AS VARCHAR)");
+                       : contains(format.whole, ",") ? cat("format('{:,}', ", whole, ")")
+                                                     : cat("CAST(", whole, " AS VARCHAR)");
   if (format.whole[0] != '0' && !format.has_point) digits = cat("ltrim(", digits, ", '0')");
-  if (format.has_point) append(digits, " || '.' || rpad(split_part(CAST($1 AS VARCHAR), '.', 2), ", scale, ", '0')");
+  if (format.has_point)
+    append(digits, " || '.' || rpad(split_part(CAST($1 AS VARCHAR), '.', 2), ", scale, ", '0')");
   std::string marks = format.whole + (format.has_point ? "." : "") + format.fraction;
   for (char& c : marks) c = c == ',' ? ' ' : c == '.' ? c : '#';
-  std::string body = cat("CASE WHEN ", whole, " > ", std::string(room, '9'), " OR $1 <> trunc($1, ", scale, ") THEN '", marks, "' ELSE ", digits, " END");
+  std::string body = cat("CASE WHEN ", whole, " > ", std::string(room, '9'), " OR $1 <> trunc($1, ", scale,
+                         ") THEN '", marks, "' ELSE ", digits, " END");
   const auto sign = [](const std::string& name) { return by_sign("-", name == "S" ? "+" : " "); };
   size_t width = marks.size();
   if (format.sign_after == "PR") {
     body = cat("CASE WHEN $1 < 0 THEN '<' || ", body, " || '>' ELSE ", body, " || '  ' END");
     width += 2;
   } else if (!format.sign_before.empty() || !format.sign_after.empty()) {
-    body = format.sign_after.empty() ? cat(sign(format.sign_before), " || ", body) : cat(body, " || ", sign(format.sign_after));
+    body = format.sign_after.empty() ? cat(sign(format.sign_before), " || ", body)
+                                     : cat(body, " || ", sign(format.sign_after));
     width += 1;
   }
-  return emitter.expand(cat(format.has_dollar ? "'$' || " : "", "lpad(", body, ", ", width, ", ' ')"), call, {call.arguments[0]});
+  return emitter.expand(cat(format.has_dollar ? "'$' || " : "", "lpad(", body, ", ", width, ", ' ')"), call,
+                        {call.arguments[0]});
 }
 
 Sql digits_parse(Emitter& emitter, const Call& call) {
@@ -148,11 +180,14 @@ Sql digits_parse(Emitter& emitter, const Call& call) {
   const Strings groups = split(format.whole, ',');
   std::string shape = cat("\\d{", format.whole[0] == '0' ? "" : "0,", groups[0].size(), "}");
   for (size_t i = 1; i < groups.size(); ++i) shape = cat("(?:", shape, ",)?\\d{0,3}");
-  shape = cat(format.has_dollar ? "\\$" : "", shape, format.has_point ? cat("(?:\\.\\d{0,", format.fraction.size(), "})?") : "");
-  shape = format.sign_after == "PR" ? cat('<', shape, ">|", shape) : cat(sign(format.sign_before), shape, sign(format.sign_after));
-  return emitter.expand(R"(CASE WHEN NOT regexp_full_match(regexp_replace($1, '\s', '', 'g'), $2) THEN @fail('The text does not fit the format')
+  shape = cat(format.has_dollar ? "\\$" : "", shape,
+              format.has_point ? cat("(?:\\.\\d{0,", format.fraction.size(), "})?") : "");
+  shape = format.sign_after == "PR" ? cat('<', shape, ">|", shape)
+                                    : cat(sign(format.sign_before), shape, sign(format.sign_after));
+  return emitter.expand(
+      R"(CASE WHEN NOT regexp_full_match(regexp_replace($1, '\s', '', 'g'), $2) THEN @fail('The text does not fit the format')
  ELSE CAST(CASE WHEN regexp_matches($1, '[-<]') THEN '-' ELSE '' END || regexp_replace($1, '[^\d.]', '', 'g') AS $type) END)",
-                        call, {call.arguments[0], emitter.string_literal(shape)});
+      call, {call.arguments[0], emitter.string_literal(shape)});
 }
 
 }  // namespace plait::sql

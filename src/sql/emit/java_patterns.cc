@@ -16,11 +16,11 @@ bool is_ascii(char c) { return static_cast<unsigned char>(c) < 128; }
 // Java's $ also matches before a last line ending. Outside all groups, that ending gets a group of its own.
 struct Pattern {
   std::string text;
-  std::string lack;                    // What RE2 has no form of.
-  std::vector<size_t> groups = {0};    // RE2's number for each of Java's.
+  std::string lack;                  // What RE2 has no form of.
+  std::vector<size_t> groups = {0};  // RE2's number for each of Java's.
   std::vector<size_t> ending_groups;
-  bool has_inner_end = false;          // A $ that is right only where the text has no last line ending.
-  bool has_choice = false;             // Outside all groups.
+  bool has_inner_end = false;  // A $ that is right only where the text has no last line ending.
+  bool has_choice = false;     // Outside all groups.
   bool may_be_empty = false;
 };
 
@@ -31,7 +31,8 @@ class Reader {
   Pattern read() {
     pattern_.may_be_empty = choices(0);
     if (!rest_.empty()) lack("an unmatched parenthesis");
-    if (ignores_case_ && !std::ranges::all_of(pattern_.text, is_ascii)) lack("(?i) with letters outside ASCII");
+    if (ignores_case_ && !std::ranges::all_of(pattern_.text, is_ascii))
+      lack("(?i) with letters outside ASCII");
     return std::move(pattern_);
   }
 
@@ -147,14 +148,16 @@ class Reader {
     write(eat("^") ? "[^" : "[");
     if (eat("]")) write("\\]");
     while (!eat("]")) {
-      if (rest_.empty() || rest_.starts_with('[') || rest_.starts_with("&&")) return lack("nested or unclosed classes");
+      if (rest_.empty() || rest_.starts_with('[') || rest_.starts_with("&&"))
+        return lack("nested or unclosed classes");
       eat("\\") ? void(escape(true)) : write(take(1));
     }
     write("]");
   }
 
   void named_class(bool is_negated, bool in_class) {
-    static constexpr std::string_view kPosix = " Lower Upper ASCII Alpha Digit Alnum Punct Graph Print Blank Cntrl XDigit Space ";
+    static constexpr std::string_view kPosix =
+        " Lower Upper ASCII Alpha Digit Alnum Punct Graph Print Blank Cntrl XDigit Space ";
     const std::string_view name = eat("{") ? take_through("}") : take(1);
     if (contains(kPosix, cat(' ', name, ' '))) {
       write(cat(in_class ? "" : "[", is_negated ? "[:^" : "[:", to_lower(name), in_class ? ":]" : ":]]"));
@@ -167,7 +170,9 @@ class Reader {
 
   bool escape(bool in_class) {
     const std::string_view letter = take(1);
-    const auto members = [&](std::string_view set) { write(in_class ? std::string(set) : cat('[', set, ']')); };
+    const auto members = [&](std::string_view set) {
+      write(in_class ? std::string(set) : cat('[', set, ']'));
+    };
     if (letter.empty()) {
       lack("a last backslash");
     } else if (letter == "s" || letter == "S") {
@@ -200,17 +205,25 @@ class Reader {
   bool dot_is_all_ = false;
 };
 
-Pattern pattern_of(const Call& call, bool captures_endings = false) { return Reader(call.arguments[1].value, captures_endings).read(); }
+Pattern pattern_of(const Call& call, bool captures_endings = false) {
+  return Reader(call.arguments[1].value, captures_endings).read();
+}
 
 // `body` has the text as $1, the pattern as $2 and `extra` as $3.
-Sql with_pattern(Emitter& emitter, const Call& call, const Pattern& pattern, std::string_view body, Sql extra = {}) {
-  if (!pattern.lack.empty()) return emitter.refuse(call.node, cat("The pattern ", call.arguments[1].text), cat("it has ", pattern.lack));
+Sql with_pattern(Emitter& emitter, const Call& call, const Pattern& pattern, std::string_view body,
+                 Sql extra = {}) {
+  if (!pattern.lack.empty())
+    return emitter.refuse(call.node, cat("The pattern ", call.arguments[1].text),
+                          cat("it has ", pattern.lack));
   Sql text = call.arguments[0];
   if (pattern.has_inner_end) {
-    text = emitter.expand("CASE WHEN regexp_matches($1, $2) THEN @fail('plait cannot match this $ in a text that ends in a line break') ELSE $1 END",
-                          call, {text, emitter.string_literal(cat("[", kLineEnds, "]$"))});
+    text = emitter.expand(
+        "CASE WHEN regexp_matches($1, $2) THEN @fail('plait cannot match this $ in a text that ends in a "
+        "line break') ELSE $1 END",
+        call, {text, emitter.string_literal(cat("[", kLineEnds, "]$"))});
   }
-  return emitter.expand(body, call, {std::move(text), emitter.string_literal(pattern.text), std::move(extra)});
+  return emitter.expand(body, call,
+                        {std::move(text), emitter.string_literal(pattern.text), std::move(extra)});
 }
 
 // For a use of the whole match, which must not take in a line ending. Gives the group that holds it.
@@ -222,7 +235,8 @@ size_t whole_match(Pattern& pattern) {
     pattern.has_inner_end = true;
     return 0;
   }
-  pattern.text = cat('(', std::string_view(pattern.text).substr(0, pattern.text.size() - ending.size()), ')', ending);
+  pattern.text =
+      cat('(', std::string_view(pattern.text).substr(0, pattern.text.size() - ending.size()), ')', ending);
   return 1;
 }
 
@@ -231,7 +245,9 @@ Sql extracted(Emitter& emitter, const Call& call, std::string_view body, std::st
   size_t group = std::stoul(call.arguments[2].value);
   if (group >= pattern.groups.size()) {
     return with_pattern(emitter, call, pattern,
-                        cat("CASE WHEN regexp_matches($1, $2) THEN @fail('The pattern has no such group') WHEN $1 IS NOT NULL THEN ", nothing, " END"));
+                        cat("CASE WHEN regexp_matches($1, $2) THEN @fail('The pattern has no such group') "
+                            "WHEN $1 IS NOT NULL THEN ",
+                            nothing, " END"));
   }
   if (group == 0) group = whole_match(pattern);
   return with_pattern(emitter, call, pattern, body, emitter.integer_literal(static_cast<int64_t>(group)));
@@ -271,13 +287,19 @@ bool may_match_nothing(std::string_view pattern) {
   return read.may_be_empty || !read.lack.empty();
 }
 
-Sql java_matches(Emitter& emitter, const Call& call) { return with_pattern(emitter, call, pattern_of(call), "regexp_matches($1, $2)"); }
+Sql java_matches(Emitter& emitter, const Call& call) {
+  return with_pattern(emitter, call, pattern_of(call), "regexp_matches($1, $2)");
+}
 
-Sql java_extract(Emitter& emitter, const Call& call) { return extracted(emitter, call, "regexp_extract($1, $2, $3)", "''"); }
+Sql java_extract(Emitter& emitter, const Call& call) {
+  return extracted(emitter, call, "regexp_extract($1, $2, $3)", "''");
+}
 
 Sql java_extract_all(Emitter& emitter, const Call& call) {
   return extracted(emitter, call,
-                   call.arguments[2].value == "0" ? "regexp_extract_all($1, $2, $3)" : "list_transform(regexp_extract_all($1, $2, $3), lambda _m: coalesce(_m, ''))",
+                   call.arguments[2].value == "0"
+                       ? "regexp_extract_all($1, $2, $3)"
+                       : "list_transform(regexp_extract_all($1, $2, $3), lambda _m: coalesce(_m, ''))",
                    "CAST([] AS VARCHAR[])");
 }
 
@@ -285,8 +307,9 @@ Sql java_position(Emitter& emitter, const Call& call) {
   Pattern pattern = pattern_of(call);
   pattern.text = cat("^((?s:.*?))(?:", pattern.text, ")");
   // Java counts a character past U+FFFF as two.
-  return with_pattern(emitter, call, pattern,
-                      R"(CASE WHEN NOT regexp_matches($1, $2) THEN 0 ELSE length(regexp_replace(regexp_extract($1, $2, 1), '[\x{10000}-\x{10FFFF}]', '..', 'g')) + 1 END)");
+  return with_pattern(
+      emitter, call, pattern,
+      R"(CASE WHEN NOT regexp_matches($1, $2) THEN 0 ELSE length(regexp_replace(regexp_extract($1, $2, 1), '[\x{10000}-\x{10FFFF}]', '..', 'g')) + 1 END)");
 }
 
 Sql java_split(Emitter& emitter, const Call& call) {
@@ -307,18 +330,24 @@ Sql java_replace(Emitter& emitter, const Call& call) {
     whole_match(pattern);
     replacement = replacement_of(given.value, pattern);
   }
-  if (pattern.groups.size() + pattern.ending_groups.size() > 10 || contains(given.value, "${")) pattern.lack = "over nine groups, or named ones in its replacement";
+  if (pattern.groups.size() + pattern.ending_groups.size() > 10 || contains(given.value, "${"))
+    pattern.lack = "over nine groups, or named ones in its replacement";
   // Right after a match, Java also replaces an empty one.
   const bool matches_once = call.arguments[1].value.starts_with('^') && !pattern.has_choice;
-  if (pattern.may_be_empty && replacement.has_own_text && !matches_once) pattern.lack = "a form that matches nothing, which the engines replace differently";
+  if (pattern.may_be_empty && replacement.has_own_text && !matches_once)
+    pattern.lack = "a form that matches nothing, which the engines replace differently";
   if (replacement.is_invalid)
-    return with_pattern(emitter, call, pattern, "CASE WHEN regexp_matches($1, $2) THEN @fail('The replacement is invalid') ELSE $1 END");
+    return with_pattern(
+        emitter, call, pattern,
+        "CASE WHEN regexp_matches($1, $2) THEN @fail('The replacement is invalid') ELSE $1 END");
   std::string endings;
   for (const size_t group : pattern.ending_groups) append(endings, '\\', group);
-  const Sql text = given.is_string_literal()
-                       ? emitter.string_literal(replacement.text + endings)
-                       : emitter.expand(R"(CASE WHEN regexp_matches($1, '[$\\]') THEN @fail('plait takes a $ or a backslash only in a literal replacement') ELSE $1 || $2 END)",
-                                        call, {given, emitter.string_literal(endings)});
+  const Sql text =
+      given.is_string_literal()
+          ? emitter.string_literal(replacement.text + endings)
+          : emitter.expand(
+                R"(CASE WHEN regexp_matches($1, '[$\\]') THEN @fail('plait takes a $ or a backslash only in a literal replacement') ELSE $1 || $2 END)",
+                call, {given, emitter.string_literal(endings)});
   return with_pattern(emitter, call, pattern, "regexp_replace($1, $2, $3, 'g')", text);
 }
 

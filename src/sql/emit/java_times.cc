@@ -79,7 +79,8 @@ std::vector<Run> runs_of(std::string_view pattern) {
     const bool is_doubled = c == '\'' && pattern.substr(at + 1).starts_with('\'');
     if (c == '\'' && !is_doubled) {
       is_quoted = !is_quoted;
-    } else if (is_quoted || !(((c | 32) >= 'a' && (c | 32) <= 'z') || contains("[]{}#", pattern.substr(at, 1)))) {
+    } else if (is_quoted ||
+               !(((c | 32) >= 'a' && (c | 32) <= 'z') || contains("[]{}#", pattern.substr(at, 1)))) {
       runs.push_back({false, std::string(1, c)});
       at += is_doubled ? 1 : 0;
     } else {
@@ -110,8 +111,12 @@ Sql java_print_time(Emitter& emitter, const Call& call) {
   Fragments parts;
   std::string format;
   const auto flush = [&] {
-    const std::string_view body = contains(format, "%Y") || contains(format, "%y") ? "strftime(@four_digit_year($1), $2)" : "strftime($1, $2)";
-    if (!format.empty()) parts.push_back(emitter.expand(body, call, {moment, emitter.string_literal(std::exchange(format, ""))}));
+    const std::string_view body = contains(format, "%Y") || contains(format, "%y")
+                                      ? "strftime(@four_digit_year($1), $2)"
+                                      : "strftime($1, $2)";
+    if (!format.empty())
+      parts.push_back(
+          emitter.expand(body, call, {moment, emitter.string_literal(std::exchange(format, ""))}));
   };
   const auto add = [&](std::string_view body) {
     flush();
@@ -153,14 +158,16 @@ Sql java_parse_time(Emitter& emitter, const Call& call) {
     const Letters* field = field_of(run);
     const bool is_zone = contains("XxZ", run.text.substr(0, 1));
     const bool is_known = is_fraction(run) || (field != nullptr && !field->shape.empty());
-    if (!is_known || contains(seen, run.text.substr(0, 1)) || (is_zone && &run != &runs.back())) return refused(emitter, call, run);
+    if (!is_known || contains(seen, run.text.substr(0, 1)) || (is_zone && &run != &runs.back()))
+      return refused(emitter, call, run);
     seen += is_zone ? 'X' : run.text[0];
     format += is_fraction(run) ? "%f" : is_zone ? "%z" : run.text == "y" ? "%Y" : field->format;
     shape += is_fraction(run) ? cat("\\d{1,", run.text.size(), "}") : std::string(field->shape);
   }
   if (contains(seen, "a") && !contains(seen, "h")) return refused(emitter, call, {true, "a"});
   std::string text = contains(seen, "X") ? "regexp_replace($1, 'Z$', '+00')" : "$1";
-  if (contains(call.arguments[1].value, "SSSSSSS")) text = cat("regexp_replace(", text, R"(, '(\.\d{6})\d+', '\1'))");
+  if (contains(call.arguments[1].value, "SSSSSSS"))
+    text = cat("regexp_replace(", text, R"(, '(\.\d{6})\d+', '\1'))");
   const auto assume = [&](std::string_view value, std::string_view as) {
     text = cat("'", value, "|' || ", text);
     format = cat(as, '|', format);
@@ -168,9 +175,12 @@ Sql java_parse_time(Emitter& emitter, const Call& call) {
   if (!contains(seen, "y")) assume("1970", "%Y");
   if (contains(seen, "h") && !contains(seen, "a")) assume("AM", "%p");
   std::string value = cat("@as(strptime(", text, ", $3), TIMESTAMP)");
-  if (contains(format, "%y")) value = cat(value, " + to_years(CASE WHEN year(", value, ") < 2000 THEN 100 ELSE 0 END)");
-  return emitter.expand(cat("CASE WHEN NOT regexp_full_match($1, $2) THEN @fail('The text does not fit the pattern') ELSE ", value, " END"), call,
-                        {call.arguments[0], emitter.string_literal(shape), emitter.string_literal(format)});
+  if (contains(format, "%y"))
+    value = cat(value, " + to_years(CASE WHEN year(", value, ") < 2000 THEN 100 ELSE 0 END)");
+  return emitter.expand(
+      cat("CASE WHEN NOT regexp_full_match($1, $2) THEN @fail('The text does not fit the pattern') ELSE ",
+          value, " END"),
+      call, {call.arguments[0], emitter.string_literal(shape), emitter.string_literal(format)});
 }
 
 }  // namespace plait::sql

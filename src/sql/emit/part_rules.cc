@@ -20,7 +20,8 @@ Sql call_rule(Emitter& emitter, const Call& call, const Sql& name, Fragments arg
   return emitter.expand(cat("@as(@", name.value, "($*), $type)"), own, std::move(arguments));
 }
 
-Sql struct_from(Emitter& emitter, const Call& call, Type type, const std::function<Sql(const TypeField&, size_t)>& value_of) {
+Sql struct_from(Emitter& emitter, const Call& call, Type type,
+                const std::function<Sql(const TypeField&, size_t)>& value_of) {
   Fragments parts;
   for (const TypeField& field : type.fields()) {
     Sql value = value_of(field, parts.size() / 2);
@@ -34,14 +35,19 @@ Sql struct_from(Emitter& emitter, const Call& call, Type type, const std::functi
 // @by_name('word', value, 'prefix'): the function of that name, with or without a prefix, of the value.
 Sql by_name(Emitter& emitter, const Call& call) {
   const std::string prefix = call.arguments.size() > 2 ? call.arguments[2].value : "";
-  return emitter.expand(cat('@', prefix, to_lower(call.arguments[0].value), "($1)"), call, {call.arguments[1]});
+  return emitter.expand(cat('@', prefix, to_lower(call.arguments[0].value), "($1)"), call,
+                        {call.arguments[1]});
 }
 
 // @named_field(struct, 'name')
 Sql named_field(Emitter& emitter, const Call& call) {
   const auto fields = call.arguments[0].type.fields();
-  const auto is_named = [&](const TypeField& field) { return equals_ignoring_case(field.name, call.arguments[1].value); };
-  return emitter.struct_field(call.arguments[0], static_cast<size_t>(std::ranges::find_if(fields, is_named) - fields.begin()), call.node);
+  const auto is_named = [&](const TypeField& field) {
+    return equals_ignoring_case(field.name, call.arguments[1].value);
+  };
+  return emitter.struct_field(call.arguments[0],
+                              static_cast<size_t>(std::ranges::find_if(fields, is_named) - fields.begin()),
+                              call.node);
 }
 
 // @part(value, model, place): the value, with the type of that part of the model.
@@ -72,8 +78,9 @@ Sql each_field(Emitter& emitter, const Call& call) {
   const Sql& whole = call.arguments[0];
   Fragments results;
   for (const TypeField& field : whole.type.fields()) {
-    results.push_back(emitter.expand(cat('@', call.arguments[1].value, "($1, $2)"), call,
-                                     {emitter.struct_field(whole, results.size(), call.node), emitter.string_literal(field.name)}));
+    results.push_back(emitter.expand(
+        cat('@', call.arguments[1].value, "($1, $2)"), call,
+        {emitter.struct_field(whole, results.size(), call.node), emitter.string_literal(field.name)}));
   }
   return emitter.expand("[$*]", call, std::move(results));
 }
@@ -82,7 +89,9 @@ Sql each_field(Emitter& emitter, const Call& call) {
 Sql fields_from(Emitter& emitter, const Call& call) {
   return struct_from(emitter, call, call.type, [&](const TypeField& field, size_t place) {
     return call_rule(emitter, call, call.arguments[1],
-                     {call.arguments[0], emitter.string_literal(field.name), emitter.integer_literal(static_cast<int64_t>(place)), emitter.typed("", field.type)}, field.type);
+                     {call.arguments[0], emitter.string_literal(field.name),
+                      emitter.integer_literal(static_cast<int64_t>(place)), emitter.typed("", field.type)},
+                     field.type);
   });
 }
 
@@ -99,12 +108,15 @@ Sql alternate(Emitter& emitter, const Call& call) {
 // @stacked(count, values...): so many rows of the result's columns.
 Sql stacked(Emitter& emitter, const Call& call) {
   const size_t count = std::stoul(call.arguments[0].value);
-  if (!call.type.is(TypeKind::kStruct) || count > call.arguments.size()) return emitter.refuse(call.node, "This stack()");
+  if (!call.type.is(TypeKind::kStruct) || count > call.arguments.size())
+    return emitter.refuse(call.node, "This stack()");
   Fragments rows;
   while (rows.size() < count) {
     rows.push_back(struct_from(emitter, call, call.type, [&](const TypeField& field, size_t place) {
       const size_t index = 1 + rows.size() * call.type.fields().size() + place;
-      return emitter.convert(index < call.arguments.size() ? call.arguments[index] : emitter.expand("NULL", call, {}), field.type, call.node, true);
+      return emitter.convert(
+          index < call.arguments.size() ? call.arguments[index] : emitter.expand("NULL", call, {}),
+          field.type, call.node, true);
     }));
   }
   return emitter.expand("[$*]", call, std::move(rows));
@@ -118,7 +130,8 @@ Sql sorted_quantile(Emitter& emitter, const Call& call) {
   Call own = call;
   own.modifiers = &plain;
   const std::string_view sign = is_descending ? "-" : "";
-  return emitter.expand(cat(sign, "#quantile_", call.arguments[0].value, "(", sign, "$2, $1)"), own, {call.arguments[1], call.arguments[2]});
+  return emitter.expand(cat(sign, "#quantile_", call.arguments[0].value, "(", sign, "$2, $1)"), own,
+                        {call.arguments[1], call.arguments[2]});
 }
 
 // The most frequent value. Of several, the first in the order of WITHIN GROUP.
@@ -139,7 +152,8 @@ Sql spark_json_path(Emitter& emitter, const Call& call) {
   while (is_understood && !rest.empty()) {
     const bool is_quoted = rest.starts_with("['") || rest.starts_with("[\"");
     const size_t end = rest[0] == '.' ? std::min(rest.find_first_of(".[", 1), rest.size()) : rest.find(']');
-    is_understood = end != std::string_view::npos && end > (is_quoted ? 3 : 1) && contains(".[", rest.substr(0, 1));
+    is_understood =
+        end != std::string_view::npos && end > (is_quoted ? 3 : 1) && contains(".[", rest.substr(0, 1));
     if (!is_understood) break;
     const std::string_view step = is_quoted ? rest.substr(2, end - 3) : rest.substr(1, end - 1);
     const bool is_name = is_quoted || rest[0] == '.';
@@ -148,7 +162,8 @@ Sql spark_json_path(Emitter& emitter, const Call& call) {
     path += is_name ? cat(".\"", step, '"') : cat('[', step, ']');
     rest.remove_prefix(end + (rest[0] == '.' ? 0 : 1));
   }
-  return is_understood ? emitter.string_literal(path) : emitter.refuse(call.node, cat("The path ", call.arguments[0].text));
+  return is_understood ? emitter.string_literal(path)
+                       : emitter.refuse(call.node, cat("The path ", call.arguments[0].text));
 }
 
 }  // namespace plait::sql

@@ -13,7 +13,19 @@ struct Piece;
 using Template = std::vector<Piece>;
 
 struct Piece {
-  enum class Kind : uint8_t { kText, kHole, kRest, kEach, kType, kElement, kSize, kScale, kCall, kMarked, kNesting };
+  enum class Kind : uint8_t {
+    kText,
+    kHole,
+    kRest,
+    kEach,
+    kType,
+    kElement,
+    kSize,
+    kScale,
+    kCall,
+    kMarked,
+    kNesting
+  };
 
   Kind kind = Kind::kText;
   std::string text;                  // Or the name of what is called.

@@ -17,7 +17,9 @@ std::string posix_class(std::string_view name) {
   const bool is_negated = name.starts_with('^');
   name.remove_prefix(is_negated ? 1 : 0);
   if (name == "word") return is_negated ? "\\W" : "\\w";
-  const std::string java = name == "xdigit" ? "XDigit" : name == "ascii" ? "ASCII" : cat(to_upper(name.substr(0, 1)), name.substr(1));
+  const std::string java = name == "xdigit"  ? "XDigit"
+                           : name == "ascii" ? "ASCII"
+                                             : cat(to_upper(name.substr(0, 1)), name.substr(1));
   return cat(is_negated ? "\\P{" : "\\p{", java, "}");
 }
 
@@ -33,7 +35,8 @@ void take_escape(std::string_view& rest, bool in_class, Pattern& pattern) {
     const bool is_braced = contains("pPx", letter) && rest.substr(length).starts_with('{');
     if (is_braced) length = std::min(rest.find('}'), rest.size() - 1) + 1;
     const bool is_script = is_braced && letter != "x" && length > 5;
-    const bool is_plain = !letter.empty() && (std::isalnum(static_cast<unsigned char>(letter[0])) == 0 || contains("dDwWtnrfaAzxpP", letter));
+    const bool is_plain = !letter.empty() && (std::isalnum(static_cast<unsigned char>(letter[0])) == 0 ||
+                                              contains("dDwWtnrfaAzxpP", letter));
     pattern.is_understood = pattern.is_understood && is_plain && !is_script;
     append(pattern.text, '\\', rest.substr(0, length));
   }
@@ -45,21 +48,24 @@ void take_class(std::string_view& rest, Pattern& pattern) {
   append(pattern.text, '[', rest.substr(0, start));
   rest.remove_prefix(start);
   for (bool is_first = true; !rest.empty() && (is_first || rest[0] != ']'); is_first = false) {
-    if (const size_t end = rest.find(":]"); rest.starts_with("[:") && end != std::string_view::npos && end > 2) {
+    if (const size_t end = rest.find(":]");
+        rest.starts_with("[:") && end != std::string_view::npos && end > 2) {
       pattern.text += posix_class(rest.substr(2, end - 2));
       rest.remove_prefix(end + 2);
       continue;
     }
     const char c = rest[0];
     rest.remove_prefix(1);
-    c == '\\' ? take_escape(rest, true, pattern) : append(pattern.text, c == '[' || c == ']' || c == '&' ? "\\" : "", c);
+    c == '\\' ? take_escape(rest, true, pattern)
+              : append(pattern.text, c == '[' || c == ']' || c == '&' ? "\\" : "", c);
   }
 }
 
 // Under (?d), Java's dot stops only where RE2's does.
 Pattern pattern_of(std::string_view rest, std::string_view options) {
   Pattern pattern{.is_understood = options.find_first_not_of("cisg") == std::string_view::npos};
-  const std::string flags = cat(contains(rest, ".") ? "d" : "", contains(options, "i") ? "iu" : "", contains(options, "s") ? "s" : "");
+  const std::string flags = cat(contains(rest, ".") ? "d" : "", contains(options, "i") ? "iu" : "",
+                                contains(options, "s") ? "s" : "");
   if (!flags.empty()) append(pattern.text, "(?", flags, ")");
   while (!rest.empty()) {
     const char c = rest[0];
@@ -70,12 +76,14 @@ Pattern pattern_of(std::string_view rest, std::string_view options) {
       take_class(rest, pattern);
     } else if (c == '(' && rest.starts_with('?')) {
       const size_t end = std::min(rest.find_first_not_of("is", 1), rest.size());
-      pattern.is_understood = pattern.is_understood && end < rest.size() && (rest[end] == ':' || rest[end] == ')');
+      pattern.is_understood =
+          pattern.is_understood && end < rest.size() && (rest[end] == ':' || rest[end] == ')');
       append(pattern.text, c, replace_all(rest.substr(0, end), "i", "iu"));
       rest.remove_prefix(end);
     } else {
       pattern.groups += c == '(' ? 1 : 0;
-      const bool is_brace = c == '{' && (rest.empty() || std::isdigit(static_cast<unsigned char>(rest[0])) == 0);
+      const bool is_brace =
+          c == '{' && (rest.empty() || std::isdigit(static_cast<unsigned char>(rest[0])) == 0);
       pattern.text += c == '$' ? "\\z" : is_brace ? "\\{" : std::string(1, c);
     }
   }
@@ -93,12 +101,14 @@ struct Specifier {
 };
 
 constexpr std::array kSpecifiers = {
-    Specifier{"Y", "yyyy", "y"},  Specifier{"y", "yy", ""},      Specifier{"m", "MM", "M"},    Specifier{"-m", "M", "M"},
-    Specifier{"d", "dd", "d"},    Specifier{"-d", "d", "d"},     Specifier{"H", "HH", "H"},    Specifier{"-H", "H", "H"},
-    Specifier{"I", "hh", "h"},    Specifier{"-I", "h", "h"},     Specifier{"M", "mm", "m"},    Specifier{"-M", "m", "m"},
-    Specifier{"S", "ss", "s"},    Specifier{"-S", "s", "s"},     Specifier{"b", "MMM", "MMM"}, Specifier{"B", "MMMM", "MMMM"},
-    Specifier{"a", "EEE", ""},    Specifier{"A", "EEEE", ""},    Specifier{"p", "a", "a"},     Specifier{"j", "DDD", ""},
-    Specifier{"-j", "D", ""},     Specifier{"f", "SSSSSS", "SSSSSS"}, Specifier{"g", "SSS", "SSS"},
+    Specifier{"Y", "yyyy", "y"},        Specifier{"y", "yy", ""},     Specifier{"m", "MM", "M"},
+    Specifier{"-m", "M", "M"},          Specifier{"d", "dd", "d"},    Specifier{"-d", "d", "d"},
+    Specifier{"H", "HH", "H"},          Specifier{"-H", "H", "H"},    Specifier{"I", "hh", "h"},
+    Specifier{"-I", "h", "h"},          Specifier{"M", "mm", "m"},    Specifier{"-M", "m", "m"},
+    Specifier{"S", "ss", "s"},          Specifier{"-S", "s", "s"},    Specifier{"b", "MMM", "MMM"},
+    Specifier{"B", "MMMM", "MMMM"},     Specifier{"a", "EEE", ""},    Specifier{"A", "EEEE", ""},
+    Specifier{"p", "a", "a"},           Specifier{"j", "DDD", ""},    Specifier{"-j", "D", ""},
+    Specifier{"f", "SSSSSS", "SSSSSS"}, Specifier{"g", "SSS", "SSS"},
 };
 
 // Takes a run of plain text, which comes quoted for Java, or the name of one specifier.
@@ -122,7 +132,8 @@ Sql re2_pattern(Emitter& emitter, const Call& call) {
   const Pattern pattern = pattern_of(given.value, call.arguments[1].value);
   const std::string_view use = call.arguments.size() > 2 ? std::string_view(call.arguments[2].value) : "";
   if (!pattern.is_understood) return refused(emitter, call, given);
-  if (use == "separator" && may_match_nothing(given.value)) return refused(emitter, call, given, kEmptyMatches);
+  if (use == "separator" && may_match_nothing(given.value))
+    return refused(emitter, call, given, kEmptyMatches);
   return emitter.string_literal(use == "whole" ? cat("\\A(?:", pattern.text, ")\\z") : pattern.text);
 }
 
@@ -144,20 +155,26 @@ Sql re2_replace(Emitter& emitter, const Call& call) {
   std::string replacement = is_global ? "" : "$1";
   const std::string_view written = call.arguments[2].value;
   for (size_t at = 0; at < written.size(); ++at) {
-    const bool is_group = written[at] == '\\' && at + 1 < written.size() && std::isdigit(static_cast<unsigned char>(written[at + 1])) != 0;
+    const bool is_group = written[at] == '\\' && at + 1 < written.size() &&
+                          std::isdigit(static_cast<unsigned char>(written[at + 1])) != 0;
     if (is_group) {
       const auto group = static_cast<size_t>(written[++at] - '0');
       pattern.is_understood = pattern.is_understood && group <= pattern.groups;
       append(replacement, '$', group + (is_global ? 0 : 2));
       continue;
     }
-    if (written[at] == '\\') pattern.is_understood = pattern.is_understood && written.substr(++at).starts_with('\\');
-    if (at < written.size()) append(replacement, contains("\\$0123456789", written.substr(at, 1)) ? "\\" : "", written[at]);
+    if (written[at] == '\\')
+      pattern.is_understood = pattern.is_understood && written.substr(++at).starts_with('\\');
+    if (at < written.size())
+      append(replacement, contains("\\$0123456789", written.substr(at, 1)) ? "\\" : "", written[at]);
   }
   if (!pattern.is_understood) return refused(emitter, call, given);
-  if (is_global && !written.empty() && may_match_nothing(given.value)) return refused(emitter, call, given, kEmptyMatches);
+  if (is_global && !written.empty() && may_match_nothing(given.value))
+    return refused(emitter, call, given, kEmptyMatches);
   if (!is_global) pattern.text = cat("\\A((?s:.*?))(", pattern.text, ")");
-  return emitter.expand("regexp_replace($1, $2, $3)", call, {call.arguments[0], emitter.string_literal(pattern.text), emitter.string_literal(replacement)});
+  return emitter.expand(
+      "regexp_replace($1, $2, $3)", call,
+      {call.arguments[0], emitter.string_literal(pattern.text), emitter.string_literal(replacement)});
 }
 
 Sql strftime_in_java(Emitter& emitter, const Call& call) {
@@ -165,21 +182,28 @@ Sql strftime_in_java(Emitter& emitter, const Call& call) {
   Fragments parts;
   std::string format;
   const auto flush = [&] {
-    if (!format.empty()) parts.push_back(emitter.expand("date_format($1, $2)", call, {moment, emitter.string_literal(std::exchange(format, ""))}));
+    if (!format.empty())
+      parts.push_back(emitter.expand("date_format($1, $2)", call,
+                                     {moment, emitter.string_literal(std::exchange(format, ""))}));
   };
   for (std::string_view rest = call.arguments[1].value; !rest.empty();) {
     const auto [text, name] = take_format_part(rest);
     const auto* found = std::ranges::find(kSpecifiers, name, &Specifier::name);
-    const std::string_view own = name == "G" ? "lpad(extract(YEAROFWEEK FROM $1), 4, '0')" : name == "V" ? "lpad(weekofyear($1), 2, '0')"
-                                 : name == "u" ? "string(weekday($1) + 1)" : name == "w" ? "string(dayofweek($1) - 1)" : "";
-    if (text.empty() && found == kSpecifiers.end() && own.empty()) return refused(emitter, call, call.arguments[1]);
+    const std::string_view own = name == "G"   ? "lpad(extract(YEAROFWEEK FROM $1), 4, '0')"
+                                 : name == "V" ? "lpad(weekofyear($1), 2, '0')"
+                                 : name == "u" ? "string(weekday($1) + 1)"
+                                 : name == "w" ? "string(dayofweek($1) - 1)"
+                                               : "";
+    if (text.empty() && found == kSpecifiers.end() && own.empty())
+      return refused(emitter, call, call.arguments[1]);
     const std::string_view next = found != kSpecifiers.end() ? found->printed : std::string_view(text);
     // Two runs of one letter would read as one.
     if (!own.empty() || format.ends_with(next[0])) flush();
     own.empty() ? void(format += next) : parts.push_back(emitter.expand(own, call, {moment}));
   }
   flush();
-  return parts.empty() ? refused(emitter, call, call.arguments[1]) : emitter.expand("@each(' || ', $_, $*)", call, std::move(parts));
+  return parts.empty() ? refused(emitter, call, call.arguments[1])
+                       : emitter.expand("@each(' || ', $_, $*)", call, std::move(parts));
 }
 
 // Java's missing year is 1970 and DuckDB's 1900, so the format must have one.
@@ -190,9 +214,12 @@ Sql strptime_in_java(Emitter& emitter, const Call& call) {
   for (std::string_view rest = given; !rest.empty();) {
     const auto [text, name] = take_format_part(rest);
     const auto* found = std::ranges::find(kSpecifiers, name, &Specifier::name);
-    if (!contains(given, "%Y") || (text.empty() && (found == kSpecifiers.end() || found->read.empty()))) return refused(emitter, call, call.arguments[0]);
+    if (!contains(given, "%Y") || (text.empty() && (found == kSpecifiers.end() || found->read.empty())))
+      return refused(emitter, call, call.arguments[0]);
     // Numbers that touch have all their digits.
-    format += !text.empty() ? std::string_view(text) : follows_field || rest.starts_with('%') ? found->printed : found->read;
+    format += !text.empty()                            ? std::string_view(text)
+              : follows_field || rest.starts_with('%') ? found->printed
+                                                       : found->read;
     follows_field = text.empty();
   }
   return emitter.string_literal(format);
@@ -211,15 +238,19 @@ Sql gathered(Emitter& emitter, const Call& call) {
     append(fields, ", $", values.size(), " AS ", name);
     const int sign = contains(direction, "DESC") ? -1 : 1;
     const int null = contains(direction, "FIRST") ? -1 : contains(direction, "LAST") ? 1 : -sign;
-    append(order, " WHEN NOT _a.", name, " <=> _b.", name, " THEN CASE WHEN _a.", name, " IS NULL THEN ", null, " WHEN _b.", name,
-           " IS NULL THEN ", -null, " WHEN _a.", name, " < _b.", name, " THEN ", -sign, " ELSE ", sign, " END");
+    append(order, " WHEN NOT _a.", name, " <=> _b.", name, " THEN CASE WHEN _a.", name, " IS NULL THEN ",
+           null, " WHEN _b.", name, " IS NULL THEN ", -null, " WHEN _a.", name, " < _b.", name, " THEN ",
+           -sign, " ELSE ", sign, " END");
   }
   plain.order.clear();
   plain.sorts_arguments = false;
   Call own = call;
   own.modifiers = &plain;
   const std::string rows = cat("#collect_list(struct(", fields, "))");
-  return emitter.expand(order.empty() ? cat(rows, ".v") : cat("array_sort(", rows, ", (_a, _b) -> CASE", order, " ELSE 0 END).v"), own, std::move(values));
+  return emitter.expand(order.empty()
+                            ? cat(rows, ".v")
+                            : cat("array_sort(", rows, ", (_a, _b) -> CASE", order, " ELSE 0 END).v"),
+                        own, std::move(values));
 }
 
 // Past 38 digits, Spark gives up decimals where DuckDB keeps them.

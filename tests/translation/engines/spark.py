@@ -91,7 +91,8 @@ class Spark(Engine):
         for statement in sql.split(";\n"):
             reply = self.ask(sql=statement)
             if "error" in reply:
-                return Answer(error=reply["error"][:600], rejected=reply["rejected"])
+                rejected = reply["rejected"] or "[INTERNAL_ERROR]" in reply["error"]
+                return Answer(error=reply["error"][:600], rejected=rejected)
         shape = self.shape(reply["schema"])
         rows = [read(row, shape, base64.b64decode) for row in reply["rows"]]
         return Answer(rows, tuple(reply["types"]), shape[1:])
