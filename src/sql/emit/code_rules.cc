@@ -79,6 +79,19 @@ CodeRule find_code_rule(Key name) {
       {"drawn", drawn},
       {"generated_number", generated_number},
       {"input_number", input_number},
+      {"convert_parts", convert_parts},
+      {"equal_fields", equal_fields},
+      {"field_at_place", field_at_place},
+      {"quoted_value", quoted_value},
+      {"type_name", type_name},
+      {"raise", raise_error},
+      {"strftime", strftime_text},
+      {"strptime", strptime_value},
+      {"printf", printf_text},
+      {"quoted_json_path", json_path_text},
+      {"json_encoding", json_text},
+      {"json_pairs", json_pairs},
+      {"json_edit", json_edit},
   };
   for (const auto& [word, rule] : kRules) {
     if (word.key == name) return rule;

@@ -55,5 +55,32 @@ Sql within_precision(Emitter& emitter, const Call& call);
 Sql drawn(Emitter& emitter, const Call& call);
 Sql generated_number(Emitter& emitter, const Call& call);
 Sql input_number(Emitter& emitter, const Call& call);
+// nested_values.cc
+Sql convert_parts(Emitter& emitter, const Call& call);
+Sql equal_fields(Emitter& emitter, const Call& call);
+Sql field_at_place(Emitter& emitter, const Call& call);
+Sql quoted_value(Emitter& emitter, const Call& call);
+Sql type_name(Emitter& emitter, const Call& call);
+Sql raise_error(Emitter& emitter, const Call& call);
+
+// strftime.cc
+Sql strftime_text(Emitter& emitter, const Call& call);
+Sql strptime_value(Emitter& emitter, const Call& call);
+
+// printf.cc
+struct TextMarks {
+  std::string_view separator, opening, closing;  // The last two are a struct's.
+  std::vector<size_t> order;                     // Of its fields, if not their own.
+};
+// An array or struct as text, from the texts of its parts.
+Sql nested_text(Emitter& emitter, const Call& call, const Sql& value,
+                const std::function<Sql(const Sql&, size_t)>& text_of, const TextMarks& marks);
+Sql printf_text(Emitter& emitter, const Call& call);
+
+// json_values.cc
+Sql json_path_text(Emitter& emitter, const Call& call);
+Sql json_text(Emitter& emitter, const Call& call);
+Sql json_pairs(Emitter& emitter, const Call& call);
+Sql json_edit(Emitter& emitter, const Call& call);
 
 }  // namespace plait::sql

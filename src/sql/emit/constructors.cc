@@ -14,13 +14,13 @@ Sql struct_of(Emitter& emitter, const Call& call) {
   uint8_t holds = 0;
   size_t named = 0;
   for (size_t i = 0; i + 1 < call.arguments.size(); i += 2) {
-    const std::string& name = call.arguments[i].value;
+    const std::string name = held_field_name(call.arguments[i].value, held, step);
     const Sql& value = call.arguments[i + 1];
     named += name.empty() ? 0 : 1;
     parts.push_back(name.empty() || (!has_braces && !has_keyword) ? value.text
-                    : has_braces ? cat(call.arguments[i].text, ": ", value.text)
+                    : has_braces ? cat(emitter.string_literal(name).text, ": ", value.text)
                                  : cat(value.text, " AS ", identifier_as_written(name, true, step)));
-    fields.push_back({name, value.type});
+    fields.push_back({call.arguments[i].value, value.type});
     held.push_back({name, value.held});
     holds |= value.holds;
   }

@@ -10,6 +10,7 @@ namespace {
 // Whether a dialect that only documents its functions converts the one to the other unasked.
 bool is_implied(const Sql& argument, Type to, const Dialect& dialect) {
   const Type from = argument.type;
+  if (dialect.has(Feature::kListedSignatures)) return true;
   if (from.is_string())
     return dialect.has(Feature::kStringsCoerce) ||
            (argument.is_string_literal() && dialect.has(Feature::kUntypedLiterals));
@@ -39,6 +40,11 @@ void Emitter::convert_for_overload(Call& call) {
   }
   if (overload == nullptr || overload->parameters.empty()) return;
   if (overload->rule == "common"_w) return unify(call.arguments, call.type, call.node);
+  if (overload->rule == "if"_w && step_.from.has(Feature::kListedSignatures)) {
+    Fragments results(call.arguments.begin() + 1, call.arguments.end());
+    unify(results, call.type, call.node);
+    std::ranges::move(results, call.arguments.begin() + 1);
+  }
   Fragments alike;
   for (size_t i = 0; i < call.arguments.size() && is_certain; ++i) {
     Sql& argument = call.arguments[i];
@@ -114,6 +120,8 @@ Sql Emitter::call(NodeId node) {
   } else if (schema != 0 && schema != "safe"_w && schema != "pg_catalog"_w &&
              facts(path).place.table == kNoNode) {
     call.name = key_of(tree_.text(path));
+  } else if (schema == "safe"_w && tree_.count(path) > 2) {
+    call.name = key_of(tree_.text(path).substr(tree_.text(path).find('.') + 1));
   } else if (known.overload == nullptr && step_.from.catalog().function(call.name) != nullptr &&
              known.role != Role::kUncertain && known.type.known()) {
     return refuse(node, what, "it is the project's own function");
@@ -135,6 +143,7 @@ Sql Emitter::call(NodeId node) {
     call.name = over;
   const bool is_refused = problems_.size() > problems;
   Sql value = apply(std::move(call), what);
+  if (given.is_distinct && !given.order.empty()) value = keyed(std::move(value), ":from_sort_keys", node);
   if (is_refused) value.holds |= kHoldsRefusal;
   if (const Overload* overload = known.overload) {
     const bool reads_clock =
@@ -176,6 +185,15 @@ Modifiers Emitter::modifiers(NodeId node, Fragments& arguments) {
       arguments[0] = keyed(arguments[0], ":sort_key", node);
     given.order = sort_text(keys, nullptr);
     for (const SortKey& key : keys) given.keys.emplace_back(key.value, key.direction);
+  }
+  // An aggregate or a percentile has no IGNORE NULLS of its own.
+  const Overload* overload = facts(node).overload;
+  const bool is_percentile = tree_[node].key == "percentile_cont"_w || tree_[node].key == "percentile_disc"_w;
+  if (step_.from.has(Feature::kListedSignatures) && overload != nullptr && !arguments.empty() &&
+      (overload->kind == FunctionKind::kAggregate || is_percentile)) {
+    if (std::exchange(given.ignores_nulls, false) && !is_percentile)
+      given.filter = cat(given.filter.empty() ? "" : cat('(', given.filter, ") AND "), arguments[0].within(Binding::kAtom), " IS NOT NULL");
+    if (tree_[node].has(kRespectNulls)) arguments.emplace_back(default_argument("TRUE")).name = "respect_nulls"_w;
   }
   if (given.is_distinct) {
     for (Sql& argument : arguments) {

@@ -135,7 +135,7 @@ Sql Emitter::case_expression(NodeId node) {
   const NodeId first = tree_.first(node);
   Fragments tests;
   Fragments results;
-  const bool has_subject = !tree_[first].is(kWhen);
+  bool has_subject = !tree_[first].is(kWhen);
   if (has_subject) tests.push_back(expression(first));
   for (const NodeId branch : tree_.children(node)) {
     if (tree_[branch].is(kElse)) results.push_back(expression(tree_.first(branch)));
@@ -143,6 +143,11 @@ Sql Emitter::case_expression(NodeId node) {
     Sql test = expression(tree_.first(branch));
     tests.push_back(has_subject ? std::move(test) : boolean(std::move(test), branch));
     results.push_back(expression(tree_.second(branch)));
+  }
+  if (has_subject && compares_by_rule(tests) && !tests[0].has(kHoldsRandom)) {
+    for (size_t i = 1; i < tests.size(); ++i) tests[i] = compare(node, "=", tests[0], tests[i]);
+    tests.erase(tests.begin());
+    has_subject = false;
   }
   if (has_subject) make_comparable(tests, node, false);
   unify(results, facts(node).type, node);
@@ -200,13 +205,17 @@ Sql Emitter::cast(NodeId node) {
 }
 
 Sql Emitter::subquery(NodeId node) {
-  Query inner = query(tree_.first(node), {.is_result = true});
+  if (!tree_[node].is(kExists)) return query_value(tree_.first(node), tree_[node].is(kArrayQuery));
+  const Query inner = query(tree_.first(node), {.is_result = true});
+  return {cat("EXISTS ", indented_in_parentheses(print(inner))), TypeKind::kBoolean, TypeKind::kBoolean,
+          Binding::kAtom, kHoldsSubquery | kHoldsColumn};
+}
+
+Sql Emitter::query_value(NodeId node, bool is_array) {
+  Query inner = query(node, {.is_result = true, .is_value = true});
   Sql value{.holds = kHoldsSubquery | kHoldsColumn};
-  if (tree_[node].is(kExists)) {
-    value.text = cat("EXISTS ", indented_in_parentheses(print(inner)));
-    value.type = value.held = TypeKind::kBoolean;
-    return value;
-  }
+  if (step_.from.has(Feature::kNullIsInteger) && inner.items.size() == 1 && inner.items[0].value.type.is(TypeKind::kNull))
+    change_items(inner, [&](Sql item, size_t) { return convert(std::move(item), TypeKind::kInt64, node, true); });
   if (inner.items.size() > 1) return refuse(node, "A subquery of several columns");
   if (!inner.items.empty()) {
     value.type = inner.items[0].value.type;
@@ -214,7 +223,7 @@ Sql Emitter::subquery(NodeId node) {
     value.holds |= inner.items[0].value.holds & (kHoldsRefusal | kHoldsRandom | kHoldsFailure);
   }
   value.text = indented_in_parentheses(print(inner));
-  if (tree_[node].is(kSubquery)) return value;
+  if (!is_array) return value;
   if (!target_has("array_queries"_w)) return refuse(node, "ARRAY of a subquery");
   return {cat("ARRAY", value.text), Type::array(value.type), Type::array(value.held), Binding::kAtom,
           value.holds};
@@ -222,6 +231,13 @@ Sql Emitter::subquery(NodeId node) {
 
 Sql Emitter::constructor(NodeId node) {
   const Type type = facts(node).type;
+  if (source_has("fields_by_place"_w) && type.wholly_known() && !type.fields().empty()) {
+    Fragments parts = expressions(tree_.first(node));
+    for (const NodeId item : tree_.children(node)) {
+      if (tree_[item].is(kItem)) parts.push_back(expression(tree_.first(item)));
+    }
+    if (type.is(TypeKind::kArray) || parts.size() == type.fields().size()) return assembled(parts, type, node);
+  }
   if (tree_[node].is(kRow)) return by_rule(node, ":row", expressions(tree_.first(node)), "A row");
   if (tree_[node].is(kMap)) return by_rule(node, ":map", expressions(tree_.first(node)), "A map");
   if (tree_[node].is(kArray)) {

@@ -144,6 +144,7 @@ std::string Emitter::derived_table(NodeId node) {
   const std::string keyword = block_->tables.empty() ? "" : lateral(references, node);
   Table& table = add_table(node, "");
   add_columns(table, inner.items);
+  if (table.columns.size() == 1) table.value = table.columns[0];
   if (inner.whole.starts_with("VALUES") && inner.with.empty() && inner.tail.empty()) {
     Strings labels;
     for (const Item& item : inner.items) labels.push_back(item.label);

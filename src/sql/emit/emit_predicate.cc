@@ -60,6 +60,10 @@ Sql Emitter::predicate(NodeId node) {
       return comparison(node, sign_of(syntax), expression(syntax.first), tree_.second(node));
     case kBetween: {
       Fragments values = expressions(syntax.first);
+      if (compares_by_rule(values)) {
+        const Sql both = joined({compare(node, ">=", values[0], values[1]), compare(node, "<=", values[0], values[2])}, " AND ");
+        return syntax.has(kNegated) ? negated(both) : both;
+      }
       make_comparable(values, node, true);
       return truth(
           cat(values[0].within(Binding::kArithmetic), syntax.has(kNegated) ? " NOT" : "", " BETWEEN ",
@@ -77,7 +81,12 @@ Sql Emitter::predicate(NodeId node) {
 
 Sql Emitter::compare(NodeId node, std::string_view sign, Sql left, Sql right) {
   Fragments values = {std::move(left), std::move(right)};
-  make_comparable(values, node, is_ordered(sign));
+  const bool has_rule = compares_by_rule(values);
+  make_comparable(values, node, is_ordered(sign) && !has_rule);
+  if (has_rule && !values[0].is_refused() && !values[1].is_refused()) {
+    if (auto result = try_apply({node, ":compare"_w, {string_literal(sign), values[0], values[1]}, TypeKind::kBoolean}))
+      return *std::move(result);
+  }
   return truth(
       cat(values[0].within(Binding::kArithmetic), ' ', sign, ' ', values[1].within(Binding::kArithmetic)),
       values[0].holds | values[1].holds);
@@ -103,7 +112,7 @@ Sql Emitter::comparison(NodeId node, std::string_view sign, Sql left, NodeId rig
   if (array.type.element().known() && left.type.known()) {
     const Type common = common_type_of({left, typed("", array.type.element())}, node);
     left = convert(std::move(left), common, node);
-    if (!is_exact(common)) array = convert(std::move(array), Type::array(common), node);
+    if (!is_exact(common) || array.type.element().is_floating()) array = convert(std::move(array), Type::array(common), node);
   }
   return apply({node,
                 is_all ? ":all"_w : ":any"_w,
@@ -162,15 +171,22 @@ Sql Emitter::in_list(NodeId node) {
   const bool is_negated = tree_[node].has(kNegated);
   const std::string_view word = is_negated ? "NOT IN" : "IN";
   if (second == kNoNode) return refuse_text(node);
+  const bool has_rule = compares_by_rule({typed("", facts(subject).type)});
   if (tree_[second].is(kSubquery) && tree_[second].next == kNoNode) {
+    if (has_rule) {
+      const Sql found = among_rows(node, expression(subject), second);
+      return is_negated ? negated(found) : found;
+    }
     return compare_with_query(
         node, word,
         tree_[subject].is(kRow) ? expressions(tree_.first(subject)) : Fragments{expression(subject)}, second);
   }
-  if (tree_[second].is(kQuantified) || tree_[subject].is(kRow)) {
+  bool are_numbers = true;
+  for (const NodeId other : tree_.starting_at(second)) are_numbers = are_numbers && tree_[other].is(kNumber);
+  if (tree_[second].is(kQuantified) || tree_[subject].is(kRow) || (has_rule && !are_numbers)) {
     Fragments parts;
     for (const NodeId other : tree_.starting_at(second)) {
-      parts.push_back(tree_[other].is(kRow) ? compare_rows(node, "=", subject, other)
+      parts.push_back(tree_[other].is(kRow) && tree_[subject].is(kRow) ? compare_rows(node, "=", subject, other)
                                             : comparison(node, "=", expression(subject), other));
     }
     return is_negated ? negated(joined(parts, " OR ")) : joined(parts, " OR ");
@@ -190,7 +206,7 @@ Sql Emitter::is_test(NodeId node) {
   const std::string_view is = syntax.has(kNegated) ? " IS NOT " : " IS ";
   Sql value = expression(syntax.first);
   if (syntax.key == "null"_w || syntax.key == "unknown"_w) {
-    if (tree_[syntax.first].is(kRow)) return refuse_text(node);
+    if (tree_[syntax.first].is(kRow) && !source_has("fields_by_place"_w)) return refuse_text(node);
     return truth(cat(value.within(Binding::kArithmetic), is, "NULL"), value.holds);
   }
   if (syntax.key != "true"_w && syntax.key != "false"_w) return refuse_text(node);
@@ -213,6 +229,10 @@ Sql Emitter::like(NodeId node) {
   Fragments patterns;
   if (tree_[pattern].is(kQuantified)) {
     const NodeId list = tree_.first(pattern);
+    if (tree_[list].is(kCall) && tree_[list].key == "unnest"_w) {
+      return by_rule(node, ":like_array", {subject, expression(tree_.second(list)), string_literal(tree_[pattern].key == "all"_w ? "all" : "any"),
+                                           default_argument(syntax.has(kNegated) ? "TRUE" : "FALSE")}, "LIKE of an array");
+    }
     if (tree_[list].is(kSubquery) || facts(list).type.is(TypeKind::kArray) != tree_[list].is(kArray))
       return refuse_text(pattern);
     patterns = tree_[list].is(kRow) || tree_[list].is(kArray) ? expressions(tree_.first(list))

@@ -16,7 +16,7 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   Block block{block_, node, &relation_of(node), &query.items};
   block_ = &block;
   const Node& syntax = tree_[node];
-  if (syntax.has(kPartial) || syntax.has(kAsStruct) || syntax.has(kAsValue)) refuse_text(node);
+  if (syntax.has(kPartial)) refuse_text(node);
   const NodeId items = tree_.child(node, kItems);
   query.head.insert(0, comments_.take_between(syntax.span.begin, tree_[items].span.begin));
   const auto add = [&](NodeId clause, std::string_view keyword, std::string_view text) {
@@ -25,7 +25,12 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   };
   const NodeId from = tree_.child(node, kFrom);
   const std::string tables = from != kNoNode ? from_table(tree_.first(from)) : "";
-  select_items(items, query);
+  if (syntax.has(kAsValue) && naming.is_value) {
+    block.clause = Clause::kItems;
+    query.items = {{settle(expression(tree_.first(tree_.first(items))), items)}};
+  } else {
+    select_items(items, query);
+  }
   label_items(query, *block.relation, naming);
   if (from != kNoNode) add(from, "FROM", tables);
   const NodeId where = tree_.child(node, kWhere);
@@ -45,7 +50,11 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
     if (kind == kQualify) qualify = condition(tree_.first(clause), Clause::kQualify);
   }
   block.clause = Clause::kOrderBy;
-  finish_select(node, query, std::move(qualify), sort_keys(order, true));
+  if (syntax.has(kAsStruct) && naming.is_value) {
+    select_as_struct(node, query, std::move(qualify), sort_keys(order, true));
+  } else {
+    finish_select(node, query, std::move(qualify), sort_keys(order, true));
+  }
   if (const NodeId top = tree_.child(node, kLimit)) query.tail += limit(top);
   block_ = block.parent;
   return query;
@@ -124,6 +133,8 @@ void Emitter::select_items(NodeId list, Query& query) {
     } else if (count > 0 && fields[0].place.expression != value && facts(value).overload != nullptr &&
                facts(value).overload->returns_set) {
       generator_items(value, fields.first(count), query);
+    } else if (tree_[block_->select].has(kAsValue) && facts(value).type.is(TypeKind::kStruct)) {
+      for (const Field& field : fields.first(count)) query.items.push_back({value_at(field.place, value), std::string(field.name)});
     } else {
       const bool is_one = count == 1 && fields[0].place.expression == value;
       const Sql written = is_one || count == 0 ? settle(expression(value), value)

@@ -82,6 +82,10 @@ Operand Emitter::operand_of(const Sql& value) {
              std::from_chars(value.value.data(), value.value.data() + value.value.size(), operand.number)
                      .ec == std::errc()) {
     operand.literal = Literal::kInteger;
+  } else if (value.constant == Constant::kFraction && value.type.is_floating()) {
+    operand.literal = Literal::kFraction;
+  } else if (value.parts != nullptr) {
+    operand.literal = Literal::kConstructor;
   }
   return operand;
 }

@@ -39,6 +39,7 @@ struct Naming {
   bool is_result = false;  // Names may repeat, or be missing.
   NodeId names = kNoNode;
   NodeId recursive_cte = kNoNode;
+  bool is_value = false;  // SELECT AS STRUCT gives one column.
 };
 
 // What follows an aggregate or window function's arguments.
@@ -103,6 +104,11 @@ class Emitter {
   Sql cast_to_held(Sql value, Type held, NodeId node);
   Sql string_literal(std::string_view value) const;
   Sql integer_literal(int64_t value) const;
+  bool is_safe() const { return is_safe_; }
+  Sql named(const Sql& value, const std::function<Sql(const Sql&)>& use);  // Computed once, where it is long.
+  Sql assembled(const Fragments& parts, Type type, NodeId node);
+  Sql struct_field(Sql value, size_t index, NodeId node);
+  Sql refuse_unknown(NodeId node, std::string_view what);
   Sql typed(std::string text, Type type) const;
   Sql compare(NodeId node, std::string_view sign, Sql left, Sql right);
   Sql generated_number(NodeId node);
@@ -178,7 +184,6 @@ class Emitter {
   const Relation& relation_of(NodeId node) const;
   Sql report(std::string_view code, NodeId node, std::string message);
   Sql refuse_text(NodeId node, std::string_view why = "");
-  Sql refuse_unknown(NodeId node, std::string_view what);
   Sql needs_schema(NodeId node, std::string_view what);
   std::string spell_source(Type type) const;
   std::string spell_target(Type held, Type source, NodeId node);
@@ -268,6 +273,7 @@ class Emitter {
   Sql case_expression(NodeId node);
   Sql cast(NodeId node);
   Sql subquery(NodeId node);
+  Sql query_value(NodeId node, bool is_array);
   Sql constructor(NodeId node);
   Sql subscript(NodeId node);
   Sql interval(NodeId node);
@@ -285,6 +291,11 @@ class Emitter {
   Sql like(NodeId node);
   Sql boolean(Sql value, NodeId node);
   static Sql joined(const Fragments& parts, std::string_view separator);
+
+  // nested_values.cc
+  bool compares_by_rule(const Fragments& values) const;
+  Sql among_rows(NodeId node, Sql value, NodeId subquery);
+  void select_as_struct(NodeId node, Query& query, std::optional<Sql> qualify, std::vector<SortKey> keys);
 
   // emit_call.cc
   Sql call(NodeId node);

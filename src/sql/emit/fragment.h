@@ -23,6 +23,8 @@ enum Holds : uint8_t {
   kHoldsRefusal = 1U << 7U,  // That has been reported, and the text means nothing.
 };
 
+struct Parts;
+
 struct Sql {
   std::string text;
   Type type;  // In the source dialect.
@@ -35,6 +37,7 @@ struct Sql {
   bool is_junction = false;    // An AND or an OR.
   Key name = 0;                // Of a named argument.
   NodeId lambda = kNoNode;     // Its text is made only when a rule calls it.
+  std::shared_ptr<const Parts> parts;
 
   std::shared_ptr<const std::vector<Sql>> origin;  // What a rule made it from, where the target loses that.
 
@@ -46,5 +49,11 @@ struct Sql {
 };
 
 using Fragments = std::vector<Sql>;
+
+// What a constructor was given, so that it can be written again with another type. It holds while `text` does.
+struct Parts {
+  std::string text;
+  Fragments values;
+};
 
 }  // namespace plait::sql

@@ -148,11 +148,13 @@ Sql Emitter::default_argument(std::string_view literal) const {
 bool Emitter::place_arguments(const Rule& rule, const Call& call, std::vector<const Sql*>& placed) const {
   const size_t fixed = rule.parameters.size() - (rule.is_variadic ? 1 : 0);
   placed.assign(fixed, nullptr);
-  for (size_t i = 0; i < call.arguments.size(); ++i) {
-    const Sql& argument = call.arguments[i];
+  size_t place = 0;
+  for (const Sql& argument : call.arguments) {
+    // An option before a repeated parameter is given only by its name.
+    while (rule.is_variadic && place < fixed && rule.parameters[place].name != 0 && rule.parameters[place].fallback) ++place;
     const size_t index =
         argument.name == 0
-            ? i
+            ? place++
             : static_cast<size_t>(std::ranges::find(rule.parameters, argument.name, &Parameter::name) -
                                   rule.parameters.begin());
     if (index >= fixed && (!rule.is_variadic || argument.name != 0)) return false;

@@ -87,6 +87,7 @@ bool starts_call(std::string_view text, size_t at) {
   const size_t name =
       at + (text.substr(at + 1).starts_with('#') || text.substr(at + 1).starts_with(':') ? 2 : 1);
   size_t end = word_end(text, name);
+  if (end > name && text.substr(end).starts_with('.')) end = word_end(text, end + 1);
   if (end == name && text[at] == '@') end = text.find_first_not_of("+-*/%|&^~<>", name);
   return end > name && end < text.size() && text[end] == '(';
 }

@@ -36,6 +36,12 @@ Type with_parts(Type type, const Map& map) {
 
 }  // namespace
 
+std::string held_field_name(std::string_view name, std::span<const TypeField> earlier, const Step& step) {
+  const auto is_same = [&](const TypeField& field) { return equals_ignoring_case(field.name, name); };
+  const bool is_usable = !step.rules.has("fields_by_place"_w) || (!name.empty() && std::ranges::none_of(earlier, is_same));
+  return is_usable ? std::string(name) : cat("_field_", earlier.size() + 1);
+}
+
 Storage storage_of(Type type, const Step& step) {
   if (!type.known() || type.is(kNull)) return {type};
   for (const HeldType& held : step.rules.types()) {
@@ -48,6 +54,11 @@ Storage storage_of(Type type, const Step& step) {
   if (type.is_string())
     return {step.to.catalog().type_named("string"_w) != nullptr ? builtin_type("string", step.to)
                                                                 : builtin_type("text", step.to)};
+  if (type.is(kStruct) && !type.fields().empty()) {
+    std::vector<TypeField> fields;
+    for (const TypeField& field : type.fields()) fields.push_back({held_field_name(field.name, fields, step), field.type});
+    type = Type::structure(std::move(fields));
+  }
   if (!type.fields().empty()) {
     return {
         with_parts(type, [&](Type part) { return storage_of(part.is(kNull) ? kInt32 : part, step).type; })};

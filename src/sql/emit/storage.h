@@ -23,6 +23,8 @@ struct Storage {
 Storage storage_of(Type type, const Step& step);
 std::optional<std::string> spell_target_type(Type type, const Step& step);
 // The source type whose values the target holds as `held`.
+// Where the source's fields go by place, one that is unnamed or repeats an `earlier` one gets a name.
+std::string held_field_name(std::string_view name, std::span<const TypeField> earlier, const Step& step);
 Type source_type_of(Type held, const Step& step);
 
 }  // namespace plait::sql

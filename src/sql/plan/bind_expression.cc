@@ -109,7 +109,11 @@ Operand Binder::compute(NodeId node, Scope& scope) {
       return {type.is(TypeKind::kArray) && !type.element().is(TypeKind::kArray) ? type.element() : Type()};
     }
     case kRow:
-      return {*apply_rule("row"_w, operands(syntax.first, scope, values), dialect_), constructor};
+      operands(syntax.first, scope, values);
+      for (Operand& value : values) {
+        if (value.type.is(TypeKind::kNull) && has(Feature::kListedSignatures)) value.type = TypeKind::kInt64;
+      }
+      return {*apply_rule("row"_w, values, dialect_), constructor};
     case kMap:
       return {*apply_rule("map"_w, operands(syntax.first, scope, values), dialect_)};
     case kArray: {

@@ -47,6 +47,11 @@ void Binder::from_table(NodeId node, Scope& scope) {
 
   const bool is_lateral = tree_[node].has(kLateral) || has(Feature::kImplicitLateral);
   Source derived{.node = node, .relation = settled_query(inner, is_lateral ? &scope : scope.parent)};
+  const NodeId select = tree_.child(inner, kSelect);
+  if (tree_[select].has(kAsValue) && derived.relation.fields.size() == 1 &&
+      !facts(tree_.first(tree_.first(tree_.child(select, kItems)))).type.is(TypeKind::kStruct)) {
+    derived.value = derived.relation.fields[0];
+  }
   if (has(Feature::kNamesSubqueries)) {
     const auto is_unnamed = [&](const Source& other) {
       return tree_[other.node].is(kDerivedTable) && other.name.empty();
@@ -216,6 +221,7 @@ Source Binder::named_table(NodeId node, Scope& scope) {
   Source source{node, name_of(last), tree_[last].key};
   const ColumnId array = take_pending(mark, LineageKind::kTransform);
   unnested_fields(type.is(TypeKind::kVariant) ? type : type.element(), array, source);
+  add_position(node, array, source.relation);
   return source;
 }
 

@@ -46,9 +46,15 @@ Relation Binder::select(NodeId node, Scope* outer, NodeId order) {
   Relation& output = scope.output;
   output.rows = new_column(scope.filters);
   if (tree_[node].has(kPartial)) return opaque_relation(node);
-  if (tree_[node].has(kAsValue) && output.fields.size() == 1) {
+  if (tree_[node].has(kAsValue) && output.fields.size() == 1 &&
+      (output.fields[0].type.is(TypeKind::kStruct) || !output.fields[0].type.known())) {
     Source value;
     unnested_fields(output.fields[0].type, output.fields[0].column, value);
+    uint32_t index = 0;
+    for (Field& field : value.relation.fields) {
+      field.origin = output.fields[0].origin;
+      field.place = {kNoNode, index++, output.fields[0].place.expression};
+    }
     value.relation.rows = output.rows;
     return std::move(value.relation);
   }

@@ -93,12 +93,16 @@ Source Binder::table_function(NodeId node, Scope& scope) {
     source.value = relation.fields[0];
     if (alias != kNoNode && tree_.child(node, kOrdinality) == kNoNode) rename(relation.fields[0], alias);
   }
+  add_position(node, column, relation);
+  return source;
+}
+
+void Binder::add_position(NodeId node, ColumnId column, Relation& relation) {
   if (const NodeId position = tree_.child(node, kOrdinality)) {
     relation.fields.push_back(
         named_field(tree_[position].key == "offset"_w ? "offset" : "ordinality", TypeKind::kInt64, column));
     if (tree_[tree_.first(position)].is(kName)) rename(relation.fields.back(), tree_.first(position));
   }
-  return source;
 }
 
 void Binder::drop_mentioned(NodeId node, std::vector<Field>& fields) const {

@@ -176,6 +176,7 @@ class Binder {
   // bind_table_function.cc
   Source table_function(NodeId node, Scope& scope);
   void function_columns(NodeId function, Type type, ColumnId column, Source& source);
+  void add_position(NodeId node, ColumnId column, Relation& relation);
   void unnested_fields(Type type, ColumnId column, Source& source);
   Source pivot(NodeId node, Scope& outer);
   void pivot_columns(NodeId node, Scope& scope, Relation& result);

@@ -41,7 +41,8 @@ Type common_number(const Operand& left, const Operand& right, const Dialect& dia
   const auto [narrow, wide] = std::minmax(left.type.kind, right.type.kind);
   if (wide == kFloat && narrow != kFloat && dialect.decimal_rules == DecimalRules::kPrecisionLoss)
     return kDouble;
-  if ((left.literal == Literal::kFraction || right.literal == Literal::kFraction) && narrow >= kDecimal)
+  if (dialect.has(Feature::kListedSignatures) &&
+      (left.literal == Literal::kFraction || right.literal == Literal::kFraction) && narrow >= kDecimal)
     return narrow;
   if (wide >= kFloat) return wide;
   return wide >= kDecimal ? common_decimal(left, right, dialect) : common_integer(narrow, wide);

@@ -152,6 +152,11 @@ void Parser::argument_modifiers(Open& call) {
       add(call, sort_keys());
     } else if (eat("limit")) {
       add(call, wrap(kLimit, expression()));
+    } else if (node(call.id).key == "any_value"_w && (at("having", "max") || at("having", "min"))) {
+      node(call.id).key = next_is("max") ? "max_by"_w : "min_by"_w;
+      advance();
+      advance();
+      add(call, expression());
     } else if (eat("having", "max") || eat("having", "min") || eat("where")) {
       add(call, wrap(kFilter, expression()));
       mark(call, kPartial);
@@ -160,7 +165,9 @@ void Parser::argument_modifiers(Open& call) {
       mark(call, kPartial);
     } else if (eat("to")) {
       add(call, leaf(kWord));
-    } else if (!eat("respect", "nulls")) {
+    } else if (eat("respect", "nulls")) {
+      mark(call, kRespectNulls);
+    } else {
       return;
     }
   }

@@ -146,6 +146,7 @@ enum NodeFlag : uint16_t {
   kAsStruct = 1U << 13U,
   kAsValue = 1U << 14U,
   kPartial = 1U << 15U,  // It has a clause that the tree does not hold.
+  kRespectNulls = kNullsLast,
   // Which columns a set operation that is kByName and kPartial has. With none of these, those of any branch.
   kCommonColumns = kNatural,
   kFirstColumns = kLateral,
