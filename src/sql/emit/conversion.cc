@@ -104,7 +104,8 @@ Sql Emitter::convert(Sql value, Type to, NodeId node, bool is_explicit) {
     if (value.constant == Constant::kNull && !is_explicit) return value;
     return as_stored(std::move(value), node);
   }
-  if (value.constant == Constant::kInteger && to.is(TypeKind::kDouble) && value.value.size() < 16 && step_.shared != nullptr && !is_explicit) {
+  if (value.constant == Constant::kInteger && to.is(TypeKind::kDouble) && value.value.size() < 16 &&
+      step_.shared != nullptr && !is_explicit) {
     value = default_argument(value.value + "e0");
     value.type = to;
     return value;

@@ -49,7 +49,7 @@ void Emitter::convert_for_overload(Call& call) {
   for (size_t i = 0; i < call.arguments.size() && is_certain; ++i) {
     Sql& argument = call.arguments[i];
     const Type wanted = overload->parameter(i);
-    if (wanted.is(TypeKind::kT)) alike.push_back(argument);
+    if (wanted.is(TypeKind::kT) && argument.name == 0) alike.push_back(argument);
     const bool is_concrete = wanted.kind < TypeKind::kArray ||
                              (wanted.is(TypeKind::kArray) && wanted.element().kind < TypeKind::kArray);
     if (!is_concrete || argument.constant == Constant::kWord ||
@@ -66,7 +66,7 @@ void Emitter::convert_for_overload(Call& call) {
   if (alike.size() < 2) return;
   unify(alike, {}, call.node);
   for (size_t i = call.arguments.size(); i-- > 0;) {
-    if (!overload->parameter(i).is(TypeKind::kT)) continue;
+    if (!overload->parameter(i).is(TypeKind::kT) || call.arguments[i].name != 0) continue;
     call.arguments[i] = std::move(alike.back());
     alike.pop_back();
   }
@@ -107,6 +107,15 @@ Fragments Emitter::call_arguments(NodeId node) {
   return arguments;
 }
 
+bool Emitter::reads_own_tables(NodeId node) const {
+  const auto table = tree_[node].is(kColumn) ? tables_.find(facts(node).place.table) : tables_.end();
+  if (table != tables_.end() && table->second.block == block_) return true;
+  for (const NodeId part : tree_.children(node)) {
+    if (reads_own_tables(part)) return true;
+  }
+  return false;
+}
+
 Sql Emitter::call(NodeId node) {
   const Facts& known = facts(node);
   const NodeId path = tree_.first(node);
@@ -129,6 +138,10 @@ Sql Emitter::call(NodeId node) {
   const bool aggregates = known.role == Role::kAggregate ||
                           (known.overload != nullptr && known.overload->kind == FunctionKind::kAggregate &&
                            known.role != Role::kWindow);
+  // The standard gives it to the outer query, and GoogleSQL to the inner.
+  if (aggregates && known.role == Role::kUncertain && step_.from.has(Feature::kListedSignatures) &&
+      block_ != nullptr && !block_->is_open && !reads_own_tables(node))
+    return refuse(node, "An aggregate of an outer query's columns alone");
   const bool was_in_aggregate =
       block_ != nullptr && std::exchange(block_->in_aggregate, block_->in_aggregate || aggregates);
   const bool was_safe = std::exchange(is_safe_, is_safe_ || call.name == "try"_w);
@@ -192,8 +205,10 @@ Modifiers Emitter::modifiers(NodeId node, Fragments& arguments) {
   if (step_.from.has(Feature::kListedSignatures) && overload != nullptr && !arguments.empty() &&
       (overload->kind == FunctionKind::kAggregate || is_percentile)) {
     if (std::exchange(given.ignores_nulls, false) && !is_percentile)
-      given.filter = cat(given.filter.empty() ? "" : cat('(', given.filter, ") AND "), arguments[0].within(Binding::kAtom), " IS NOT NULL");
-    if (tree_[node].has(kRespectNulls)) arguments.emplace_back(default_argument("TRUE")).name = "respect_nulls"_w;
+      given.filter = cat(given.filter.empty() ? "" : cat('(', given.filter, ") AND "),
+                         arguments[0].within(Binding::kAtom), " IS NOT NULL");
+    if (tree_[node].has(kRespectNulls))
+      arguments.emplace_back(default_argument("TRUE")).name = "respect_nulls"_w;
   }
   if (given.is_distinct) {
     for (Sql& argument : arguments) {
@@ -206,7 +221,8 @@ Modifiers Emitter::modifiers(NodeId node, Fragments& arguments) {
 // A named window is written out in full.
 void Emitter::window(NodeId over, Modifiers& given) {
   Strings partition;
-  std::string order;
+  std::vector<SortKey> keys;
+  bool has_distance = false;
   const NodeId windows = tree_.child(block_ != nullptr ? block_->select : kNoNode, kWindows);
   for (size_t steps = 0; over != kNoNode && steps <= tree_.count(windows); ++steps) {
     if (tree_[over].has(kPartial)) refuse_text(over);
@@ -214,8 +230,12 @@ void Emitter::window(NodeId over, Modifiers& given) {
       const Sql value = keyed(expression(key), ":equality_key", key);
       if (value.constant == Constant::kNone) partition.push_back(value.text);
     }
-    if (const NodeId keys = tree_.child(over, kOrderBy)) order = sort_text(sort_keys(keys, false), nullptr);
-    if (const NodeId bounds = tree_.child(over, kFrame)) given.frame = frame(bounds);
+    if (const NodeId list = tree_.child(over, kOrderBy)) keys = sort_keys(list, false);
+    if (const NodeId bounds = tree_.child(over, kFrame)) {
+      given.frame = frame(bounds);
+      has_distance = tree_[bounds].key == "range"_w && (tree_.first(tree_.first(bounds)) != kNoNode ||
+                                                        tree_.first(tree_.last(bounds)) != kNoNode);
+    }
     const NodeId name = tree_.child(over, kName);
     over = kNoNode;
     for (const NodeId defined : tree_.children(name != kNoNode ? windows : kNoNode)) {
@@ -223,6 +243,9 @@ void Emitter::window(NodeId over, Modifiers& given) {
     }
     if (name != kNoNode && over == kNoNode) refuse_text(name);
   }
+  if (has_distance && keys.size() == 1)
+    keys[0].value = keyed(std::move(keys[0].value), ":range_key", kNoNode);
+  const std::string order = sort_text(keys, nullptr);
   given.window =
       partition.empty() ? "" : cat("PARTITION BY ", join(partition, ", "), order.empty() ? "" : " ");
   if (!order.empty()) append(*given.window, "ORDER BY ", order);
@@ -237,7 +260,9 @@ std::string Emitter::frame(NodeId node) {
     bounds.push_back(
         tree_[bound].key == "current"_w
             ? "CURRENT ROW"
-            : cat(amount != kNoNode ? expression(amount).within(Binding::kArithmetic) : "UNBOUNDED",
+            : cat(amount != kNoNode
+                      ? keyed(expression(amount), ":frame_distance", amount).within(Binding::kArithmetic)
+                      : "UNBOUNDED",
                   tree_[bound].key == "preceding"_w ? " PRECEDING" : " FOLLOWING"));
   }
   return cat(unit == "rows"_w    ? "ROWS"

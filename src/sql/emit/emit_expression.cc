@@ -102,8 +102,14 @@ Sql Emitter::compute(NodeId node) {
 Sql Emitter::number(NodeId node, bool is_negative) {
   std::string digits = to_lower(replace_all(tree_.text(node), "_", ""));
   const Type type = number_literal(digits, step_.from).type;
-  if (digits.starts_with("0x") && type.is_integer() && digits.size() < 18)
+  if (digits.starts_with("0x") && type.is_integer() &&
+      (digits.size() < 18 || (digits.size() == 18 && digits[2] < '8')))
     digits = cat(std::stoll(digits, nullptr, 16));
+  if (is_negative && (digits == "0x8000000000000000" || digits == "9223372036854775808") &&
+      step_.from.has(Feature::kListedSignatures))
+    return expand("CAST('-9223372036854775808' AS BIGINT)", {node}, {});
+  if (type.is(TypeKind::kDecimal) && step_.from.has(Feature::kListedSignatures))
+    return refuse_text(node, "it is too large for an integer");
   digits.erase(digits.find_last_of("0123456789.") + 1);
   if (!type.known() || digits.find_first_not_of("0123456789.e+-") != std::string::npos)
     return refuse_text(node);
@@ -214,8 +220,10 @@ Sql Emitter::subquery(NodeId node) {
 Sql Emitter::query_value(NodeId node, bool is_array) {
   Query inner = query(node, {.is_result = true, .is_value = true});
   Sql value{.holds = kHoldsSubquery | kHoldsColumn};
-  if (step_.from.has(Feature::kNullIsInteger) && inner.items.size() == 1 && inner.items[0].value.type.is(TypeKind::kNull))
-    change_items(inner, [&](Sql item, size_t) { return convert(std::move(item), TypeKind::kInt64, node, true); });
+  if (step_.from.has(Feature::kNullIsInteger) && inner.items.size() == 1 &&
+      inner.items[0].value.type.is(TypeKind::kNull))
+    change_items(inner,
+                 [&](Sql item, size_t) { return convert(std::move(item), TypeKind::kInt64, node, true); });
   if (inner.items.size() > 1) return refuse(node, "A subquery of several columns");
   if (!inner.items.empty()) {
     value.type = inner.items[0].value.type;
@@ -236,7 +244,8 @@ Sql Emitter::constructor(NodeId node) {
     for (const NodeId item : tree_.children(node)) {
       if (tree_[item].is(kItem)) parts.push_back(expression(tree_.first(item)));
     }
-    if (type.is(TypeKind::kArray) || parts.size() == type.fields().size()) return assembled(parts, type, node);
+    if (type.is(TypeKind::kArray) || parts.size() == type.fields().size())
+      return assembled(parts, type, node);
   }
   if (tree_[node].is(kRow)) return by_rule(node, ":row", expressions(tree_.first(node)), "A row");
   if (tree_[node].is(kMap)) return by_rule(node, ":map", expressions(tree_.first(node)), "A map");

@@ -213,6 +213,10 @@ std::string Emitter::table_call(NodeId node, Call call, std::string_view what) {
     table.value->value = labels.emplace_back("_number");
   }
   if (!is_struct && !table.columns.empty()) table.value = table.columns[0];
+  if (target_has("bare_unnest"_w) && table.columns.size() == 1 && rows.text.starts_with("UNNEST(")) {
+    table.value = table.columns[0] = typed(table.alias, table.columns[0].type);
+    return cat(rows.text, " AS ", table.alias);
+  }
   if (!target_has("alias_columns"_w)) return refuse(node, what).text;
   const bool is_query = rows.text.starts_with("SELECT") || rows.text.starts_with("WITH");
   return cat(is_correlated && (is_query || target_has("lateral_functions"_w)) ? "LATERAL " : "",

@@ -48,7 +48,8 @@ Sql Emitter::value_at(Place place, NodeId node) {
   Fragments parts;
   const std::vector<Field>& fields = relation_of(place.table).fields;
   for (size_t i = 0; i < fields.size() && i < table.columns.size(); ++i)
-    parts.insert(parts.end(), {string_literal(fields[i].name_is_guess ? "" : fields[i].name), table_column(table, table.columns[i])});
+    parts.insert(parts.end(), {string_literal(fields[i].name_is_guess ? "" : fields[i].name),
+                               table_column(table, table.columns[i])});
   return apply({node, ":struct"_w, std::move(parts)}, "A whole row as a value");
 }
 
@@ -121,7 +122,8 @@ Sql Emitter::struct_field(Sql value, size_t index, NodeId node) {
   if (index >= value.type.fields().size()) return refuse_unknown(node, "A field");
   const TypeField& field = value.type.fields()[index];
   const Type held = index < value.held.fields().size() ? value.held.fields()[index].type : Type();
-  const std::string& name = held.known() && source_has("fields_by_place"_w) ? value.held.fields()[index].name : field.name;
+  const std::string& name =
+      held.known() && source_has("fields_by_place"_w) ? value.held.fields()[index].name : field.name;
   if (name.empty())
     return apply(
         {node, ":index"_w, {std::move(value), integer_literal(static_cast<int64_t>(index) + 1)}, field.type},

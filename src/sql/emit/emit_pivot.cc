@@ -69,25 +69,31 @@ void Emitter::pivot_items(NodeId node, Query& query) {
 // Each row is joined to the numbers of the columns, and CASE picks the name and the value.
 void Emitter::unpivot_items(NodeId node, Query& query) {
   const NodeId entries = tree_.child(node, kItems);
-  if (tree_.count(tree_.child(node, kNames)) > 1) return void(refuse(node, "UNPIVOT into several columns"));
+  const size_t width = std::max<size_t>(tree_.count(tree_.child(node, kNames)), 1);
   Fragments names;
-  Fragments values;
+  std::vector<Fragments> values(width);
   Strings numbers;
   for (const NodeId entry : tree_.children(entries)) {
     const NodeId alias = tree_.second(entry);
-    const Place place = facts(tree_.first(entry)).place;
-    if (!tree_[tree_.first(entry)].is(kColumn) || place.index >= relation_of(place.table).fields.size())
-      return void(refuse_text(entry));
+    const NodeId given = tree_.first(entry);
+    if (tree_[given].is(kRow) ? tree_.count(given) != width : width != 1) return void(refuse_text(entry));
+    Strings columns;
+    for (NodeId part = width > 1 ? tree_.first(given) : given; columns.size() < width;
+         part = tree_[part].next) {
+      const Place place = facts(part).place;
+      if (!tree_[part].is(kColumn) || place.index >= relation_of(place.table).fields.size())
+        return void(refuse_text(entry));
+      values[columns.size()].push_back(expression(part));
+      columns.emplace_back(relation_of(place.table).fields[place.index].name);
+    }
     const std::string_view written = tree_.text(alias);
-    names.push_back(alias == kNoNode ? string_literal(relation_of(place.table).fields[place.index].name)
+    names.push_back(alias == kNoNode            ? string_literal(join(columns, "_"))
                     : written.starts_with('\'') ? string_literal(string_contents(written))
                     : written[0] >= '0' && written[0] <= '9'
                         ? default_argument(written)
                         : string_literal(spelled_name(tree_, alias, step_.from)));
-    values.push_back(expression(tree_.first(entry)));
     numbers.push_back(cat("SELECT ", numbers.size() + 1, " AS _n"));
   }
-  unify(values, {}, node);
   const auto picked = [&](const Fragments& choices) {
     Sql value{"CASE _columns._n", choices[0].type, choices[0].held, Binding::kAtom, kHoldsColumn};
     for (size_t i = 0; i < choices.size(); ++i)
@@ -95,12 +101,19 @@ void Emitter::unpivot_items(NodeId node, Query& query) {
     value.text += " END";
     return settle(std::move(value), node);
   };
-  const Sql value = picked(values);
-  query.items.push_back({picked(names)});
-  query.items.insert(query.items.end() - (step_.from.pivot_naming == PivotNaming::kAggregateFirst ? 1 : 0),
-                     {value});
+  const bool name_is_last = step_.from.pivot_naming == PivotNaming::kAggregateFirst;
+  if (!name_is_last) query.items.push_back({picked(names)});
+  Strings present;
+  for (Fragments& choices : values) {
+    unify(choices, {}, node);
+    query.items.push_back({picked(choices)});
+    present.push_back(query.items.back().value.text + " IS NOT NULL");
+  }
+  if (name_is_last) query.items.push_back({picked(names)});
   append(query.clauses, kLine, "CROSS JOIN (", join(numbers, " UNION ALL "), ") AS _columns");
-  if (!tree_[node].has(kAll)) append(query.clauses, kLine, "WHERE ", value.text, " IS NOT NULL");
+  // Engines differ on a row of which only some values are NULL.
+  if (width > 1 && !name_is_last) refuse(node, "UNPIVOT into several columns");
+  if (!tree_[node].has(kAll)) append(query.clauses, kLine, "WHERE ", join(present, " OR "));
 }
 
 }  // namespace plait::sql

@@ -50,6 +50,9 @@ Sql Emitter::predicate(NodeId node) {
         parts.push_back(boolean(expression(part), part));
         length += parts.back().text.size();
       }
+      if (syntax.key == "not"_w && tree_[syntax.first].is(kNull) &&
+          step_.from.has(Feature::kListedSignatures))
+        return refuse_text(node, "its own engine rejects it");
       if (syntax.key == "not"_w) return negated(parts[0]);
       const std::string_view word = syntax.key == "and"_w ? "AND " : "OR ";
       return joined(parts, length > 80 ? cat(kIndent, kLine, kOutdent, word) : cat(' ', word));
@@ -61,7 +64,8 @@ Sql Emitter::predicate(NodeId node) {
     case kBetween: {
       Fragments values = expressions(syntax.first);
       if (compares_by_rule(values)) {
-        const Sql both = joined({compare(node, ">=", values[0], values[1]), compare(node, "<=", values[0], values[2])}, " AND ");
+        const Sql both = joined(
+            {compare(node, ">=", values[0], values[1]), compare(node, "<=", values[0], values[2])}, " AND ");
         return syntax.has(kNegated) ? negated(both) : both;
       }
       make_comparable(values, node, true);
@@ -84,7 +88,8 @@ Sql Emitter::compare(NodeId node, std::string_view sign, Sql left, Sql right) {
   const bool has_rule = compares_by_rule(values);
   make_comparable(values, node, is_ordered(sign) && !has_rule);
   if (has_rule && !values[0].is_refused() && !values[1].is_refused()) {
-    if (auto result = try_apply({node, ":compare"_w, {string_literal(sign), values[0], values[1]}, TypeKind::kBoolean}))
+    if (auto result =
+            try_apply({node, ":compare"_w, {string_literal(sign), values[0], values[1]}, TypeKind::kBoolean}))
       return *std::move(result);
   }
   return truth(
@@ -112,7 +117,8 @@ Sql Emitter::comparison(NodeId node, std::string_view sign, Sql left, NodeId rig
   if (array.type.element().known() && left.type.known()) {
     const Type common = common_type_of({left, typed("", array.type.element())}, node);
     left = convert(std::move(left), common, node);
-    if (!is_exact(common) || array.type.element().is_floating()) array = convert(std::move(array), Type::array(common), node);
+    if (!is_exact(common) || array.type.element().is_floating())
+      array = convert(std::move(array), Type::array(common), node);
   }
   return apply({node,
                 is_all ? ":all"_w : ":any"_w,
@@ -186,8 +192,9 @@ Sql Emitter::in_list(NodeId node) {
   if (tree_[second].is(kQuantified) || tree_[subject].is(kRow) || (has_rule && !are_numbers)) {
     Fragments parts;
     for (const NodeId other : tree_.starting_at(second)) {
-      parts.push_back(tree_[other].is(kRow) && tree_[subject].is(kRow) ? compare_rows(node, "=", subject, other)
-                                            : comparison(node, "=", expression(subject), other));
+      parts.push_back(tree_[other].is(kRow) && tree_[subject].is(kRow)
+                          ? compare_rows(node, "=", subject, other)
+                          : comparison(node, "=", expression(subject), other));
     }
     return is_negated ? negated(joined(parts, " OR ")) : joined(parts, " OR ");
   }
@@ -230,8 +237,11 @@ Sql Emitter::like(NodeId node) {
   if (tree_[pattern].is(kQuantified)) {
     const NodeId list = tree_.first(pattern);
     if (tree_[list].is(kCall) && tree_[list].key == "unnest"_w) {
-      return by_rule(node, ":like_array", {subject, expression(tree_.second(list)), string_literal(tree_[pattern].key == "all"_w ? "all" : "any"),
-                                           default_argument(syntax.has(kNegated) ? "TRUE" : "FALSE")}, "LIKE of an array");
+      return by_rule(node, ":like_array",
+                     {subject, expression(tree_.second(list)),
+                      string_literal(tree_[pattern].key == "all"_w ? "all" : "any"),
+                      default_argument(syntax.has(kNegated) ? "TRUE" : "FALSE")},
+                     "LIKE of an array");
     }
     if (tree_[list].is(kSubquery) || facts(list).type.is(TypeKind::kArray) != tree_[list].is(kArray))
       return refuse_text(pattern);

@@ -33,6 +33,8 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   }
   label_items(query, *block.relation, naming);
   if (from != kNoNode) add(from, "FROM", tables);
+  if (from == kNoNode && tree_.count(node) > 1 && target_has("clauses_need_from"_w))
+    append(query.clauses, kLine, "FROM (SELECT 1)");
   const NodeId where = tree_.child(node, kWhere);
   if (where != kNoNode) block.conditions.push_back(condition(tree_.first(where), Clause::kWhere));
   if (!block.conditions.empty()) add(where, "WHERE", joined(block.conditions, " AND ").text);
@@ -134,7 +136,8 @@ void Emitter::select_items(NodeId list, Query& query) {
                facts(value).overload->returns_set) {
       generator_items(value, fields.first(count), query);
     } else if (tree_[block_->select].has(kAsValue) && facts(value).type.is(TypeKind::kStruct)) {
-      for (const Field& field : fields.first(count)) query.items.push_back({value_at(field.place, value), std::string(field.name)});
+      for (const Field& field : fields.first(count))
+        query.items.push_back({value_at(field.place, value), std::string(field.name)});
     } else {
       const bool is_one = count == 1 && fields[0].place.expression == value;
       const Sql written = is_one || count == 0 ? settle(expression(value), value)
@@ -336,7 +339,13 @@ std::string Emitter::sort_text(const std::vector<SortKey>& keys, const Query* qu
       const bool is_own = !label.empty() && std::ranges::count_if(query->items, is_namesake) == 1;
       if (is_own || !query->is_open()) text = is_own ? label : cat(*key.item + 1);
     }
-    texts.push_back(text + key.direction);
+    // Within a call or a window, NULLs are put in their place by a key of their own.
+    const size_t nulls = query == nullptr && target_has("plain_inner_order"_w) ? key.direction.find(" NULLS")
+                                                                               : std::string::npos;
+    if (nulls != std::string::npos)
+      texts.push_back(cat(key.value.within(Binding::kArithmetic),
+                          key.direction.ends_with("LAST") ? " IS NULL" : " IS NOT NULL"));
+    texts.push_back(text + key.direction.substr(0, nulls));
   }
   return join(texts, ", ");
 }

@@ -9,14 +9,17 @@ std::string Emitter::set_operator(NodeId node) {
   const Node& syntax = tree_[node];
   const bool is_union = syntax.key == "union"_w;
   const std::string word = is_union ? "UNION" : syntax.key == "except"_w ? "EXCEPT" : "INTERSECT";
-  if ((syntax.has(kPartial) && !syntax.has(kByName)) || (syntax.has(kAll) && !is_union && !target_has("intersect_all"_w)))
+  if ((syntax.has(kPartial) && !syntax.has(kByName)) ||
+      (syntax.has(kAll) && !is_union && !target_has("intersect_all"_w)))
     refuse(node, cat("This form of ", word));
   return cat(word, syntax.has(kAll) ? " ALL" : target_has("union_distinct"_w) ? " DISTINCT" : "");
 }
 
 void Emitter::align_by_name(Query& branch, const Relation& result, NodeId node) {
   if (result.open()) return void(needs_schema(node, "UNION BY NAME"));
-  if (branch.items_decide_rows || !branch.whole.empty() || !branch.tail.empty() || !source_has("fields_by_place"_w)) wrap(branch);
+  if (branch.items_decide_rows || !branch.whole.empty() || !branch.tail.empty() ||
+      !source_has("fields_by_place"_w))
+    wrap(branch);
   std::vector<Item> items;
   for (const Field& field : result.fields) {
     const auto found =
@@ -45,7 +48,8 @@ Query Emitter::set_operation(NodeId node, Naming naming) {
     comments.push_back(comments_.take_between(end, tree_[part].span.begin));
     end = tree_[part].span.end;
     const bool is_first = branches.empty();
-    Query& branch = branches.emplace_back(query(part, is_first ? naming : Naming{.is_result = true, .is_value = naming.is_value}));
+    Query& branch = branches.emplace_back(
+        query(part, is_first ? naming : Naming{.is_result = true, .is_value = naming.is_value}));
     if (tree_[node].has(kByName)) {
       align_by_name(branch, relation, node);
       label_items(branch, relation, naming);
@@ -61,7 +65,11 @@ Query Emitter::set_operation(NodeId node, Naming naming) {
   std::vector<Fragments> columns(width);
   for (size_t i = 0; i < width && are_known && cte == kNoNode; ++i) {
     for (const Query& branch : branches) columns[i].push_back(branch.items[i].value);
-    unify(columns[i], i < relation.fields.size() && !(naming.is_value && columns[i][0].type.is(TypeKind::kStruct)) ? relation.fields[i].type : Type(), node);
+    unify(columns[i],
+          i < relation.fields.size() && !(naming.is_value && columns[i][0].type.is(TypeKind::kStruct))
+              ? relation.fields[i].type
+              : Type(),
+          node);
     if (!tree_[node].has(kAll)) keyed(columns[i][0], ":equality_key", node);
   }
   Query result;

@@ -299,6 +299,7 @@ class Emitter {
 
   // emit_call.cc
   Sql call(NodeId node);
+  bool reads_own_tables(NodeId node) const;
   Sql operation(NodeId node);
   Fragments call_arguments(NodeId node);
   void convert_for_overload(Call& call);

@@ -46,8 +46,8 @@ Sql Emitter::use_rule(const Rule& rule, const Call& call) {
     if (!may_name) continue;
     named.push_back(arguments[i]);
     // Equal expressions must have equal text, or GROUP BY would not know them.
-    arguments[i] = {cat("_v", std::hash<std::string>()(named.back().text) % 999'983), arguments[i].type,
-                    arguments[i].held};
+    arguments[i] = {cat("_v", std::hash<std::string>()(named.back().text) % 999'983 + (is_random ? i : 0)),
+                    arguments[i].type, arguments[i].held};
     named.back().value = arguments[i].text;
     arguments[i].origin = named.back().origin;
   }

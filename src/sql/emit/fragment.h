@@ -50,7 +50,8 @@ struct Sql {
 
 using Fragments = std::vector<Sql>;
 
-// What a constructor was given, so that it can be written again with another type. It holds while `text` does.
+// What a constructor was given, so that it can be written again with another type. It holds while `text`
+// does.
 struct Parts {
   std::string text;
   Fragments values;

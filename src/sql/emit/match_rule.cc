@@ -151,7 +151,9 @@ bool Emitter::place_arguments(const Rule& rule, const Call& call, std::vector<co
   size_t place = 0;
   for (const Sql& argument : call.arguments) {
     // An option before a repeated parameter is given only by its name.
-    while (rule.is_variadic && place < fixed && rule.parameters[place].name != 0 && rule.parameters[place].fallback) ++place;
+    while (rule.is_variadic && place < fixed && rule.parameters[place].name != 0 &&
+           rule.parameters[place].fallback)
+      ++place;
     const size_t index =
         argument.name == 0
             ? place++

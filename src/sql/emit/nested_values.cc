@@ -18,8 +18,8 @@ Sql Emitter::named(const Sql& value, const std::function<Sql(const Sql&)>& use) 
   const Sql name{cat("_w", std::hash<std::string>()(value.text) % 999'983), value.type, value.held};
   const Sql body = use(name);
   if (body.has(kHoldsSubquery)) return use(value);
-  return {cat("list_transform([", value.text, "], lambda ", name.text, ": ", body.text, ")[1]"), body.type, body.held,
-          Binding::kAtom, static_cast<uint8_t>(body.holds | value.holds)};
+  return {cat("list_transform([", value.text, "], lambda ", name.text, ": ", body.text, ")[1]"), body.type,
+          body.held, Binding::kAtom, static_cast<uint8_t>(body.holds | value.holds)};
 }
 
 // An array of `parts`, or a struct of them with the names that `type` has.
@@ -31,7 +31,8 @@ Sql Emitter::assembled(const Fragments& parts, Type type, NodeId node) {
     arguments.push_back(settle(convert(parts[i], field.type, node, parts[i].type.known()), node));
   }
   const bool is_array = type.is(TypeKind::kArray);
-  Sql whole = apply({node, is_array ? ":array"_w : ":struct"_w, std::move(arguments), type}, is_array ? "An array" : "A struct");
+  Sql whole = apply({node, is_array ? ":array"_w : ":struct"_w, std::move(arguments), type},
+                    is_array ? "An array" : "A struct");
   whole.parts = std::make_shared<Parts>(Parts{whole.text, parts});
   return whole;
 }
@@ -40,16 +41,21 @@ Sql Emitter::assembled(const Fragments& parts, Type type, NodeId node) {
 Sql convert_parts(Emitter& emitter, const Call& call) {
   const Sql& value = call.arguments[0];
   const Type to = call.arguments[1].type;
-  if (value.type.fields().size() != to.fields().size()) return emitter.refuse(call.node, "A cast to a struct of another width");
-  if (value.parts != nullptr && value.parts->text == value.text) return emitter.assembled(value.parts->values, to, call.node);
+  if (value.type.fields().size() != to.fields().size())
+    return emitter.refuse(call.node, "A cast to a struct of another width");
+  if (value.parts != nullptr && value.parts->text == value.text)
+    return emitter.assembled(value.parts->values, to, call.node);
   if (to.is(TypeKind::kArray)) {
     const Sql element{"item", value.type.element(), value.held.element()};
-    return emitter.expand("list_transform($1, lambda item: $2)", call, {value, emitter.convert(element, to.element(), call.node, true)});
+    return emitter.expand("list_transform($1, lambda item: $2)", call,
+                          {value, emitter.convert(element, to.element(), call.node, true)});
   }
   return emitter.named(value, [&](const Sql& whole) {
     Fragments fields;
-    for (size_t i = 0; i < to.fields().size(); ++i) fields.push_back(emitter.struct_field(whole, i, call.node));
-    return emitter.expand("CASE WHEN $1 IS NOT NULL THEN $2 END", call, {whole, emitter.assembled(fields, to, call.node)});
+    for (size_t i = 0; i < to.fields().size(); ++i)
+      fields.push_back(emitter.struct_field(whole, i, call.node));
+    return emitter.expand("CASE WHEN $1 IS NOT NULL THEN $2 END", call,
+                          {whole, emitter.assembled(fields, to, call.node)});
   });
 }
 
@@ -59,7 +65,8 @@ Sql equal_fields(Emitter& emitter, const Call& call) {
     return emitter.named(call.arguments[1], [&](const Sql& right) {
       Fragments tests;
       for (size_t i = 0; i < left.type.fields().size(); ++i) {
-        tests.push_back(emitter.compare(call.node, "=", emitter.struct_field(left, i, call.node), emitter.struct_field(right, i, call.node)));
+        tests.push_back(emitter.compare(call.node, "=", emitter.struct_field(left, i, call.node),
+                                        emitter.struct_field(right, i, call.node)));
       }
       return emitter.expand("@each(' AND ', $_, $*)", call, std::move(tests));
     });
@@ -71,16 +78,22 @@ Sql field_at_place(Emitter& emitter, const Call& call) {
   return emitter.struct_field(call.arguments[0], std::stoul(call.arguments[1].value), call.node);
 }
 
-Sql quoted_value(Emitter& emitter, const Call& call) { return emitter.string_literal(call.arguments[0].value); }
+Sql quoted_value(Emitter& emitter, const Call& call) {
+  return emitter.string_literal(call.arguments[0].value);
+}
 
 Sql type_name(Emitter& emitter, const Call& call) {
   const Type type = call.arguments[0].type;
-  const std::optional<std::string> spelled = emitter.step().from.catalog().spell(type.is(TypeKind::kNull) ? TypeKind::kInt64 : type.without_size());
-  return spelled ? emitter.string_literal(*spelled) : emitter.refuse_unknown(call.node, "The name of this type");
+  const std::optional<std::string> spelled =
+      emitter.step().from.catalog().spell(type.is(TypeKind::kNull) ? TypeKind::kInt64 : type.without_size());
+  return spelled ? emitter.string_literal(*spelled)
+                 : emitter.refuse_unknown(call.node, "The name of this type");
 }
 
 bool Emitter::compares_by_rule(const Fragments& values) const {
-  const auto is_special = [](const Sql& each) { return each.type.is_floating() || each.type.is(TypeKind::kStruct); };
+  const auto is_special = [](const Sql& each) {
+    return each.type.is_floating() || each.type.is(TypeKind::kStruct);
+  };
   return step_.rules.rules(":compare"_w) != nullptr && std::ranges::any_of(values, is_special);
 }
 
@@ -88,15 +101,21 @@ bool Emitter::compares_by_rule(const Fragments& values) const {
 Sql Emitter::among_rows(NodeId node, Sql value, NodeId subquery) {
   Sql rows = query_value(tree_.first(subquery), true);
   const Type common = common_type_of({value, typed("", rows.type.element())}, node);
-  return apply({node, ":any"_w, {string_literal("="), convert(std::move(value), common, node), convert(std::move(rows), Type::array(common), node)},
-                TypeKind::kBoolean}, "IN");
+  return apply({node,
+                ":any"_w,
+                {string_literal("="), convert(std::move(value), common, node),
+                 convert(std::move(rows), Type::array(common), node)},
+                TypeKind::kBoolean},
+               "IN");
 }
 
 // SELECT AS STRUCT, where one value is wanted. The sort keys stay outermost, since they order an ARRAY.
-void Emitter::select_as_struct(NodeId node, Query& query, std::optional<Sql> qualify, std::vector<SortKey> keys) {
+void Emitter::select_as_struct(NodeId node, Query& query, std::optional<Sql> qualify,
+                               std::vector<SortKey> keys) {
   if (query.is_open()) return void(needs_schema(node, "SELECT AS STRUCT *"));
   const size_t width = query.items.size();
-  for (const SortKey& key : keys) query.items.push_back({key.value, "", cat("_sort", query.items.size() - width + 1)});
+  for (const SortKey& key : keys)
+    query.items.push_back({key.value, "", cat("_sort", query.items.size() - width + 1)});
   finish_select(node, query, std::move(qualify), {});
   if (query.items_decide_rows || !keys.empty()) wrap(query);
   Fragments parts;

@@ -9,11 +9,13 @@ namespace {
 // For %t and %T.
 Sql printed_value(Emitter& emitter, const Call& call, const Sql& value, std::string_view style) {
   if (value.type.is(TypeKind::kNull)) return emitter.string_literal("NULL");
-  const Sql text = nested_text(emitter, call, value, [&](const Sql& part, size_t) {
-    return printed_value(emitter, call, part, style);
-  }, {", ", style == "literal" && value.type.fields().size() == 1 ? "STRUCT(" : "(", ")"});
-  return emitter.expand(value.type.is_nested() ? "coalesce($1, 'NULL')" : "coalesce(@printed($1, $2), 'NULL')", call,
-                        {value.type.is_nested() ? text : value, emitter.string_literal(style)});
+  const Sql text =
+      nested_text(emitter, call, value,
+                  [&](const Sql& part, size_t) { return printed_value(emitter, call, part, style); },
+                  {", ", style == "literal" && value.type.fields().size() == 1 ? "STRUCT(" : "(", ")"});
+  return emitter.expand(
+      value.type.is_nested() ? "coalesce($1, 'NULL')" : "coalesce(@printed($1, $2), 'NULL')", call,
+      {value.type.is_nested() ? text : value, emitter.string_literal(style)});
 }
 
 // How DuckDB's printf is given the argument $1. Empty where it has nothing that agrees.
@@ -34,7 +36,8 @@ Sql fixed_numeric(Emitter& emitter, const Call& call, const Sql& value, std::str
   const std::string_view digits = point == std::string_view::npos ? "6" : flags.substr(point + 1);
   if (digits.size() != 1 || digits == "*" || (point != 0 && !flags.empty()))
     return emitter.refuse(call.node, "This format of a NUMERIC");
-  return emitter.expand(cat("CAST(CAST(round($1, ", digits, ") AS DECIMAL(38,", digits, ")) AS VARCHAR)"), call, {value});
+  return emitter.expand(cat("CAST(CAST(round($1, ", digits, ") AS DECIMAL(38,", digits, ")) AS VARCHAR)"),
+                        call, {value});
 }
 
 }  // namespace
@@ -54,7 +57,8 @@ Sql nested_text(Emitter& emitter, const Call& call, const Sql& value,
       const size_t place = marks.order.empty() ? i : marks.order[i];
       parts.push_back(text_of(emitter.struct_field(whole, place, call.node), place));
     }
-    return emitter.expand(cat("CASE WHEN $1 IS NOT NULL THEN '", marks.opening, "' || concat_ws($2*) || '", marks.closing, "' END"),
+    return emitter.expand(cat("CASE WHEN $1 IS NOT NULL THEN '", marks.opening, "' || concat_ws($2*) || '",
+                              marks.closing, "' END"),
                           call, std::move(parts));
   });
 }
@@ -77,7 +81,8 @@ Sql printf_text(Emitter& emitter, const Call& call) {
       continue;
     }
     const auto stars = std::ranges::count(flags, '*');
-    if (call.arguments.end() - next <= stars) return emitter.refuse(call.node, "FORMAT with too few arguments");
+    if (call.arguments.end() - next <= stars)
+      return emitter.refuse(call.node, "FORMAT with too few arguments");
     values.insert(values.end(), next, next + stars);
     const Sql& value = *(next + stars);
     next += stars + 1;
@@ -88,8 +93,9 @@ Sql printf_text(Emitter& emitter, const Call& call) {
       continue;
     }
     if (letter == 't' || letter == 'T' || (letter == 'p' && value.type.is(TypeKind::kJson))) {
-      values.push_back(letter == 'p' ? emitter.expand("@json_scalar($1, 'text')", call, {value})
-                                     : printed_value(emitter, call, value, letter == 't' ? "plain" : "literal"));
+      values.push_back(letter == 'p'
+                           ? emitter.expand("@json_scalar($1, 'text')", call, {value})
+                           : printed_value(emitter, call, value, letter == 't' ? "plain" : "literal"));
       letter = 's';
     } else if (const std::string_view body = argument_for(letter, flags, value.type); !body.empty()) {
       values.push_back(emitter.expand(body, call, {value}));
@@ -98,7 +104,8 @@ Sql printf_text(Emitter& emitter, const Call& call) {
     }
     // DuckDB's comma follows the width.
     const std::string plain = replace_all(flags, "'", "");
-    if (plain.size() < flags.size() && contains(plain, ".")) return emitter.refuse(call.node, cat("The format %", flags, letter));
+    if (plain.size() < flags.size() && contains(plain, "."))
+      return emitter.refuse(call.node, cat("The format %", flags, letter));
     append(written, plain, plain.size() < flags.size() ? "," : "", letter);
   }
   if (next != call.arguments.end()) return emitter.refuse(call.node, "FORMAT with too many arguments");

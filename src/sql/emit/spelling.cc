@@ -89,7 +89,8 @@ void unescape(std::string_view& rest, Escapes escapes, std::string& out) {
   };
   const char c = rest[0];
   if ((c == 'u' && number(1, 4, 4, 16)) || (c == 'U' && number(1, 8, 8, 16)) ||
-      (c == 'x' && !escapes.are_few && number(1, escapes.are_bytes ? 1 : 2, 2, 16)) ||
+      ((c == 'x' || (c == 'X' && escapes.has_bell)) && !escapes.are_few &&
+       number(1, escapes.are_bytes ? 1 : 2, 2, 16)) ||
       (is_digit(c) && number(0, escapes.are_bytes ? 1 : 3, 3, 8))) {
     return;
   }

@@ -90,6 +90,14 @@ void Emitter::describe(const Query& query, TranslatedStatement& result) const {
 std::string Emitter::result_query(NodeId node, TranslatedStatement& result) {
   Query written = query(node, {.is_result = true});
   result.is_query = true;
+  if (step_.from.has(Feature::kNullIsInteger)) {
+    // A NULL sorts and groups alike whatever its type.
+    const bool decides = std::exchange(written.items_decide_rows, false);
+    change_items(written, [&](Sql value, size_t) {
+      return value.type.is(TypeKind::kNull) ? convert(std::move(value), TypeKind::kInt64, node, true) : value;
+    });
+    written.items_decide_rows = decides;
+  }
   describe(written, result);
   if (step_.rules.rules(":result"_w) != nullptr) {
     // Sort keys name the items, so these change in place.

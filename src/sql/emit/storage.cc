@@ -38,7 +38,8 @@ Type with_parts(Type type, const Map& map) {
 
 std::string held_field_name(std::string_view name, std::span<const TypeField> earlier, const Step& step) {
   const auto is_same = [&](const TypeField& field) { return equals_ignoring_case(field.name, name); };
-  const bool is_usable = !step.rules.has("fields_by_place"_w) || (!name.empty() && std::ranges::none_of(earlier, is_same));
+  const bool is_usable =
+      !step.rules.has("fields_by_place"_w) || (!name.empty() && std::ranges::none_of(earlier, is_same));
   return is_usable ? std::string(name) : cat("_field_", earlier.size() + 1);
 }
 
@@ -56,7 +57,8 @@ Storage storage_of(Type type, const Step& step) {
                                                                 : builtin_type("text", step.to)};
   if (type.is(kStruct) && !type.fields().empty()) {
     std::vector<TypeField> fields;
-    for (const TypeField& field : type.fields()) fields.push_back({held_field_name(field.name, fields, step), field.type});
+    for (const TypeField& field : type.fields())
+      fields.push_back({held_field_name(field.name, fields, step), field.type});
     type = Type::structure(std::move(fields));
   }
   if (!type.fields().empty()) {
@@ -65,6 +67,8 @@ Storage storage_of(Type type, const Step& step) {
   }
   if (type.is(kDecimal) && type.has_size()) {
     const int scale = std::max<int>(type.scale, 0);
+    // The target has two decimals, without sizes. The narrower has nine digits after its point.
+    if (builtin_type("bignumeric", step.to).known()) return {scale > 9 ? kBigDecimal : kDecimal};
     return {scale > kMostDigits ? Type() : Type(kDecimal, std::clamp(type.size, scale, kMostDigits), scale)};
   }
   if (type.is(kNamed) || type.is_nested() || type.is(kDecimal) || type.is(kVariant)) return {};

@@ -8,10 +8,17 @@ namespace {
 
 // Each is an element without its %, or else one character after a quote.
 Strings elements_of(std::string_view format) {
-  static constexpr std::pair<char, std::string_view> kShorthands[] = {
-      {'c', "%a %b %e %H:%M:%S %Y"}, {'D', "%m/%d/%y"}, {'x', "%m/%d/%y"},    {'F', "%Y-%m-%d"},
-      {'T', "%H:%M:%S"},             {'X', "%H:%M:%S"}, {'r', "%I:%M:%S %p"}, {'R', "%H:%M"},
-      {'h', "%b"},                   {'n', "\n"},       {'t', "\t"}};
+  static constexpr std::pair<char, std::string_view> kShorthands[] = {{'c', "%a %b %e %H:%M:%S %Y"},
+                                                                      {'D', "%m/%d/%y"},
+                                                                      {'x', "%m/%d/%y"},
+                                                                      {'F', "%Y-%m-%d"},
+                                                                      {'T', "%H:%M:%S"},
+                                                                      {'X', "%H:%M:%S"},
+                                                                      {'r', "%I:%M:%S %p"},
+                                                                      {'R', "%H:%M"},
+                                                                      {'h', "%b"},
+                                                                      {'n', "\n"},
+                                                                      {'t', "\t"}};
   Strings elements;
   for (size_t at = 0; at < format.size(); ++at) {
     if (format[at] != '%' || format.substr(at).starts_with("%%")) {
@@ -33,11 +40,14 @@ Strings elements_of(std::string_view format) {
   return elements;
 }
 
-bool is_among(std::string_view element, std::string_view names) { return contains(names, cat(' ', element, ' ')); }
+bool is_among(std::string_view element, std::string_view names) {
+  return contains(names, cat(' ', element, ' '));
+}
 
 // The digits of %E3S, or -1.
 int fraction_digits(std::string_view element) {
-  return element.size() == 3 && element[0] == 'E' && element[2] == 'S' && element[1] >= '0' && element[1] <= '9'
+  return element.size() == 3 && element[0] == 'E' && element[2] == 'S' && element[1] >= '0' &&
+                 element[1] <= '9'
              ? element[1] - '0'
              : -1;
 }
@@ -65,7 +75,8 @@ std::string computed_element(std::string_view element) {
       {"s", "CAST(@unix_seconds($2) AS VARCHAR)"},
       {"Ez", "@offset_text($1, $2)"},
       {"z", "replace(@offset_text($1, $2), ':', '')"},
-      {"Z", R"('UTC' || replace(regexp_replace(@offset_text($1, $2), '^.00:00|(.)0?(\d+):00', '\1\2'), ':', ''))"}};
+      {"Z",
+       R"('UTC' || replace(regexp_replace(@offset_text($1, $2), '^.00:00|(.)0?(\d+):00', '\1\2'), ':', ''))"}};
   for (const auto& [name, body] : kComputed) {
     if (name == element) return std::string(body);
   }
@@ -79,7 +90,8 @@ struct Reading {
 };
 
 constexpr std::string_view kMonths =
-    "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|"
+    "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:"
+    "ober)?|"
     "nov(?:ember)?|dec(?:ember)?)";
 constexpr Reading kReadings[] = {
     {" Y ", "year", R"(\d{4})", R"(\d{1,3})"},
@@ -90,7 +102,8 @@ constexpr Reading kReadings[] = {
     {" b B ", "name", kMonths},
     {" d e ", "day", R"(\d\d)", R"( ?\d)"},
     {" j ", "ddd", R"(\d{3})", R"(\d\d?)"},
-    {" a A ", "weekday", "(?i:(?:sun|mon|fri)(?:day)?|tue(?:sday)?|wed(?:nesday)?|thu(?:rsday)?|sat(?:urday)?)"},
+    {" a A ", "weekday",
+     "(?i:(?:sun|mon|fri)(?:day)?|tue(?:sday)?|wed(?:nesday)?|thu(?:rsday)?|sat(?:urday)?)"},
     {" H k ", "hour", R"([01]\d|2[0-3])", R"( ?\d)"},
     {" I l ", "hh", R"(0[1-9]|1[0-2])", " ?[1-9]"},
     {" p P ", "half", "[AaPp][Mm]"},
@@ -117,13 +130,15 @@ std::string reading_pattern(const Strings& elements, Strings& fields) {
   for (auto at = elements.begin(); at != elements.end(); ++at) {
     const Reading* reading = reading_of(*at);
     if (reading == nullptr) {
-      append(pattern, contains(R"(\.+*?()|[]{}^$)", at->substr(1)) ? "\\" : "", is_space(*at) ? R"(\s*)" : at->substr(1));
+      append(pattern, contains(R"(\.+*?()|[]{}^$)", at->substr(1)) ? "\\" : "",
+             is_space(*at) ? R"(\s*)" : at->substr(1));
       continue;
     }
     const auto next = std::find_if_not(at + 1, elements.end(), is_space);
     const Reading* following = next != elements.end() ? reading_of(*next) : nullptr;
     append(pattern, '(', reading->pattern, reading->shorter.empty() ? "" : "|", reading->shorter,
-           !reading->shorter.empty() && following != nullptr && !following->shorter.empty() ? R"(\b)" : "", ')');
+           !reading->shorter.empty() && following != nullptr && !following->shorter.empty() ? R"(\b)" : "",
+           ')');
     fields.emplace_back(reading->field);
     if (*at != "E*S" && fraction_digits(*at) < 1) continue;
     append(pattern, R"((?:\.(\d)", *at == "E*S" ? "+" : cat("{1,", fraction_digits(*at), '}'), "))?");
@@ -149,27 +164,32 @@ class ParsedFields {
                                             : number("year", "1970");
     if (has("ddd")) return cat("@day_of_year(", year, ", ", number("ddd"), ")");
     const std::string month =
-        has("name") ? cat("strpos('  janfebmaraprmayjunjulaugsepoctnovdec', lower(left(", text("name"), ", 3))) // 3")
-                    : number("month", "1");
+        has("name")
+            ? cat("strpos('  janfebmaraprmayjunjulaugsepoctnovdec', lower(left(", text("name"), ", 3))) // 3")
+            : number("month", "1");
     return cat("make_date(", year, ", ", month, ", ", number("day", "1"), ")");
   }
 
   // A leap second is the start of the next minute.
   std::string time_of_day() const {
-    const std::string hour = !has("hh")    ? number("hour")
-                             : has("half") ? cat(number("hh"), " % 12 + 12 * strpos(lower(", text("half"), "), 'p')")
-                                           : cat(number("hh"), " % 12");
-    return cat("to_hours(", hour, ") + to_minutes(", number("minute"), ") + to_microseconds(", number("second"), " * 1000000",
-               has("fraction") ? cat(" + CAST(rpad(", text("fraction"), ", 6, '0') AS INTEGER) * CAST(", number("second"),
-                                     " < 60 AS INTEGER)")
+    const std::string hour = !has("hh") ? number("hour")
+                             : has("half")
+                                 ? cat(number("hh"), " % 12 + 12 * strpos(lower(", text("half"), "), 'p')")
+                                 : cat(number("hh"), " % 12");
+    return cat("to_hours(", hour, ") + to_minutes(", number("minute"), ") + to_microseconds(",
+               number("second"), " * 1000000",
+               has("fraction") ? cat(" + CAST(rpad(", text("fraction"), ", 6, '0') AS INTEGER) * CAST(",
+                                     number("second"), " < 60 AS INTEGER)")
                                : "",
                ")");
   }
 
   bool is_ambiguous() const {
-    return std::ranges::any_of(fields_, [&](const std::string& field) { return std::ranges::count(fields_, field) > 1; }) ||
-           (has("year") && (has("yy") || has("century"))) || (has("month") && has("name")) || (has("hour") && has("hh")) ||
-           (has("ddd") && (has("month") || has("name") || has("day"))) || (has("epoch") && fields_.size() > 1);
+    return std::ranges::any_of(
+               fields_, [&](const std::string& field) { return std::ranges::count(fields_, field) > 1; }) ||
+           (has("year") && (has("yy") || has("century"))) || (has("month") && has("name")) ||
+           (has("hour") && has("hh")) || (has("ddd") && (has("month") || has("name") || has("day"))) ||
+           (has("epoch") && fields_.size() > 1);
   }
 
  private:
@@ -191,8 +211,9 @@ Sql strftime_text(Emitter& emitter, const Call& call) {
     starts_with_year = false;
   };
   for (const std::string& element : elements_of(call.arguments[0].value)) {
-    const bool is_shared = element.starts_with('\'') ||
-                           is_among(element, " Y E4Y a A b B d H I j m M p S u U V w W y -d -m -H -I -M -S -j -y ");
+    const bool is_shared =
+        element.starts_with('\'') ||
+        is_among(element, " Y E4Y a A b B d H I j m M p S u U V w W y -d -m -H -I -M -S -j -y ");
     if (!suits(element, kind) || (!is_shared && computed_element(element).empty()))
       return emitter.refuse(call.node, cat("The format element %", element));
     if (!is_shared || element == "Y") end_run();
@@ -200,13 +221,17 @@ Sql strftime_text(Emitter& emitter, const Call& call) {
     if (!is_shared) {
       parts.push_back(computed_element(element));
     } else {
-      run += element == "'%" ? "%%" : element == "E4Y" ? "%Y" : element[0] == '\'' ? element.substr(1) : cat('%', element);
+      run += element == "'%"      ? "%%"
+             : element == "E4Y"   ? "%Y"
+             : element[0] == '\'' ? element.substr(1)
+                                  : cat('%', element);
     }
   }
   end_run();
   Fragments values(call.arguments.begin() + 1, call.arguments.end());
   if (kind == TypeKind::kTime) values = {emitter.expand("DATE '1970-01-01' + $1", call, values)};
-  return emitter.expand(parts.empty() ? "left(CAST($1 AS VARCHAR), 0)" : join(parts, " || "), call, std::move(values));
+  return emitter.expand(parts.empty() ? "left(CAST($1 AS VARCHAR), 0)" : join(parts, " || "), call,
+                        std::move(values));
 }
 
 // Its arguments are the format, the text, and for a timestamp the zone.
@@ -219,19 +244,28 @@ Sql strptime_value(Emitter& emitter, const Call& call) {
   Strings fields;
   const Sql pattern = emitter.string_literal(cat('^', reading_pattern(elements, fields), '$'));
   const ParsedFields parts(fields);
-  if (fields.empty() || parts.is_ambiguous()) return emitter.refuse(call.node, "A format that gives a part twice, or none,");
-  Fragments values = {emitter.expand(
-      cat("regexp_extract(@written_as($1, $2, 'The text does not fit its format'), $2, ['", join(fields, "', '"), "'])"), call,
-      {call.arguments[1], pattern})};
+  if (fields.empty() || parts.is_ambiguous())
+    return emitter.refuse(call.node, "A format that gives a part twice, or none,");
+  Fragments values = {
+      emitter.expand(cat("regexp_extract(@written_as($1, $2, 'The text does not fit its format'), $2, ['",
+                         join(fields, "', '"), "'])"),
+                     call, {call.arguments[1], pattern})};
   const std::string wall = cat(parts.date(), " + ", parts.time_of_day());
-  if (call.type.is(TypeKind::kDate)) return emitter.expand(cat("@in_range(@as(", parts.date(), ", DATE))"), call, values);
-  if (call.type.is(TypeKind::kTime)) return emitter.expand(cat("TIME '00:00:00' + ", parts.time_of_day()), call, values);
-  if (call.type.is(TypeKind::kTimestamp)) return emitter.expand(cat("@in_range(@as(", wall, ", TIMESTAMP))"), call, values);
+  if (call.type.is(TypeKind::kDate))
+    return emitter.expand(cat("@in_range(@as(", parts.date(), ", DATE))"), call, values);
+  if (call.type.is(TypeKind::kTime))
+    return emitter.expand(cat("TIME '00:00:00' + ", parts.time_of_day()), call, values);
+  if (call.type.is(TypeKind::kTimestamp))
+    return emitter.expand(cat("@in_range(@as(", wall, ", TIMESTAMP))"), call, values);
   values.push_back(call.arguments[2]);
-  if (parts.has("epoch")) return emitter.expand(cat("@timestamp_seconds(CAST(", ParsedFields::text("epoch"), " AS BIGINT))"), call, values);
-  return emitter.expand(cat("@in_range(@instant_of(@as(", wall, ", TIMESTAMP), ",
-                            parts.has("zone") ? cat("regexp_replace(", ParsedFields::text("zone"), ", '^[Zz]$', 'UTC')") : "$2", "))"),
-                        call, values);
+  if (parts.has("epoch"))
+    return emitter.expand(cat("@timestamp_seconds(CAST(", ParsedFields::text("epoch"), " AS BIGINT))"), call,
+                          values);
+  return emitter.expand(
+      cat("@in_range(@instant_of(@as(", wall, ", TIMESTAMP), ",
+          parts.has("zone") ? cat("regexp_replace(", ParsedFields::text("zone"), ", '^[Zz]$', 'UTC')") : "$2",
+          "))"),
+      call, values);
 }
 
 }  // namespace plait::sql

@@ -174,6 +174,7 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
 
   const Type type = call_type(node, callee, arguments, form);
   const Overload* overload = facts(node).overload;
+  if (overload != nullptr && has(Feature::kListedSignatures)) check_listed_call(node, type, scope);
   const auto is = [&](FunctionKind kind) { return overload != nullptr && overload->kind == kind; };
   if (over != kNoNode) {
     check_placement(node, scope, true);

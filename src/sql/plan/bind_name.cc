@@ -219,7 +219,9 @@ std::optional<Operand> Binder::column_in(NodeId node, Scope& owner, bool is_loca
   if (source->value) return refer(node, *source->value, rest, owner, Role::kUncertain);
   if (!has(Feature::kTablesAsValues)) return std::nullopt;
   std::vector<TypeField> fields;
-  for (const Field& field : source->relation.fields) fields.push_back({std::string(field.name_is_guess && has(Feature::kListedSignatures) ? "" : field.name), field.type});
+  for (const Field& field : source->relation.fields)
+    fields.push_back(
+        {std::string(field.name_is_guess && has(Feature::kListedSignatures) ? "" : field.name), field.type});
   const bool is_known = !source->relation.open() && !has(Feature::kRecordTypes);
   Field row{source->name, source->key, is_known ? Type::structure(std::move(fields)) : Type(),
             whole_row(source->relation)};

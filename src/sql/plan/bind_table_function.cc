@@ -175,15 +175,19 @@ void Binder::pivot_columns(NodeId node, Scope& scope, Relation& result) {
                           : tree_.text(literal));
     const bool is_number =
         tree_[literal].is(kNumber) && dialect_.pivot_naming != PivotNaming::kAggregateFirst;
-    is_listed = is_listed && (tree_.second(value) != kNoNode || is_string || is_number);
+    const bool has_rule = has(Feature::kListedSignatures) && tree_.second(value) == kNoNode && !is_string;
+    if (has_rule) label = pivot_label(literal);
+    is_listed = is_listed &&
+                (tree_.second(value) != kNoNode || is_string || is_number || (has_rule && !label.empty()));
     for (const NodeId aggregate : tree_.children(is_listed ? aggregates : kNoNode)) {
       const NodeId alias = tree_.second(aggregate);
       is_listed = is_listed && (alias != kNoNode || !has_several) && result.fields.size() < kMostColumns;
       const bool is_plain = alias == kNoNode || (!has_several && has(Feature::kPlainPivotNames));
       const std::string_view name =
-          keep(is_plain                                                ? label
-               : dialect_.pivot_naming == PivotNaming::kAggregateFirst ? cat(name_of(alias), "_", label)
-                                                                       : cat(label, "_", name_of(alias)));
+          keep(is_plain ? label
+               : dialect_.pivot_naming == PivotNaming::kAggregateFirst
+                   ? cat(name_of(alias), has_rule && label.starts_with('_') ? "" : "_", label)
+                   : cat(label, "_", name_of(alias)));
       result.fields.push_back({name, key_of(name), facts(tree_.first(aggregate)).type, column});
     }
   }
@@ -206,19 +210,24 @@ void Binder::unpivot_columns(NodeId node, Scope& scope, Relation& result) {
   Field label = named_field("name", text_type_, column);
   if (const NodeId name = tree_.child(node, kName)) rename(label, name);
   const NodeId names = tree_.child(node, kNames);
-  Field value = named_field(
-      "value", tree_.count(names) > 1 ? Type() : common_type(inputs, dialect_).value_or(Type()), column);
+  const Type common = common_type(inputs, dialect_).value_or(Type());
+  Field value = named_field("value", common, column);
+  size_t place = 0;
   const bool label_is_last = dialect_.pivot_naming == PivotNaming::kAggregateFirst;
   if (!label_is_last) result.fields.push_back(label);
   if (names == kNoNode) result.fields.push_back(value);
   for (const NodeId name : tree_.children(names)) {
     rename(value, name);
+    if (tree_.count(names) > 1)
+      value.type = place < common.fields().size() ? common.fields()[place++].type : Type();
     result.fields.push_back(value);
   }
   if (label_is_last) {
     // Its labels may be numbers.
     const NodeId given = tree_.second(tree_.first(tree_.child(node, kItems)));
-    if (given != kNoNode && !tree_[given].has(kQuoted)) label.type = {};
+    if (given != kNoNode && !tree_[given].has(kQuoted))
+      label.type = number_literal(tree_.text(given), dialect_).literal == Literal::kInteger ? TypeKind::kInt64
+                                                                                            : Type();
     result.fields.push_back(label);
   }
 }

@@ -212,6 +212,10 @@ class Binder {
   Type subscript_type(NodeId node, Scope& scope);
   Type lambda_type(NodeId names, NodeId body, Type input, Scope& scope);
 
+  // listed_calls.cc
+  void check_listed_call(NodeId node, Type result, const Scope& scope);
+  std::string pivot_label(NodeId value) const;
+
   // bind_call.cc
   Operand operation(NodeId node, Scope& scope);
   Operand call(NodeId node, Scope& scope, bool as_table = false);

@@ -185,7 +185,9 @@ bool Parser::pipe_aggregate(Pipe& pipe) {
     List list;
     while (!at("group") && !at("|>") && !at(")") && !at(";") && !at_end()) {
       const Token* start = at_;
-      list.items.push_back(item());
+      Open value = open_around(kItem, expression());
+      if (!at("asc") && !at("desc") && !at("nulls")) add(value, alias());
+      list.items.push_back(close(value));
       const Token* end = at_;
       if (!failed() && (is_sorted || at("asc") || at("desc"))) {
         const bool has_alias = tree_.second(list.items.back()) != kNoNode;
