@@ -65,7 +65,7 @@ def tables(project):
     return set(
         project.query(
             "select table_schema, table_name from information_schema.tables "
-            "where table_type = 'BASE TABLE' and table_schema like 'analytics%'"
+            "where table_type = 'BASE TABLE' and (table_schema like '%plait%' or table_schema = 'analytics')"
         )
     )
 
@@ -200,11 +200,88 @@ def test_hooks_and_names_made_by_hand_reach_the_new_version(shop):
     assert shop.rows("counted") == [(3, f'"{shop.database}"."analytics"."added"')]
     assert shop.rows("log") == [("added",)] * 3
 
-    shop.write(
-        {"models/rude.sql": model("select 1 as a", post_hook="delete from {{ ref('kept') }}")}
-    )
-    assert "belongs to 'kept'" in apply(shop, code=1).output
-    assert len(shop.rows("kept")) == 3
+
+@both
+def test_a_hook_that_writes_to_another_model_is_staged_too(shop):
+    apply(shop)
+    before = everything(shop)
+    hook = "delete from {{ ref('kept') }} where id = 1"
+    shop.write({"models/tidy.sql": model("select 1 as a", post_hook=hook)})
+    load(shop, amount=-1)
+    apply(shop, code=1)
+    assert everything(shop) == before
+    load(shop)
+    apply(shop)
+    assert [row[0] for row in shop.rows("kept")] == [2, 3]
+    shop.run("rollback --yes")
+    assert everything(shop) == before
+
+    shop.write({"models/tidy.sql": model("select 1 as a", post_hook="drop view analytics.shown")})
+    assert "belongs to 'shown'" in apply(shop, code=1).output
+
+
+@both
+def test_a_search_of_the_catalog_finds_the_new_versions_once(project):
+    search = """
+        {% do [ref('part_1'), ref('part_2')] %}
+        select table_name, count(*) as width from information_schema.columns
+        join information_schema.tables t using (table_schema, table_name)
+        where table_schema like 'analytics%' and table_name like 'part%' group by 1"""
+    part = model("select 1 as a {{ var('more', '') }}", materialized="table")
+    project.write({"models/part_1.sql": part, "models/part_2.sql": part, "models/found.sql": model(search, materialized="table")})
+    apply(project)
+    assert project.rows("found") == [("part_1", 1), ("part_2", 1)]
+    apply(project, """--vars 'more: ", 2 as b"'""")
+    assert project.rows("found") == [("part_1", 2), ("part_2", 2)]
+
+
+@both
+def test_an_environment_left_far_behind(shop):
+    shop.write(dict.fromkeys(["snapshots/past.sql", "models/total.sql", "models/shown.sql", "models/orders.sql"]))
+    apply(shop)
+    apply(shop, "dev")
+    first = everything(shop)
+    for seen in range(2, 20):
+        load(shop, seen=seen)
+        apply(shop)
+    assert everything(shop, "analytics__dev") == first
+    assert len(tables(shop)) < 25
+
+
+@both
+def test_grants_indexes_and_comments_of_a_table_that_gathers_rows(shop):
+    hook = "create index if not exists by_seen on {{ this }} (seen)"
+    settings = {"unique_key": "id", "post_hook": hook, "persist_docs": {"relation": True}, "on_schema_change": "sync_all_columns"}
+    comment = "select obj_description('analytics.kept'::regclass)" if shop.server else "select comment from duckdb_tables() where (schema_name, table_name) = ('analytics', 'kept')"
+    indexes = "pg_indexes where schemaname" if shop.server else "duckdb_indexes() where schema_name"
+    for seen, text, more in [(2, "a", ""), (3, "b", ""), (3, "c", ""), (4, "d", "1 as more, ")]:
+        query = EVENTS.replace("select ", f"select {more}")
+        properties = {"models": [{"name": "kept", "description": text}]}
+        shop.write({"models/kept.sql": model(query, materialized="incremental", **settings), "models/p.yml": properties})
+        if text != "c":
+            load(shop, seen=seen)
+        apply(shop)
+        assert shop.query(comment) == [(text,)]
+        assert shop.query(f"select count(*) from {indexes} = 'analytics'") == [(1,)]
+    assert [row[0] for row in shop.rows("kept")] == [2, 3, 4, 5]
+    shop.run("rollback --yes")
+    assert shop.rows("kept") == [(2, 21, 3), (3, 30, 2), (4, 30, 3)]
+
+
+def test_python_models(shop):
+    code = """
+        def model(dbt, session):
+            dbt.config(materialized="incremental")
+            rows = dbt.ref("orders")
+            if dbt.is_incremental:
+                return rows.filter(f"seen > (select max(seen) from {dbt.this})")
+            return rows
+        """
+    shop.write({"models/snake.py": code})
+    apply(shop)
+    load(shop)
+    apply(shop)
+    assert shop.rows("snake") == shop.rows("added")
 
 
 @both

@@ -19,6 +19,7 @@ struct Mention {
   std::string name;
   Use use = Use::kRead;
   bool names_an_index = false;
+  bool in_view = false;  // In the statement that defines one.
 };
 
 // SQL in place of the mention's schema, or nothing to leave it.
@@ -26,6 +27,8 @@ using Renamer = std::function<std::optional<std::string>(const Mention&)>;
 
 // Text in quotes is left alone, but for the body of a DO block. So is a name with a comment before its dot.
 std::string rename_schemas(std::string_view sql, const Adapter& adapter, const Renamer& renamer);
+// Here the renamer gives a query, to be read in place of a whole name that follows FROM or JOIN.
+std::string replace_tables(std::string_view sql, const Adapter& adapter, const Renamer& renamer);
 std::vector<Mention> find_mentions(std::string_view sql, const Adapter& adapter);
 
 // Replaces `word` wherever it is not part of a longer one, in quotes too.

@@ -78,16 +78,10 @@ void NodeBuild::show_patch() {
 
 void NodeBuild::copy_whole() {
   const Site& site = bench().site();
-  const NodeVersion& root = site.state.root_of(*slot_.base);
-  const Place model = site.table_of(root);
   if (is_view_) storage_->run({"drop view " + storage_->sql(own())});
-  storage_->copy(model, cat('(', patched_so_far(), ')'), own());
+  copy_rows(site, *storage_, site.state.root_of(*slot_.base), cat('(', patched_so_far(), ')'), version_);
   is_view_ = false;
   patch_.reset();
-  version_.finishing.insert(version_.finishing.begin(), root.finishing.begin(), root.finishing.end());
-  for (const ForeignKey& key : storage_->foreign_keys({model})) {
-    if (key.table.key == model.key) version_.finishing.push_back(key.creation);
-  }
 }
 
 void NodeBuild::start_patch(Strings key) {
@@ -137,6 +131,9 @@ NodeVersion NodeBuild::finish() {
     version_.form = Form::kPatch;
     version_.patch = *patch_;
   }
+  const std::string grants = storage_->default_grants(slot_.place);
+  const bool is_new_table = is_open() && !options_.continues && slot_.node->is_refable() && !slot_.node->materialized().ends_with("view");
+  if (is_new_table && !grants.empty()) version_.finishing.insert(version_.finishing.begin(), grants);
   return version_;
 }
 
@@ -175,8 +172,13 @@ std::string NodeBuild::statement(std::string_view sql) {
 }
 
 std::optional<std::string> NodeBuild::schema_for(const Mention& mention) {
-  const Slot* named = bench().find(mention);
+  Slot* named = bench().find(mention);
   if (named == &slot_) return is_open() ? home_ : bench().location_of(slot_);
+  if (named != nullptr && mention.use == Use::kWrite && options_.has_ended(*named) && bench().amend(*named, session_)) {
+    slot_.writes_elsewhere = true;
+    amended_.insert(named->node->id);
+    return bench().location_of(*named);
+  }
   if (named != nullptr) return Redirection::schema_for(mention);
   // `{{ this.schema }}.audit_log` means a table of the schema that the node is published in.
   const std::string& schema = bench().published_schema(mention.schema);

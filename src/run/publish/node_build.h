@@ -15,6 +15,7 @@ class NodeBuild final : public Redirection {
     bool continues = false;  // From the rows of the base.
     bool may_patch = false;
     bool is_built_in = false;  // Its materialization, whose working tables are known by their names.
+    std::function<bool(const Slot&)> has_ended;  // Whether this apply will do no more to another slot.
   };
 
   NodeBuild(Workbench& bench, Slot& slot, Session& session, Options options);
@@ -26,6 +27,7 @@ class NodeBuild final : public Redirection {
   std::string reading_the_base(std::string_view code);
   // A relation's form, and a view's definition, are left to be read from the catalog.
   NodeVersion finish();
+  const std::set<NodeId>& amended() const { return amended_; }  // Other nodes whose tables it wrote to.
   std::string in_published_terms(std::string message) const;
 
   std::string statement(std::string_view sql) override;
@@ -48,6 +50,7 @@ class NodeBuild final : public Redirection {
   const std::unique_ptr<Storage> storage_;
   std::string home_;
   NodeVersion version_;
+  std::set<NodeId> amended_;
   bool is_view_ = false;
   std::optional<RowPatch> patch_;
 };

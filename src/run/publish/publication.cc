@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapter/relation.h"
 #include "base/hash.h"
 #include "engine/sql_text.h"
 #include "run/publish/mentions.h"
@@ -176,8 +177,6 @@ class Publisher {
   }
 
   void bring_in(NodeVersion& version, std::vector<Move>& moves) {
-    if (version.form == Form::kTable && !version.was_live && version.origin.empty())
-      finishing_.push_back(storage_.default_grants(version.place));
     for (std::string& statement : std::exchange(version.finishing, {}))
       finishing_.push_back(std::move(statement));
     version.was_live = true;
@@ -296,6 +295,18 @@ class Publisher {
   Strings afterwards_;
 };
 
+// For the hooks that run afterwards.
+void update_relation_cache(Site& site) {
+  const Adapter& adapter = site.session.adapter();
+  for (const auto& [id, version] : site.state.versions) {
+    if (!version.live || version.form == Form::kRoutine) continue;
+    RelationData relation = relation_data(adapter.make_relation({adapter.default_database(), version.place.schema, version.place.name}));
+    relation.quoted = {true, true, true};
+    relation.type = version.has_rows() ? "table" : version.definition.starts_with("create materialized") ? "materialized_view" : "view";
+    site.session.cache_added(make_relation(std::move(relation)));
+  }
+}
+
 }  // namespace
 
 void publish(Site& site, std::string_view environment, const std::function<void()>& finish) {
@@ -317,6 +328,7 @@ void publish(Site& site, std::string_view environment, const std::function<void(
       if (attempt == kAttempts || !contains(error.what(), "deadlock detected")) throw;
     }
   }
+  update_relation_cache(site);
   for (const std::string& statement : afterwards) {
     if (const auto failure = site.session.attempt([&] { site.storage->query(statement); }))
       site.services.messages().log(cat("After publishing, a hook's statement failed: ", failure->what()),

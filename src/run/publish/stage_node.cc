@@ -14,9 +14,12 @@ constexpr size_t kLongestChain = 8;
 
 NodeBuild::Options choose_options(const Job& job, const StageContext& context, const Slot& slot) {
   const Node& node = job.node;
-  if (!owns_relation(node)) return {.is_built_in = true};
+  const auto has_ended = [&job, &context](const Slot& other) {
+    return !job.run.is_selected(*other.node) || context.bench.is_settled(other);
+  };
+  if (!owns_relation(node)) return {.is_built_in = true, .has_ended = has_ended};
   NodeBuild::Options options{.is_built_in =
-                                 find_materialization(job.run.services, node, node.materialized()).built_in};
+                                 find_materialization(job.run.services, node, node.materialized()).built_in, .has_ended = has_ended};
   // A materialization of the project's own decides for itself what a full refresh means.
   const bool anew = options.is_built_in && starts_anew(node, job.run.request.full_refresh);
   options.continues = accumulates(node) && slot.base != nullptr && slot.base->has_rows() && !anew;
@@ -42,6 +45,10 @@ class NodeStage {
     } catch (Error& error) {
       error.diagnostic().message = build_.in_published_terms(error.diagnostic().message);
       throw;
+    }
+    for (const NodeId id : build_.amended()) {
+      context_.detector.assume(job_.run.manifest.nodes[id], Record());
+      context_.records[id] = {};
     }
   }
 

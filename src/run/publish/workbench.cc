@@ -36,6 +36,27 @@ bool asks_the_catalog(std::string_view sql) {
   return std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(text, sign); });
 }
 
+// A search of the catalog by production's names must find what they now mean. One that has been given a hidden
+// name needs no help, and a view must not keep today's answer.
+std::string show_displaced(const Workbench& bench, std::string sql) {
+  const std::string lower = to_lower(sql);
+  if (!contains(lower, "information_schema")) return sql;
+  const Adapter& adapter = bench.site().services.adapter();
+  const std::string texts = rename_schemas(sql, adapter, [](const Mention& /*mention*/) { return "_"; });
+  if (bench.as_published(texts) != texts) return sql;
+  std::vector<Displaced> displaced = bench.stand_ins();
+  // Most ask about one table, and should not pay for all the others.
+  if (contains(lower, "table_name = '") && !contains(lower, "like") && !contains(lower, " or ")) {
+    std::erase_if(displaced, [&](const Displaced& each) { return !contains(lower, quote_string(to_lower(each.place.name))); });
+  }
+  return replace_tables(sql, adapter, [&](const Mention& mention) -> std::optional<std::string> {
+    const std::string name = to_lower(mention.name);
+    const bool lists = equals_ignoring_case(mention.schema, "information_schema") && (name == "tables" || name == "columns");
+    if (!lists || mention.in_view) return std::nullopt;
+    return bench.site().storage->catalog_with(name, displaced);
+  });
+}
+
 }  // namespace
 
 Workbench::Workbench(Site& site, std::string environment)
@@ -59,7 +80,7 @@ Workbench::Workbench(Site& site, std::string environment)
     if (version.at_home) published_schemas_[version.home] = version.place.schema;
   }
   for (const std::string& schema : schemas) {
-    published_schemas_[home_of(schema)] = schema;
+    published_schemas_[home_of(schema)] = published_schemas_[second_home_of(schema)] = schema;
     if (!environment_.empty()) published_schemas_[schema_in(environment_, schema)] = schema;
   }
 }
@@ -82,8 +103,22 @@ std::string Workbench::location_of(const Slot& slot) const {
   return slot.location;
 }
 
-std::string Workbench::make_home(const std::string& schema) {
-  std::string home = home_of(schema);
+bool Workbench::is_settled(const Slot& slot) const {
+  const std::lock_guard lock(mutex_);
+  return slot.settled;
+}
+
+std::vector<Displaced> Workbench::stand_ins() const {
+  std::vector<Displaced> found;
+  const std::lock_guard lock(mutex_);
+  for (const Slot& slot : slots_) {
+    if (slot.location == slot.place.schema || !owns_relation(*slot.node) || slot.chosen == nullptr) continue;
+    found.push_back({slot.place, slot.location, slot.chosen->has_rows()});
+  }
+  return found;
+}
+
+std::string Workbench::make_schema(std::string home) {
   const std::lock_guard lock(homes_mutex_);
   if (!homes_.contains(home)) site_.store.add_schema(site_.state, home);
   homes_.insert(home);
@@ -182,10 +217,39 @@ void Workbench::settle(Slot& slot, const NodeVersion& version, std::string locat
 }
 
 void Workbench::add_built(Slot& slot, NodeVersion version) {
+  if (slot.writes_elsewhere) version.record = {};
   std::unique_lock lock(mutex_);
   const NodeVersion& kept = built_.emplace_back(std::move(version));
   lock.unlock();
   settle(slot, kept, kept.home, false);
+}
+
+bool Workbench::amend(Slot& slot, Session& session) {
+  const std::lock_guard settling(settling_);
+  std::unique_lock lock(mutex_);
+  if (slot.chosen == nullptr) return false;
+  NodeVersion& chosen = site_.state.versions.contains(slot.chosen->id)
+                            ? site_.state.versions.at(slot.chosen->id)
+                            : *std::ranges::find(built_, slot.chosen->id, &NodeVersion::id);
+  const bool is_new = !site_.state.versions.contains(chosen.id);
+  if (is_new) chosen.record = {};
+  if (is_new && chosen.form != Form::kPatch) return !slot.node->materialized().ends_with("view");
+  if (!chosen.has_rows()) return false;
+  lock.unlock();
+
+  session.commit();
+  NodeVersion copy{.id = random_token(),
+                   .node = chosen.node,
+                   .place = chosen.place,
+                   .ledger = chosen.ledger,
+                   .origin = is_new ? chosen.origin : chosen.id,
+                   .accumulates = chosen.accumulates,
+                   .home = make_schema(second_home_of(slot.place.schema)),
+                   .finishing = is_new ? chosen.finishing : Strings()};
+  copy_rows(site_, *make_storage(session), site_.state.root_of(chosen), site_.rows_of(chosen), copy);
+  pose_as_table(slot, copy.home, session);
+  add_built(slot, std::move(copy));
+  return true;
 }
 
 void Workbench::settle_parents(const Node& node, const std::function<bool(const Node&)>& is_selected,
@@ -217,18 +281,18 @@ std::optional<std::string> Redirection::schema_for(const Mention& mention) {
     throw Error(ErrorKind::kRuntime,
                 cat("This statement would change ", bench_.site().storage->sql(slot->place),
                     ", which belongs to '", slot->node->name,
-                    "'. Under `apply` only a node's own hooks may write to its relation, since any other "
-                    "change could be "
-                    "neither tested nor undone."));
+                    "'. Under `apply` a hook may write only to its own node's table, or to one that has been built before it. Add a ref() to it."));
   }
   return bench_.location_of(*slot);
 }
 
 std::string Redirection::statement(std::string_view sql) {
-  return rename_schemas(sql, bench_.site().services.adapter(), [&](const Mention& mention) {
+  const Adapter& adapter = bench_.site().services.adapter();
+  std::string renamed = rename_schemas(sql, adapter, [&](const Mention& mention) {
     const std::optional<std::string> schema = schema_for(mention);
     return schema && schema != mention.schema ? std::optional(quote_identifier(*schema)) : std::nullopt;
   });
+  return show_displaced(bench_, std::move(renamed));
 }
 
 Value Redirection::relation(const Value& relation) {

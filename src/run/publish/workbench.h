@@ -19,6 +19,7 @@ struct Slot {
   const NodeVersion* chosen = nullptr;
   std::string location;  // The schema in which `chosen` can be read.
   bool settled = false;
+  bool writes_elsewhere = false;  // Its build changes another node's table, so it is never reused.
   bool restaged = false;  // Its published view would show other rows than this apply's.
 };
 
@@ -35,12 +36,15 @@ class Workbench {
   Slot* find(const Mention& mention);
   const std::vector<const NodeVersion*>& versions_of(const Slot& slot) const;
   std::string location_of(const Slot& slot) const;
+  bool is_settled(const Slot& slot) const;
 
   // The hidden schema in which this apply builds what belongs in `schema`.
   std::string home_of(const std::string& schema) const { return hidden_schema(schema, token_); }
-  std::string make_home(const std::string& schema);
+  std::string make_home(const std::string& schema) { return make_schema(home_of(schema)); }
   Strings homes() const { return {homes_.begin(), homes_.end()}; }
 
+  // The relations that are not what the engine's catalog has under their names, each with its location.
+  std::vector<Displaced> stand_ins() const;
   const std::string& published_schema(const std::string& schema) const;
   // With production's schemas for hidden ones and the environment's, in quotes too.
   std::string as_published(std::string sql) const;
@@ -48,6 +52,8 @@ class Workbench {
 
   void reuse(Slot& slot, const NodeVersion& version, Session& session);
   void add_built(Slot& slot, NodeVersion version);
+  // Gives the slot a table of this apply's own, for another node's hook to write to. False if it has no rows yet.
+  bool amend(Slot& slot, Session& session);
   std::deque<NodeVersion>& built() { return built_; }
   // Makes the unselected views that the node reads show what has been chosen above them.
   void settle_parents(const Node& node, const std::function<bool(const Node&)>& is_selected,
@@ -57,6 +63,8 @@ class Workbench {
   std::optional<std::string_view> publisher_of(const NodeVersion& version) const;
   std::string published_location(const NodeVersion& version) const;
   bool reads_as_published(const NodeVersion& view, std::string_view environment);
+  std::string second_home_of(const std::string& schema) const { return hidden_schema(schema, token_ + '2'); }
+  std::string make_schema(std::string home);
   void stage(const Slot& slot, const NodeVersion& version, Session& session);
   void settle(Slot& slot, const NodeVersion& version, std::string location, bool restaged);
   void pose_as_table(const Slot& slot, const std::string& location, Session& session) const;

@@ -27,6 +27,13 @@ struct ForeignKey {
   std::string creation;
 };
 
+// A relation that is, for now, in another schema.
+struct Displaced {
+  Place place;
+  std::string location;
+  bool poses_as_table = false;
+};
+
 struct Move {
   Place from;
   std::string to;  // A schema.
@@ -55,6 +62,10 @@ class Storage {
   StringMap<std::string> stamps(const std::vector<const Listed*>& relations) const;
   // By key: the statements that make each view again, with its grants and comments.
   virtual StringMap<std::string> view_definitions(const std::vector<Place>& views) const = 0;
+
+  // A query for information_schema's `tables` or `columns`, with each stand-in under its published name and
+  // without the hidden schemas.
+  std::string catalog_with(std::string_view view, const std::vector<Displaced>& stand_ins) const;
 
   // Makes `to` like the table `model` and fills it from `rows`, which can follow FROM. Foreign keys are left
   // out.
@@ -91,6 +102,8 @@ class Storage {
 
  protected:
   virtual std::string rows_stamp(const Place& table) const = 0;  // A query for one text.
+  // `select ... from rows`: all of the row `listed`, but for the columns that are given other values.
+  virtual std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns, std::string_view rows) const = 0;
   static std::string text_list(const Strings& texts);
 
  private:

@@ -200,7 +200,8 @@ void Store::commit_elsewhere(State& state, const std::function<void()>& change) 
 }
 
 std::string hidden_schema(std::string_view schema, std::string_view token) {
-  return cat(plain_stem(schema), "__plait_", md5_hex(cat(schema, token)).substr(0, kTokenLength));
+  // Without the schema's own name, which a search for tables by pattern would match.
+  return "plait__" + md5_hex(cat(schema, token)).substr(0, kTokenLength);
 }
 
 std::string random_token() { return md5_hex(random_uuid()).substr(0, kTokenLength); }
