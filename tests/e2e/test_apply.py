@@ -228,7 +228,13 @@ def test_a_search_of_the_catalog_finds_the_new_versions_once(project):
         join information_schema.tables t using (table_schema, table_name)
         where table_schema like 'analytics%' and table_name like 'part%' group by 1"""
     part = model("select 1 as a {{ var('more', '') }}", materialized="table")
-    project.write({"models/part_1.sql": part, "models/part_2.sql": part, "models/found.sql": model(search, materialized="table")})
+    project.write(
+        {
+            "models/part_1.sql": part,
+            "models/part_2.sql": part,
+            "models/found.sql": model(search, materialized="table"),
+        }
+    )
     apply(project)
     assert project.rows("found") == [("part_1", 1), ("part_2", 1)]
     apply(project, """--vars 'more: ", 2 as b"'""")
@@ -237,7 +243,11 @@ def test_a_search_of_the_catalog_finds_the_new_versions_once(project):
 
 @both
 def test_an_environment_left_far_behind(shop):
-    shop.write(dict.fromkeys(["snapshots/past.sql", "models/total.sql", "models/shown.sql", "models/orders.sql"]))
+    shop.write(
+        dict.fromkeys(
+            ["snapshots/past.sql", "models/total.sql", "models/shown.sql", "models/orders.sql"]
+        )
+    )
     apply(shop)
     apply(shop, "dev")
     first = everything(shop)
@@ -251,13 +261,27 @@ def test_an_environment_left_far_behind(shop):
 @both
 def test_grants_indexes_and_comments_of_a_table_that_gathers_rows(shop):
     hook = "create index if not exists by_seen on {{ this }} (seen)"
-    settings = {"unique_key": "id", "post_hook": hook, "persist_docs": {"relation": True}, "on_schema_change": "sync_all_columns"}
-    comment = "select obj_description('analytics.kept'::regclass)" if shop.server else "select comment from duckdb_tables() where (schema_name, table_name) = ('analytics', 'kept')"
+    settings = {
+        "unique_key": "id",
+        "post_hook": hook,
+        "persist_docs": {"relation": True},
+        "on_schema_change": "sync_all_columns",
+    }
+    comment = (
+        "select obj_description('analytics.kept'::regclass)"
+        if shop.server
+        else "select comment from duckdb_tables() where (schema_name, table_name) = ('analytics', 'kept')"
+    )
     indexes = "pg_indexes where schemaname" if shop.server else "duckdb_indexes() where schema_name"
     for seen, text, more in [(2, "a", ""), (3, "b", ""), (3, "c", ""), (4, "d", "1 as more, ")]:
         query = EVENTS.replace("select ", f"select {more}")
         properties = {"models": [{"name": "kept", "description": text}]}
-        shop.write({"models/kept.sql": model(query, materialized="incremental", **settings), "models/p.yml": properties})
+        shop.write(
+            {
+                "models/kept.sql": model(query, materialized="incremental", **settings),
+                "models/p.yml": properties,
+            }
+        )
         if text != "c":
             load(shop, seen=seen)
         apply(shop)

@@ -96,7 +96,8 @@ class Scanner {
     if (is_one_of(word, {"policy", "trigger"}) &&
         is_one_of(state_.previous, {"create", "replace", "drop", "alter"}))
       state_.about_attachment = true;
-    if (word == "view" && is_one_of(state_.previous, {"create", "replace", "materialized"})) state_.about_view = true;
+    if (word == "view" && is_one_of(state_.previous, {"create", "replace", "materialized"}))
+      state_.about_view = true;
     state_.before_previous = std::exchange(state_.previous, std::move(word));
   }
 
@@ -127,7 +128,8 @@ struct Edit {
   size_t end = 0;
   std::string text;
 };
-using Editor = std::function<std::optional<Edit>(const Mention& mention, const Chain& chain, const Part& schema)>;
+using Editor =
+    std::function<std::optional<Edit>(const Mention& mention, const Chain& chain, const Part& schema)>;
 
 std::string edit_mentions(std::string_view sql, const Adapter& adapter, const Editor& editor) {
   const Scanner scanner(sql, adapter.ignores_identifier_case());
@@ -139,10 +141,12 @@ std::string edit_mentions(std::string_view sql, const Adapter& adapter, const Ed
     const Part& schema = chain.parts[has_database ? 1 : 0];
     const Use use = use_of(chain);
     // Where a table has the schema's name for an alias, this may be one of its columns.
-    const bool is_doubtful = !has_database && use == Use::kRead && scanner.lone_words.contains(to_lower(schema.text)) &&
+    const bool is_doubtful = !has_database && use == Use::kRead &&
+                             scanner.lone_words.contains(to_lower(schema.text)) &&
                              !is_one_of(chain.previous, {"from", "join", "using", "references", "table"});
     if (is_doubtful) continue;
-    const Mention mention{schema.text, chain.parts[has_database ? 2 : 1].text, use, chain.about_index && chain.previous != "on", chain.about_view};
+    const Mention mention{schema.text, chain.parts[has_database ? 2 : 1].text, use,
+                          chain.about_index && chain.previous != "on", chain.about_view};
     const std::optional<Edit> edit = editor(mention, chain, schema);
     if (!edit) continue;
     append(edited, sql.substr(copied, edit->begin - copied), edit->text);
@@ -155,8 +159,9 @@ std::string edit_mentions(std::string_view sql, const Adapter& adapter, const Ed
 bool starts_with_alias(std::string_view sql) {
   const std::string word(trim(leading_words(sql, 1)));
   if (word.empty()) return trim(sql).starts_with('"');
-  return !is_one_of(word, {"where", "join",  "left",  "right", "inner",  "cross",     "full",   "natural", "on",     "using",
-                           "group", "order", "limit", "union", "except", "intersect", "having", "window",  "qualify"});
+  return !is_one_of(
+      word, {"where", "join", "left", "right", "inner", "cross", "full", "natural", "on", "using", "group",
+             "order", "limit", "union", "except", "intersect", "having", "window", "qualify"});
 }
 
 }  // namespace
@@ -170,10 +175,12 @@ std::string rename_schemas(std::string_view sql, const Adapter& adapter, const R
 
 std::string replace_tables(std::string_view sql, const Adapter& adapter, const Renamer& renamer) {
   return edit_mentions(sql, adapter, [&](const Mention& mention, const Chain& chain, const Part& /*schema*/) {
-    const std::optional<std::string> query = is_one_of(chain.previous, {"from", "join"}) ? renamer(mention) : std::nullopt;
+    const std::optional<std::string> query =
+        is_one_of(chain.previous, {"from", "join"}) ? renamer(mention) : std::nullopt;
     if (!query) return std::optional<Edit>();
     const size_t end = chain.parts.back().end;
-    const std::string alias = starts_with_alias(sql.substr(end)) ? "" : " as " + quote_identifier(mention.name);
+    const std::string alias =
+        starts_with_alias(sql.substr(end)) ? "" : " as " + quote_identifier(mention.name);
     return std::optional(Edit{chain.parts.front().begin, end, cat('(', *query, ')', alias)});
   });
 }

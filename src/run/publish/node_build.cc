@@ -132,7 +132,8 @@ NodeVersion NodeBuild::finish() {
     version_.patch = *patch_;
   }
   const std::string grants = storage_->default_grants(slot_.place);
-  const bool is_new_table = is_open() && !options_.continues && slot_.node->is_refable() && !slot_.node->materialized().ends_with("view");
+  const bool is_new_table = is_open() && !options_.continues && slot_.node->is_refable() &&
+                            !slot_.node->materialized().ends_with("view");
   if (is_new_table && !grants.empty()) version_.finishing.insert(version_.finishing.begin(), grants);
   return version_;
 }
@@ -174,7 +175,8 @@ std::string NodeBuild::statement(std::string_view sql) {
 std::optional<std::string> NodeBuild::schema_for(const Mention& mention) {
   Slot* named = bench().find(mention);
   if (named == &slot_) return is_open() ? home_ : bench().location_of(slot_);
-  if (named != nullptr && mention.use == Use::kWrite && options_.has_ended(*named) && bench().amend(*named, session_)) {
+  if (named != nullptr && mention.use == Use::kWrite && options_.has_ended(*named) &&
+      bench().amend(*named, session_)) {
     slot_.writes_elsewhere = true;
     amended_.insert(named->node->id);
     return bench().location_of(*named);

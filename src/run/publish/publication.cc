@@ -300,9 +300,12 @@ void update_relation_cache(Site& site) {
   const Adapter& adapter = site.session.adapter();
   for (const auto& [id, version] : site.state.versions) {
     if (!version.live || version.form == Form::kRoutine) continue;
-    RelationData relation = relation_data(adapter.make_relation({adapter.default_database(), version.place.schema, version.place.name}));
+    RelationData relation = relation_data(
+        adapter.make_relation({adapter.default_database(), version.place.schema, version.place.name}));
     relation.quoted = {true, true, true};
-    relation.type = version.has_rows() ? "table" : version.definition.starts_with("create materialized") ? "materialized_view" : "view";
+    relation.type = version.has_rows()                                      ? "table"
+                    : version.definition.starts_with("create materialized") ? "materialized_view"
+                                                                            : "view";
     site.session.cache_added(make_relation(std::move(relation)));
   }
 }

@@ -160,7 +160,8 @@ Place Site::table_of(const NodeVersion& table) const {
   return table.at_home ? storage->place(table.home, table.place.name) : table.place;
 }
 
-void copy_rows(const Site& site, const Storage& storage, const NodeVersion& root, std::string_view rows, NodeVersion& copy) {
+void copy_rows(const Site& site, const Storage& storage, const NodeVersion& root, std::string_view rows,
+               NodeVersion& copy) {
   const Place model = site.table_of(root);
   storage.copy(model, rows, storage.place(copy.home, copy.place.name));
   copy.finishing.insert(copy.finishing.begin(), root.finishing.begin(), root.finishing.end());

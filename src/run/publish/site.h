@@ -34,7 +34,8 @@ class Site {
 };
 
 // Makes `copy` a table in its home: like `root`, with `rows`. Its foreign keys wait until it goes live.
-void copy_rows(const Site& site, const Storage& storage, const NodeVersion& root, std::string_view rows, NodeVersion& copy);
+void copy_rows(const Site& site, const Storage& storage, const NodeVersion& root, std::string_view rows,
+               NodeVersion& copy);
 
 bool owns_relation(const Node& node);
 // Whether building the node may keep rows that its table has.

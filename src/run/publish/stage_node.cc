@@ -18,8 +18,9 @@ NodeBuild::Options choose_options(const Job& job, const StageContext& context, c
     return !job.run.is_selected(*other.node) || context.bench.is_settled(other);
   };
   if (!owns_relation(node)) return {.is_built_in = true, .has_ended = has_ended};
-  NodeBuild::Options options{.is_built_in =
-                                 find_materialization(job.run.services, node, node.materialized()).built_in, .has_ended = has_ended};
+  NodeBuild::Options options{
+      .is_built_in = find_materialization(job.run.services, node, node.materialized()).built_in,
+      .has_ended = has_ended};
   // A materialization of the project's own decides for itself what a full refresh means.
   const bool anew = options.is_built_in && starts_anew(node, job.run.request.full_refresh);
   options.continues = accumulates(node) && slot.base != nullptr && slot.base->has_rows() && !anew;

@@ -36,8 +36,8 @@ bool asks_the_catalog(std::string_view sql) {
   return std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(text, sign); });
 }
 
-// A search of the catalog by production's names must find what they now mean. One that has been given a hidden
-// name needs no help, and a view must not keep today's answer.
+// A search of the catalog by production's names must find what they now mean. One that has been given a
+// hidden name needs no help, and a view must not keep today's answer.
 std::string show_displaced(const Workbench& bench, std::string sql) {
   const std::string lower = to_lower(sql);
   if (!contains(lower, "information_schema")) return sql;
@@ -47,11 +47,14 @@ std::string show_displaced(const Workbench& bench, std::string sql) {
   std::vector<Displaced> displaced = bench.stand_ins();
   // Most ask about one table, and should not pay for all the others.
   if (contains(lower, "table_name = '") && !contains(lower, "like") && !contains(lower, " or ")) {
-    std::erase_if(displaced, [&](const Displaced& each) { return !contains(lower, quote_string(to_lower(each.place.name))); });
+    std::erase_if(displaced, [&](const Displaced& each) {
+      return !contains(lower, quote_string(to_lower(each.place.name)));
+    });
   }
   return replace_tables(sql, adapter, [&](const Mention& mention) -> std::optional<std::string> {
     const std::string name = to_lower(mention.name);
-    const bool lists = equals_ignoring_case(mention.schema, "information_schema") && (name == "tables" || name == "columns");
+    const bool lists =
+        equals_ignoring_case(mention.schema, "information_schema") && (name == "tables" || name == "columns");
     if (!lists || mention.in_view) return std::nullopt;
     return bench.site().storage->catalog_with(name, displaced);
   });
@@ -281,7 +284,8 @@ std::optional<std::string> Redirection::schema_for(const Mention& mention) {
     throw Error(ErrorKind::kRuntime,
                 cat("This statement would change ", bench_.site().storage->sql(slot->place),
                     ", which belongs to '", slot->node->name,
-                    "'. Under `apply` a hook may write only to its own node's table, or to one that has been built before it. Add a ref() to it."));
+                    "'. Under `apply` a hook may write only to its own node's table, or to one that has been "
+                    "built before it. Add a ref() to it."));
   }
   return bench_.location_of(*slot);
 }

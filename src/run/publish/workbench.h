@@ -20,7 +20,7 @@ struct Slot {
   std::string location;  // The schema in which `chosen` can be read.
   bool settled = false;
   bool writes_elsewhere = false;  // Its build changes another node's table, so it is never reused.
-  bool restaged = false;  // Its published view would show other rows than this apply's.
+  bool restaged = false;          // Its published view would show other rows than this apply's.
 };
 
 // Which version each name means while one apply builds. Any number of threads may use it.
@@ -52,7 +52,8 @@ class Workbench {
 
   void reuse(Slot& slot, const NodeVersion& version, Session& session);
   void add_built(Slot& slot, NodeVersion version);
-  // Gives the slot a table of this apply's own, for another node's hook to write to. False if it has no rows yet.
+  // Gives the slot a table of this apply's own, for another node's hook to write to. False if it has no rows
+  // yet.
   bool amend(Slot& slot, Session& session);
   std::deque<NodeVersion>& built() { return built_; }
   // Makes the unselected views that the node reads show what has been chosen above them.

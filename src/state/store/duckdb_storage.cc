@@ -130,7 +130,8 @@ class DuckStorage final : public Storage {
     return cat("select concat(count(*), ':', sum(hash(*columns(*)))) from ", sql(table));
   }
 
-  std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns, std::string_view rows) const override {
+  std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns,
+                               std::string_view rows) const override {
     Strings items;
     for (const auto& [name, value] : columns) items.push_back(cat(value, " as ", name));
     return cat("select listed.* replace (", join(items, ", "), ") from ", rows);

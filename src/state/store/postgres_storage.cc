@@ -216,10 +216,12 @@ class PostgresStorage final : public Storage {
     return cat("select concat(count(*), ':', sum(xmin::text::bigint)) from ", sql(table));
   }
 
-  std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns, std::string_view rows) const override {
+  std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns,
+                               std::string_view rows) const override {
     Strings items;
     for (const auto& [name, value] : columns) items.push_back(cat(quote_string(name), ", ", value));
-    return cat("select changed.* from ", rows, ", jsonb_populate_record(listed, jsonb_build_object(", join(items, ", "), ")) as changed");
+    return cat("select changed.* from ", rows, ", jsonb_populate_record(listed, jsonb_build_object(",
+               join(items, ", "), ")) as changed");
   }
 
   const std::string& macro(std::string_view name) const {

@@ -68,13 +68,19 @@ std::string Storage::catalog_with(std::string_view view, const std::vector<Displ
   if (stand_ins.empty()) return visible;
   Strings rows;
   for (const auto& [place, location, poses_as_table] : stand_ins)
-    rows.push_back(cat('(', text_list({place.schema, place.name, location}), ", ", poses_as_table ? "true" : "false", ')'));
-  const std::string moved = cat("(values ", join(rows, ", "), ") as moved (published, name, location, poses)");
-  const std::string same = cat("moved.name = table_name and table_catalog = ", quote_string(session_.adapter().default_database()));
+    rows.push_back(cat('(', text_list({place.schema, place.name, location}), ", ",
+                       poses_as_table ? "true" : "false", ')'));
+  const std::string moved =
+      cat("(values ", join(rows, ", "), ") as moved (published, name, location, poses)");
+  const std::string same = cat("moved.name = table_name and table_catalog = ",
+                               quote_string(session_.adapter().default_database()));
   std::vector<std::pair<std::string, std::string>> columns{{"table_schema", "moved.published"}};
-  if (view == "tables") columns.emplace_back("table_type", "case when poses then 'BASE TABLE' else listed.table_type end");
-  return cat(visible, " and not exists (select 1 from ", moved, " where published = table_schema and ", same, ") union all ",
-             select_replacing(columns, cat(listed, " join ", moved, " on location = table_schema and ", same)));
+  if (view == "tables")
+    columns.emplace_back("table_type", "case when poses then 'BASE TABLE' else listed.table_type end");
+  return cat(
+      visible, " and not exists (select 1 from ", moved, " where published = table_schema and ", same,
+      ") union all ",
+      select_replacing(columns, cat(listed, " join ", moved, " on location = table_schema and ", same)));
 }
 
 std::string Storage::text_list(const Strings& texts) {

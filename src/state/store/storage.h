@@ -103,7 +103,8 @@ class Storage {
  protected:
   virtual std::string rows_stamp(const Place& table) const = 0;  // A query for one text.
   // `select ... from rows`: all of the row `listed`, but for the columns that are given other values.
-  virtual std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns, std::string_view rows) const = 0;
+  virtual std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns,
+                                       std::string_view rows) const = 0;
   static std::string text_list(const Strings& texts);
 
  private:
