@@ -114,7 +114,6 @@ class Emitter {
   Sql generated_number(NodeId node);
   Sql input_number(const Call& call);
   LostDetail& lost() { return lost_; }
-  Sql struct_field(Sql value, size_t index, NodeId node);
 
  private:
   using enum NodeKind;
