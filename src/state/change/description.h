@@ -10,7 +10,7 @@ namespace plait {
 inline constexpr int kRecipe = 1;
 
 struct Description {
-  Storage storage = Storage::kTable;
+  Holding holding = Holding::kTable;
   Digest fingerprint;  // Marked, if no later build can be shown to give the same.
   Digest text;         // Of all that was rendered, to the byte. With `reads`, it spares parsing.
   Digest code;
@@ -28,7 +28,7 @@ struct Description {
 Record refreshed(const Record& record, const Description& now);
 
 Digest digest_in(const Record& record, std::string_view key);
-Storage storage_in(const Record& record);
+Holding holding_in(const Record& record);
 Signature defined_in(const Record& record);  // That of its query.
 Signature seen_in(const Record& record);     // That of what its readers find.
 

@@ -50,7 +50,7 @@ Guess guess_for(Walk& walk, const Subject& subject) {
 }
 
 bool is_filled_from_outside(const Walk& walk, const Subject& subject, const Record& record) {
-  return subject.description.storage == Storage::kHistory && record.json()["reads"].entries().empty() &&
+  return subject.description.holding == Holding::kHistory && record.json()["reads"].entries().empty() &&
          gives_no_rows(subject.rendered.sql, walk.dialect);
 }
 
@@ -74,7 +74,7 @@ void ChangeDetector::assume(const Node& node, Record record) {
     settled->follows_writes = decided->follows_writes;
   }
   // Its record tells what its own inputs held at the time.
-  if (storage_in(record) == Storage::kView) settled->doubt = "is a view that was not looked at";
+  if (holding_in(record) == Holding::kView) settled->doubt = "is a view that was not looked at";
   settled->record = std::move(record);
   walk_->settle(node, std::move(settled));
 }

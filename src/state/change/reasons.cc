@@ -88,7 +88,7 @@ void explain_build(const Subject& subject, const Record& current, Decision& deci
   };
   if (current.empty()) {
     return say(Cause::kNew,
-               now.storage == Storage::kNothing ? "has not passed yet" : "has not been applied yet");
+               now.holding == Holding::kNothing ? "has not passed yet" : "has not been applied yet");
   }
   if (subject.rendered.failure.empty()) {
     if (digest_in(current, "code") != now.code) {

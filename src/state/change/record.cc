@@ -8,13 +8,13 @@
 namespace plait {
 namespace {
 
-constexpr std::string_view kStorageNames[] = {"table", "view", "history", "nothing", "unknown"};
+constexpr std::string_view kHoldingNames[] = {"table", "view", "history", "nothing", "unknown"};
 constexpr char kSeveral = '*';
 
 // A table keeps the one result that its build happened to give.
-Signature as_stored(Signature signature, Storage storage, const Digest& build) {
-  if (storage == Storage::kView) return signature;
-  if (storage != Storage::kTable) return Signature::opaque(build);
+Signature as_stored(Signature signature, Holding holding, const Digest& build) {
+  if (holding == Holding::kView) return signature;
+  if (holding != Holding::kTable) return Signature::opaque(build);
   const auto fix = [&](Digest& digest) {
     if (digest.marks != 0) digest = digest_of(digest, build).without(UINT8_MAX);
   };
@@ -28,7 +28,7 @@ void set_findings(Dict& fields, const Description& now) {
   fields.set("presentation", now.presentation.text());
   fields.set("reads", now.reads);
   if (now.increment) fields.set("increment", now.increment->text());
-  if (now.storage != Storage::kNothing) fields.set("sql", mask_secrets(now.sql));
+  if (now.holding != Holding::kNothing) fields.set("sql", mask_secrets(now.sql));
 }
 
 const SignedColumn* find_named(const Signature& signature, std::string_view name) {
@@ -50,19 +50,19 @@ Record::Record(Value json) {
 Record Description::to_record(const Digest& build) const {
   Dict fields;
   fields.set("recipe", kRecipe);
-  fields.set("storage", kStorageNames[static_cast<size_t>(storage)]);
+  fields.set("storage", kHoldingNames[static_cast<size_t>(holding)]);
   fields.set("fingerprint", fingerprint.text());
   fields.set("code", code.text());
   fields.set("settings", settings);
   set_findings(fields, *this);
-  if (storage == Storage::kNothing) return Record(std::move(fields));
+  if (holding == Holding::kNothing) return Record(std::move(fields));
   List columns;
   for (const SignedColumn& column : signature.columns) {
     columns.emplace_back(column.name);
     columns.emplace_back(column.several ? cat(kSeveral, column.digest.text()) : column.digest.text());
   }
   fields.set("build", build.text());
-  fields.set("contents", as_stored(signature, storage, build).whole().text());
+  fields.set("contents", as_stored(signature, holding, build).whole().text());
   fields.set("rows", signature.rows.text());
   fields.set("columns", Value::list(std::move(columns)));
   return Record(std::move(fields));
@@ -79,9 +79,9 @@ Digest digest_in(const Record& record, std::string_view key) {
   return Digest::from_text(text.is_string() ? text.as_string() : "");
 }
 
-Storage storage_in(const Record& record) {
-  const auto* found = std::ranges::find(kStorageNames, record.json()["storage"].string_or());
-  return found == std::end(kStorageNames) ? Storage::kUnknown : static_cast<Storage>(found - kStorageNames);
+Holding holding_in(const Record& record) {
+  const auto* found = std::ranges::find(kHoldingNames, record.json()["storage"].string_or());
+  return found == std::end(kHoldingNames) ? Holding::kUnknown : static_cast<Holding>(found - kHoldingNames);
 }
 
 Signature defined_in(const Record& record) {
@@ -97,19 +97,19 @@ Signature defined_in(const Record& record) {
 }
 
 Signature seen_in(const Record& record) {
-  return as_stored(defined_in(record), storage_in(record), digest_in(record, "build"));
+  return as_stored(defined_in(record), holding_in(record), digest_in(record, "build"));
 }
 
 ColumnChanges compare_columns(const Record& before, const Record& after) {
   ColumnChanges changes;
-  if (before.empty() || after.empty() || storage_in(after) == Storage::kNothing) return changes;
+  if (before.empty() || after.empty() || holding_in(after) == Holding::kNothing) return changes;
   const auto comparable = [](const Record& record) {
-    return storage_in(record) == Storage::kTable ? seen_in(record) : defined_in(record);
+    return holding_in(record) == Holding::kTable ? seen_in(record) : defined_in(record);
   };
   const Signature old = comparable(before);
   const Signature now = comparable(after);
   const auto differs = [](const Digest& a, const Digest& b) { return a != b || b.has(kNeverTheSame); };
-  const bool accumulates = storage_in(after) != Storage::kTable && storage_in(after) != Storage::kView;
+  const bool accumulates = holding_in(after) != Holding::kTable && holding_in(after) != Holding::kView;
   changes.rows = differs(old.rows, now.rows) || (accumulates && before.contents() != after.contents());
   changes.others = differs(digest_unnamed(old), digest_unnamed(now));
   for (const SignedColumn& column : now.columns) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "value/json.h"
-
 namespace plait {
 namespace {
 
@@ -28,15 +26,27 @@ bool has_contract(const Node& node) { return node.config["contract"]["enforced"]
 }  // namespace
 
 Digest digest_value(const Value& value) {
-  return value.is_string() ? digest_bytes(value.as_string()) : digest_of(to_json(value, {.sort_keys = true}));
+  if (value.is_string()) return digest_bytes(value.as_string());
+  Hasher hasher;
+  hasher.add(value.type_name());
+  if (!value.is_dict() && !value.is_sequence()) hasher.add(value.str());
+  for (const Value& item : value.items()) hasher.add(digest_value(item));
+  // The order of keys means nothing.
+  Digest entries;
+  for (const auto& [key, item] : value.entries()) {
+    const Digest entry = digest_of(digest_value(key), digest_value(item));
+    entries = {entries.high + entry.high, entries.low + entry.low};
+  }
+  hasher.add(entries);
+  return hasher.finish();
 }
 
-Storage storage_of(const Node& node) {
+Holding holding_of(const Node& node) {
   const std::string_view kind = node.materialized();
-  if (node.type == ResourceType::kUnitTest || kind == "test") return Storage::kNothing;
-  if (kind == "table" || kind == "seed" || kind == "materialized_view") return Storage::kTable;
-  if (kind == "view" || kind == "ephemeral" || kind == "function") return Storage::kView;
-  return kind == "incremental" || kind == "snapshot" ? Storage::kHistory : Storage::kUnknown;
+  if (node.type == ResourceType::kUnitTest || kind == "test") return Holding::kNothing;
+  if (kind == "table" || kind == "seed" || kind == "materialized_view") return Holding::kTable;
+  if (kind == "view" || kind == "ephemeral" || kind == "function") return Holding::kView;
+  return kind == "incremental" || kind == "snapshot" ? Holding::kHistory : Holding::kUnknown;
 }
 
 Value digest_settings(const Node& node) {

@@ -6,7 +6,7 @@
 // What shapes a node's table besides its SQL.
 namespace plait {
 
-enum class Storage : uint8_t {
+enum class Holding : uint8_t {
   kTable,    // It holds what its query gave when it was built.
   kView,     // Its query runs when it is read.
   kHistory,  // It holds what all its builds have left.
@@ -14,7 +14,7 @@ enum class Storage : uint8_t {
   kUnknown,  // Its materialization is not one that plait knows.
 };
 
-Storage storage_of(const Node& node);
+Holding holding_of(const Node& node);
 
 Digest digest_value(const Value& value);
 // Short digests by name: each config that can change what is built, and the contract.

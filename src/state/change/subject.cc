@@ -21,7 +21,7 @@ const Node& code_owner(const Manifest& manifest, const Node& node) {
 Subject::Subject(Walk& walk, const Question& question)
     : node(question.node), reads(walk, code_owner(walk.manifest, node), question.session), walk_(walk) {
   const Node& owner = code_owner(walk.manifest, node);
-  description.storage = storage_of(node);
+  description.holding = holding_of(node);
   description.presentation = digest_presentation(node);
   description.settings = digest_settings(node);
   Dict& settings = description.settings.as_dict();
@@ -126,7 +126,7 @@ void Subject::describe() {
   if (!rendered.pre_hooks.empty() || !rendered.post_hooks.empty()) {
     description.settings.as_dict().set("(hooks)", hooks.code.text());
   }
-  const bool is_foreign = description.storage == Storage::kUnknown;
+  const bool is_foreign = description.holding == Holding::kUnknown;
   if (is_foreign) {
     reads.explain(kUnseen, cat("is materialized as '", node.materialized(), "', which may do anything"));
     fingerprint.mark(kUnseen);
@@ -147,7 +147,7 @@ void Subject::describe() {
     fingerprint.add(digest_value(description.reads));
   }
   const Digest result = signature.whole();
-  if (result.has(kWatermark) && description.storage != Storage::kHistory) fingerprint.mark(kOwnRows);
+  if (result.has(kWatermark) && description.holding != Holding::kHistory) fingerprint.mark(kOwnRows);
   fingerprint.add(digest_of(query.fingerprint(), result, hooks.code, hooks.reads));
   fingerprint.add(digest_value(description.settings));
   description.fingerprint = fingerprint.finish();
