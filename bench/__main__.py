@@ -7,6 +7,11 @@ analysis. A row sql:FOLDER times parsing and lineage beside polyglot-sql and sql
 a schema.sql for DuckDB, and a query in each other .sql file or on each line of queries.txt.
 
 `unit:N` runs N unit tests: plait with --local, and the others once the tests' parents are built.
+
+These rows print a line each, beside SQLMesh if --programs has sqlmesh. `edits` counts the models that
+50 random edits of one column would rebuild. `plan` times the first plan. `reapply` times an `apply`
+with nothing to do, beside `parse`. `intervals` adds 80 models of five-minute intervals, and plans ten
+days and ten years of them.
 """
 
 import argparse
@@ -19,6 +24,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.generate import generate, generate_seed_project
+from bench.plans.programs import Programs
+from bench.plans.rows import COMMANDS, measure
 from bench.sql import sql_rows, sql_table
 from bench.table import PROGRAMS, markdown_table
 from bench.timing import Contender, Timing, median_timing
@@ -48,6 +55,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--dbt-v2", type=Path, default=build / "dbt-v2", help="its Python environment")
     add("--sql-batch", type=Path, default=build / "release/sql_batch")
     add("--sql-peers", type=Path, default=build / "sql-peers", help="their Python environment")
+    add("--sqlmesh", type=Path, default=build / "sqlmesh-dbt", help="its Python environment")
     add("--results", type=Path, default=build / "bench.json", help="written after each timing")
     add("--resume", action="store_true", help="keep the saved timings that this run does not redo")
     return parser.parse_args()
@@ -114,6 +122,11 @@ def main() -> None:
             server = stack.enter_context(postgres_server(durable=True)) if engine else None
             project, title = prepare(command, name, scratch)
             label = f"{command}, {title}{', PostgreSQL' if server else ''}"
+            if command in COMMANDS:
+                sqlmesh = arguments.sqlmesh.absolute() if "sqlmesh" in arguments.programs else None
+                programs = Programs(arguments.plait.absolute(), sqlmesh, arguments.runs)
+                print(f"{label}: {measure(command, programs, project, server)}", flush=True)
+                continue
             steps = read_settings(project).steps[1:] if command == "steps" else [command]
             for contender in contenders(arguments):
                 timing = median_timing(contender, project, steps, server)

@@ -1,0 +1,1 @@
+"""The rows of scripts/bench that measure `plan` and `apply`, beside SQLMesh."""
