@@ -5,6 +5,35 @@
 // The rules that a line of a rule file cannot say. A right side calls one as @name(...).
 namespace plait::sql {
 
+// array_queries.cc
+Sql over_elements(Emitter& emitter, const Call& call);
+Sql json_steps(Emitter& emitter, const Call& call);
+Sql with_own_size(Emitter& emitter, const Call& call);
+
+// percent_models.cc
+Sql percents_as_model(Emitter& emitter, const Call& call);
+Sql simply_formatted(Emitter& emitter, const Call& call);
+
+// unsized_decimals.cc
+Sql unsized_sum(Emitter& emitter, const Call& call);
+Sql unsized_product(Emitter& emitter, const Call& call);
+Sql unsized_quotient(Emitter& emitter, const Call& call);
+Sql unsized_whole_quotient(Emitter& emitter, const Call& call);
+Sql unsized_rounding(Emitter& emitter, const Call& call);
+Sql numeral(Emitter& emitter, const Call& call);
+Sql own_scale(Emitter& emitter, const Call& call);
+
+// longest_match_patterns.cc
+Sql longest_as_re2(Emitter& emitter, const Call& call);
+Sql re2_as_longest(Emitter& emitter, const Call& call);
+Sql group_count(Emitter& emitter, const Call& call);
+Sql similar_as_pattern(Emitter& emitter, const Call& call);
+
+// text_rules.cc
+Sql padded(Emitter& emitter, const Call& call);
+Sql json_pairs(Emitter& emitter, const Call& call);
+Sql formatted(Emitter& emitter, const Call& call);
+
 // constructors.cc
 Sql struct_of(Emitter& emitter, const Call& call);
 

@@ -114,7 +114,10 @@ Sql Emitter::convert(Sql value, Type to, NodeId node, bool is_explicit) {
   // A conversion that is only implied keeps the whole of a string.
   if (to.is_string() && !is_explicit) to = to.without_size();
   const std::string what = cat("A cast from ", spell_source(from), " to ", spell_source(to));
-  return apply({node, ":cast"_w, {std::move(value), typed("", to)}, to}, from.known() ? what : "A cast");
+  Sql result =
+      apply({node, ":cast"_w, {std::move(value), typed("", to)}, to}, from.known() ? what : "A cast");
+  result.was_exact = is_exact(from);
+  return result;
 }
 
 Type Emitter::common_type_of(const Fragments& values, NodeId node) {

@@ -231,8 +231,13 @@ Sql Emitter::like(NodeId node) {
   for (const std::string_view each : {"like", "ilike", "similar", "rlike", "regexp", "glob"}) {
     if (syntax.key == key_of(each)) word = each;
   }
-  const Sql subject = expression(syntax.first);
   const NodeId pattern = tree_.second(node);
+  if (word == "overlaps") {
+    Fragments ends = expressions(tree_.first(syntax.first));
+    std::ranges::move(expressions(tree_.first(pattern)), std::back_inserter(ends));
+    return by_rule(node, ":overlaps", std::move(ends), "OVERLAPS");
+  }
+  const Sql subject = expression(syntax.first);
   Fragments patterns;
   if (tree_[pattern].is(kQuantified)) {
     const NodeId list = tree_.first(pattern);

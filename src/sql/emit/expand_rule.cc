@@ -95,6 +95,11 @@ Sql Emitter::finish(Sql result, const Rule& rule, Call& call) {
     result.has_own_scale = false;
     return settle(std::move(result), call.node);
   }
+  if (target_has("unsized_decimals"_w) && storage.type.is(TypeKind::kDecimal) &&
+      result.held == Type(TypeKind::kDecimal) && call.name != ":cast"_w) {
+    result.type = call.type;
+    return result;
+  }
   // A literal is as narrow as the target likes, and so is what is computed from literals alone.
   const auto is_narrow = [&](const Sql& each) {
     return each.is_number_literal() && each.held != storage_of(each.type, step_).type;
@@ -145,7 +150,13 @@ Sql Emitter::probed(Draft draft, NodeId node) {
   const Probe found = probe(draft.probe, draft.holes, step_.to);
   if (!found.mistake.empty())
     return refuse_text(node, std::string_view(found.mistake).substr(0, found.mistake.size() - 1));
-  if (contains(draft.probe, "SELECT ")) draft.holds |= kHoldsSubquery;
+  if (contains(draft.probe, "SELECT ")) {
+    if ((draft.holds & (kHoldsWindow | kHoldsSetCall)) != 0 && !draft.probe.starts_with("SELECT") &&
+        !target_has("lambdas"_w))
+      return refuse_text(node,
+                         "the target needs a subquery for it, which cannot hold a window function or UNNEST");
+    draft.holds |= kHoldsSubquery;
+  }
   return {.text = std::move(draft.text),
           .type = source_type_of(found.type, step_),
           .held = found.type,

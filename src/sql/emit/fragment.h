@@ -35,6 +35,7 @@ struct Sql {
   std::string value;           // Of a constant, without quotes or escapes.
   bool has_own_scale = false;  // A rule has fixed its scale, though its arguments' may vary.
   bool is_junction = false;    // An AND or an OR.
+  bool was_exact = false;      // A float that was converted from an exact number.
   Key name = 0;                // Of a named argument.
   NodeId lambda = kNoNode;     // Its text is made only when a rule calls it.
   std::shared_ptr<const Parts> parts;

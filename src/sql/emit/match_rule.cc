@@ -89,6 +89,9 @@ bool Emitter::fits(const Choice& choice, const Sql& argument) const {
     case Kind::kPositive:
       return argument.constant == Constant::kInteger && argument.value.size() < 10 &&
              argument.value[0] != '-' && (choice.kind == Kind::kNatural || argument.value != "0");
+    case Kind::kModest:
+      return argument.type.is_number() &&
+             (argument.was_exact || argument.is_number_literal() || is_exact(argument.type));
     case Kind::kNull:
       return argument.constant == Constant::kNull;
     default:

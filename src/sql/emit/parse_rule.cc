@@ -32,7 +32,8 @@ Choice parse_choice(std::string_view text, const Rules& file) {
       {"any", Kind::kAny},           {"text", Kind::kText},       {"int", Kind::kInteger},
       {"float", Kind::kFloat},       {"num", Kind::kNumber},      {"instant", Kind::kInstant},
       {"fixed", Kind::kFixed},       {"literal", Kind::kLiteral}, {"natural", Kind::kNatural},
-      {"positive", Kind::kPositive}, {"null", Kind::kNull},       {"lambda", Kind::kLambda}};
+      {"positive", Kind::kPositive}, {"null", Kind::kNull},       {"lambda", Kind::kLambda},
+      {"modest", Kind::kModest}};
   if (text.starts_with('/'))
     return {.kind = Kind::kPattern, .pattern = compile_pattern(text.substr(1, text.size() - 2))};
   if (text.starts_with('\'')) return {.kind = Kind::kWord, .word = key_of(text.substr(1, text.size() - 2))};

@@ -57,7 +57,7 @@ Piece dollar_piece(std::string_view text, size_t& at) {
 
 Piece call_piece(std::string_view text, size_t& at, size_t own) {
   Piece piece{text[at] == '@' ? Kind::kCall : Kind::kMarked};
-  piece.within_group = text[at + 1] == '#';
+  piece.within_group = text.substr(at).starts_with("##");
   const size_t name = at + (piece.within_group ? 2 : 1);
   const size_t open = text.find('(', name);
   piece.text = text.substr(name, open - name);
@@ -88,7 +88,7 @@ bool starts_call(std::string_view text, size_t at) {
       at + (text.substr(at + 1).starts_with('#') || text.substr(at + 1).starts_with(':') ? 2 : 1);
   size_t end = word_end(text, name);
   if (end > name && text.substr(end).starts_with('.')) end = word_end(text, end + 1);
-  if (end == name && text[at] == '@') end = text.find_first_not_of("+-*/%|&^~<>", name);
+  if (end == name && text[at] == '@') end = text.find_first_not_of("+-*/%|&^~<>#", name);
   return end > name && end < text.size() && text[end] == '(';
 }
 

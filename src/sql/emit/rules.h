@@ -57,6 +57,7 @@ struct Choice {
     kPositive,
     kNull,
     kLambda,
+    kModest,
   };
 
   Kind kind = Kind::kAny;
