@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 
 DAY = 86_400_000_000
 DAYS_IN_400_YEARS = 146_097
-MOMENT = re.compile(r"([-+]?\d+)-(\d\d)-(\d\d)( \(BC\))?(?:[ T]([\d:.]+))? ?(.*?)( BC)?")
+MOMENT = re.compile(r"([-+]?\d+)-(\d\d)-(\d\d)( \(BC\))?(?:[ T]([\d:.]+))? ??(.*?)( BC)?")
 CLOCK = re.compile(r"([-+]?)(\d+):(\d\d)(?::([\d.]+))?")
 
 
@@ -56,9 +56,9 @@ def read_moment(text):
     if clock is None:
         return Tagged("date", micros)
     micros += clock_micros(clock)
-    if zone[:1] in ("+", "-"):
+    if zone.strip()[:1] in ("+", "-"):
         micros -= clock_micros(zone if ":" in zone else f"{zone}:00")
-    elif zone not in ("", "Z", "UTC"):
+    elif (zone := zone.strip()) not in ("", "Z", "UTC"):
         near = datetime(
             min(max(int(year), 2), 9998), int(month), int(day), *map(int, clock[:5].split(":"))
         )
@@ -137,7 +137,7 @@ def is_number(value):
 def sort_key(value):
     if is_number(value):
         return f"{float(value) + 0.0:.5e}"
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple) and not isinstance(value, Tagged):
         return str([sort_key(each) for each in value])
     return repr(value)
 

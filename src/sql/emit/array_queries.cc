@@ -3,27 +3,19 @@
 // For a target that has no lambdas, and JSON operators of one step.
 namespace plait::sql {
 
-// Its arguments are an array, a value and a condition. The last two name each element and its place as some
-// rule's `_item` and `_place`.
+// Its arguments are an array, a value and a condition. The last two name each element and its place as
+// `plait_item` and `plait_place`.
 Sql over_elements(Emitter& emitter, const Call& call) {
-  Fragments parts = call.arguments;
+  const Fragments& parts = call.arguments;
   if (parts[1].type.is_nested()) return emitter.refuse(call.node, "A list of lists");
   if (parts[1].has(kHoldsAggregate) || parts[2].has(kHoldsAggregate))
     return emitter.refuse(call.node, "An aggregate in a lambda");
   const std::string text = cat(parts[1].text, ' ', parts[2].text, ' ');
-  if (contains(text, "_elements")) return emitter.refuse(call.node, "A lambda within a lambda");
-  const auto free_name = [&](std::string_view stem) {
-    const size_t at = text.find(stem);
-    return at == std::string::npos
-               ? std::string(stem)
-               : text.substr(at, text.find_first_not_of("0123456789", at + stem.size()) - at);
-  };
-  const Sql item{free_name("_item")};
-  const Sql place{free_name("_place")};
-  parts.insert(parts.end(), {item, place});
+  if (contains(text, "plait_elements")) return emitter.refuse(call.node, "A lambda within a lambda");
   Sql result = emitter.expand(
-      "CASE WHEN $1 IS NOT NULL THEN ARRAY(SELECT $2 FROM unnest($1) WITH ORDINALITY AS _elements($4, $5) "
-      "WHERE $3 ORDER BY $5) END",
+      "CASE WHEN $1 IS NOT NULL THEN ARRAY(SELECT $2 FROM unnest($1) WITH ORDINALITY AS "
+      "plait_elements(plait_item, plait_place) "
+      "WHERE $3 ORDER BY plait_place) END",
       call, parts);
   result.type = Type::array(parts[1].type);
   result.held = Type::array(parts[1].held);

@@ -31,7 +31,10 @@ Sql similar_as_pattern(Emitter& emitter, const Call& call);
 
 // text_rules.cc
 Sql padded(Emitter& emitter, const Call& call);
-Sql json_pairs(Emitter& emitter, const Call& call);
+Sql json_of_struct(Emitter& emitter, const Call& call);
+Sql lax_path(Emitter& emitter, const Call& call);
+Sql matches_nothing(Emitter& emitter, const Call& call);
+Sql json_members(Emitter& emitter, const Call& call);
 Sql formatted(Emitter& emitter, const Call& call);
 
 // constructors.cc

@@ -148,12 +148,17 @@ Sql Emitter::call(NodeId node) {
   call.arguments = call_arguments(node);
   is_safe_ = was_safe;
   const size_t problems = problems_.size();
-  const Modifiers given = modifiers(node, call.arguments);
+  Modifiers given = modifiers(node, call.arguments);
   if (block_ != nullptr) block_->in_aggregate = was_in_aggregate;
   call.modifiers = &given;
   convert_for_overload(call);
   if (const Key over = key_of(cat(name, ":over")); given.window && step_.rules.rules(over) != nullptr)
     call.name = over;
+  if (const Key skipping = key_of(cat(name, ":ignore_nulls"));
+      given.ignores_nulls && step_.rules.rules(skipping) != nullptr) {
+    call.name = skipping;
+    given.ignores_nulls = false;
+  }
   const bool is_refused = problems_.size() > problems;
   Sql value = apply(std::move(call), what);
   if (given.is_distinct && !given.order.empty()) value = keyed(std::move(value), ":from_sort_keys", node);

@@ -167,6 +167,7 @@ class Emitter {
     std::string text, probe;
     std::vector<Type> holes;
     uint8_t holds = 0;
+    bool has_loose_aggregate = false;  // In a subquery, it would be the subquery's own.
   };
 
   struct Frame {

@@ -151,10 +151,11 @@ Sql Emitter::probed(Draft draft, NodeId node) {
   if (!found.mistake.empty())
     return refuse_text(node, std::string_view(found.mistake).substr(0, found.mistake.size() - 1));
   if (contains(draft.probe, "SELECT ")) {
-    if ((draft.holds & (kHoldsWindow | kHoldsSetCall)) != 0 && !draft.probe.starts_with("SELECT") &&
-        !target_has("lambdas"_w))
+    if (((draft.holds & (kHoldsWindow | kHoldsSetCall)) != 0 || draft.has_loose_aggregate) &&
+        !draft.probe.starts_with("SELECT") && !target_has("lambdas"_w))
       return refuse_text(node,
-                         "the target needs a subquery for it, which cannot hold a window function or UNNEST");
+                         "the target needs a subquery for it, which cannot hold a window function, UNNEST or "
+                         "an aggregate of no column");
     draft.holds |= kHoldsSubquery;
   }
   return {.text = std::move(draft.text),
@@ -181,6 +182,8 @@ void Emitter::write_value(const Sql& value, Binding loosest, Draft& draft) {
   const std::string text = value.within(loosest);
   draft.text += text;
   draft.holds |= value.holds;
+  draft.has_loose_aggregate =
+      draft.has_loose_aggregate || (value.has(kHoldsAggregate) && !value.has(kHoldsColumn));
   // The target's types may turn on a literal's value.
   if (value.constant != Constant::kNone && text.size() < 40) {
     draft.probe += text;
@@ -258,6 +261,9 @@ void Emitter::write_marked(const Piece& piece, const Frame& frame, Draft& draft)
   write(piece.parts[0], frame, draft);
   std::string arguments = draft.text.substr(start);
   draft.text.resize(start);
+  draft.has_loose_aggregate = draft.has_loose_aggregate || (draft.holds & kHoldsColumn) == 0;
+  // The target would not know which type the literal is to have.
+  if (arguments.starts_with('\'') && step_.to.has(Feature::kPreferredTypes)) arguments.insert(0, "text ");
 
   const std::string own_filter = part(1);
   std::string filter = given.filter.empty() || own_filter.empty()
@@ -271,7 +277,10 @@ void Emitter::write_marked(const Piece& piece, const Frame& frame, Draft& draft)
   }
   if (given.sorts_arguments && given.is_descending && !piece.within_group) lacks("descending form of it");
   const bool uses_own_order = given.order.empty() || (given.sorts_arguments && !piece.within_group);
-  const std::string order = uses_own_order ? part(2) : given.order;
+  std::string order = uses_own_order ? part(2) : given.order;
+  // What is sorted may have been converted since.
+  if (given.sorts_arguments && piece.within_group && !frame.arguments.back().type.is_string())
+    order = cat(frame.arguments.back().text, given.is_descending ? " DESC" : "");
   const bool ignores_outside = given.ignores_nulls && target_has("ignore_nulls_outside"_w);
   if (given.ignores_nulls && !ignores_outside && !target_has("ignore_nulls"_w)) lacks("IGNORE NULLS");
   if (given.window && given.is_distinct && !target_has("window_distinct"_w)) lacks("DISTINCT in a window");
@@ -288,6 +297,9 @@ void Emitter::write_marked(const Piece& piece, const Frame& frame, Draft& draft)
     if (given.sorts_arguments) {
       append(draft.probe, " WITHIN GROUP (ORDER BY _h", draft.holes.size(), ")");
       draft.holes.push_back(frame.arguments.back().held);
+    } else if (uses_own_order) {
+      append(draft.probe, " WITHIN GROUP (ORDER BY _h", draft.holes.size(), ")");
+      draft.holes.push_back(frame.arguments[0].held);
     }
   }
   if (!filter.empty()) append(draft.text, " FILTER (WHERE ", filter, ")");

@@ -120,6 +120,10 @@ bool matches_pattern(const Choice& choice, std::string_view text) {
                      reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0, 0, match.get(), nullptr) >= 0;
 }
 
+bool matches_whole(std::string_view pattern, std::string_view text) {
+  return matches_pattern({.pattern = compile_pattern(pattern)}, text);
+}
+
 Rule parse_rule(std::string_view line, const Rules& file) {
   Rule rule;
   while (!line.empty() && !line.starts_with(')')) {

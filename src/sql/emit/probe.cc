@@ -14,9 +14,9 @@ Binding binding_of(const Node& node) {
                  ? Binding::kArithmetic
                  : Binding::kLoose;
     case kInterval:
-    case kCollate:
       return Binding::kArithmetic;
     case kComparison:
+    case kCollate:
     case kLogical:
     case kIs:
     case kBetween:

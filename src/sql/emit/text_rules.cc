@@ -13,7 +13,7 @@ Sql padded(Emitter& emitter, const Call& call) {
   return result;
 }
 
-Sql json_pairs(Emitter& emitter, const Call& call) {
+Sql json_members(Emitter& emitter, const Call& call) {
   if (call.arguments.size() % 2 != 0) return emitter.refuse(call.node, "A key without a value");
   Fragments parts;
   for (const Sql& argument : call.arguments) {
@@ -22,6 +22,30 @@ Sql json_pairs(Emitter& emitter, const Call& call) {
     parts.push_back(emitter.expand(parts.size() % 2 == 0 ? key : "@json_of($1)", call, {argument}));
   }
   return emitter.expand("json_object($*)", call, parts);
+}
+
+Sql json_of_struct(Emitter& emitter, const Call& call) {
+  Call members = call;
+  members.arguments.clear();
+  const Sql& value = call.arguments[0];
+  for (size_t i = 0; i < value.type.fields().size(); ++i)
+    members.arguments.insert(members.arguments.end(), {emitter.string_literal(value.type.fields()[i].name),
+                                                       emitter.struct_field(value, i, call.node)});
+  return json_members(emitter, members);
+}
+
+// The list of what a path of .key, [n] and [*] finds, where a lone value and an array stand for each other.
+Sql lax_path(Emitter& emitter, const Call& call) {
+  Sql found = emitter.expand("[$1]", call, call.arguments);
+  for (std::string_view rest = std::string_view(call.arguments[1].value).substr(1); !rest.empty();) {
+    const std::string_view step = rest.substr(0, rest.find_first_of(".[", 1));
+    const std::string_view body = step == "[*]"    ? "@all_items($1)"
+                                  : step[0] == '.' ? "@each_at(@all_items($1), $2)"
+                                                   : "@each_at(@each_as_array($1), $2)";
+    found = emitter.expand(body, call, {found, emitter.string_literal(cat('$', step))});
+    rest.remove_prefix(step.size());
+  }
+  return found;
 }
 
 // format(), with %s, %I and %L, each with an optional position and width.
