@@ -227,7 +227,7 @@ Modifiers Emitter::modifiers(NodeId node, Fragments& arguments) {
 void Emitter::window(NodeId over, Modifiers& given) {
   Strings partition;
   std::vector<SortKey> keys;
-  bool has_distance = false;
+  NodeId bounds = kNoNode;
   const NodeId windows = tree_.child(block_ != nullptr ? block_->select : kNoNode, kWindows);
   for (size_t steps = 0; over != kNoNode && steps <= tree_.count(windows); ++steps) {
     if (tree_[over].has(kPartial)) refuse_text(over);
@@ -236,11 +236,7 @@ void Emitter::window(NodeId over, Modifiers& given) {
       if (value.constant == Constant::kNone) partition.push_back(value.text);
     }
     if (const NodeId list = tree_.child(over, kOrderBy)) keys = sort_keys(list, false);
-    if (const NodeId bounds = tree_.child(over, kFrame)) {
-      given.frame = frame(bounds);
-      has_distance = tree_[bounds].key == "range"_w && (tree_.first(tree_.first(bounds)) != kNoNode ||
-                                                        tree_.first(tree_.last(bounds)) != kNoNode);
-    }
+    if (bounds == kNoNode) bounds = tree_.child(over, kFrame);
     const NodeId name = tree_.child(over, kName);
     over = kNoNode;
     for (const NodeId defined : tree_.children(name != kNoNode ? windows : kNoNode)) {
@@ -248,27 +244,31 @@ void Emitter::window(NodeId over, Modifiers& given) {
     }
     if (name != kNoNode && over == kNoNode) refuse_text(name);
   }
-  if (has_distance && keys.size() == 1)
-    keys[0].value = keyed(std::move(keys[0].value), ":range_key", kNoNode);
+  const bool has_distance =
+      tree_[bounds].key == "range"_w && keys.size() == 1 &&
+      (tree_.first(tree_.first(bounds)) != kNoNode || tree_.first(tree_.last(bounds)) != kNoNode);
+  if (bounds != kNoNode) given.frame = frame(bounds, has_distance ? &keys[0].value : nullptr);
+  if (has_distance) keys[0].value = keyed(std::move(keys[0].value), ":range_key", bounds);
   const std::string order = sort_text(keys, nullptr);
   given.window =
       partition.empty() ? "" : cat("PARTITION BY ", join(partition, ", "), order.empty() ? "" : " ");
   if (!order.empty()) append(*given.window, "ORDER BY ", order);
 }
 
-std::string Emitter::frame(NodeId node) {
+// `key` is what a RANGE is measured in.
+std::string Emitter::frame(NodeId node, const Sql* key) {
   const Key unit = tree_[node].key;
   if (tree_[node].has(kPartial) || (unit == "groups"_w && !target_has("groups_frames"_w))) refuse_text(node);
   Strings bounds;
   for (const NodeId bound : tree_.children(node)) {
     const NodeId amount = tree_.first(bound);
-    bounds.push_back(
-        tree_[bound].key == "current"_w
-            ? "CURRENT ROW"
-            : cat(amount != kNoNode
-                      ? keyed(expression(amount), ":frame_distance", amount).within(Binding::kArithmetic)
-                      : "UNBOUNDED",
-                  tree_[bound].key == "preceding"_w ? " PRECEDING" : " FOLLOWING"));
+    Sql distance = amount != kNoNode ? expression(amount) : Sql{"UNBOUNDED"};
+    if (amount != kNoNode && key != nullptr && !distance.is_refused() && !key->is_refused())
+      distance = try_apply({amount, ":range_distance"_w, {distance, *key}}).value_or(distance);
+    bounds.push_back(tree_[bound].key == "current"_w
+                         ? "CURRENT ROW"
+                         : cat(distance.within(Binding::kArithmetic),
+                               tree_[bound].key == "preceding"_w ? " PRECEDING" : " FOLLOWING"));
   }
   return cat(unit == "rows"_w    ? "ROWS"
              : unit == "range"_w ? "RANGE"

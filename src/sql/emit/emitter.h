@@ -305,7 +305,7 @@ class Emitter {
   void convert_for_overload(Call& call);
   Modifiers modifiers(NodeId node, Fragments& arguments);
   void window(NodeId over, Modifiers& modifiers);
-  std::string frame(NodeId node);
+  std::string frame(NodeId node, const Sql* key);
 
   // conversion.cc
   bool is_integer(Type type) const;

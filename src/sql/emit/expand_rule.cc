@@ -359,7 +359,7 @@ Sql Emitter::inner_call(const Piece& piece, const Frame& frame) {
   Sql result = name == "call"_w ? call_lambda(call.arguments, node) : inner_rule(std::move(call), piece.text);
   is_safe_ = was_safe;
   if (name == "fail"_w)
-    result = {std::move(result.text), TypeKind::kNull, result.held, result.binding,
+    result = {std::move(result.text), TypeKind::kNull, TypeKind::kNull, result.binding,
               static_cast<uint8_t>(result.holds | kHoldsFailure)};
   if (tried.known()) result.type = tried;
   return result;
