@@ -53,10 +53,16 @@ void NodeOrder::note_miss(NodeId reader, NodeId table) const {
 
 std::vector<NodeId> NodeOrder::add_missed_inputs() {
   std::vector<NodeId> readers;
+  StringSet schemas;
   for (const auto& [reader, table] : std::exchange(missed_, {})) {
     if (std::ranges::count(with_inputs({table}), reader) > 0) continue;
     named_inputs_.emplace(reader, table);
     readers.push_back(reader);
+    if (wave_of_[table] == UINT32_MAX) schemas.insert(manifest_.nodes[table].schema);
+  }
+  // A template that names one seed is apt to name its neighbours next, and each would cost a try.
+  for (const Node& node : manifest_.nodes) {
+    if (schemas.contains(node.schema) && is_given(node)) wanted_.push_back(node.id);
   }
   if (!readers.empty()) arrange();
   return readers;

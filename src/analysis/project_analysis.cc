@@ -57,7 +57,7 @@ bool refresh_behind_errors(Scope& scope) {
 
 void analyze_all(Scope& scope, const std::vector<NodeId>& wanted, const AnalysisOptions& options) {
   // Each try finds the tables that templates and SQL name without a ref(), up to the first that they lack.
-  constexpr int kMostTries = 8;
+  constexpr int kMostTries = 16;
   std::vector<bool> stale(scope.nodes.size(), true);
   for (int tries = 1;; ++tries) {
     scope.sources.load(scope.order.sources);

@@ -28,6 +28,7 @@ struct Scope {
   SourceSchemas sources;
   StandIns stand_ins{*this};
   PropertyPlaces places;
+  std::vector<uint8_t> has_names_from_data = std::vector<uint8_t>(manifest.nodes.size());  // Like `nodes`.
   std::vector<NodeAnalysis> nodes;  // By NodeId. An entry is written by its own node's task.
 };
 

@@ -87,3 +87,19 @@ def test_an_external_model_has_the_types_of_its_file(project, file_format, monke
     project.run("build")
     assert described(project, "a") == built(project, "a")
     assert before in (built(project, "a"), [("one", None), ("total", None)])
+
+
+def test_a_slip_is_an_error_even_where_a_source_is_not_there_yet(project):
+    project.write(
+        {
+            "models/s.yml": {"sources": [{"name": "s", "tables": [{"name": "t"}]}]},
+            "models/a.sql": """
+                {% set table = load_relation(source('s', 't')) %}
+                {{ 'select * from ' ~ table if table else 'select 1 as amount' }}""",
+            "models/b.sql": "select amonut,\n currency from {{ ref('a') }}",
+        }
+    )
+    assert [each for each in findings(project) if "b.sql" in each] == [
+        "error unknown-column models/b.sql:1",
+        "warning unknown-column models/b.sql:2",
+    ]

@@ -169,6 +169,7 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   if (!query.parsed && !is_query) return not_analyzed(node, Outcome::kOpaque, "its text is not a query");
   const bool had_errors = query.has_errors();
   const NamesFromData from_data = find_names_from_data(scope, tables, rendering, query);
+  if (from_data.inside || record.saw_a_part) scope.has_names_from_data[node.id] = 1;
   if (from_data.in_result && record.saw_a_part && record.got_no_rows) return needs_warehouse(node);
   const bool passes_doubt = tables.read_doubtful() && allow_for_doubt(scope, tables, rendering, query);
   add_slips(query);

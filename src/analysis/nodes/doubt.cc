@@ -64,14 +64,16 @@ bool is_a_slip(const Scope& scope, const Tables& tables, std::string_view writte
   const std::string name = to_lower(without_quotes(written));
   if (without_digits(name) == without_digits(meant) || scope.hooks.mention(name)) return false;
   bool is_fixed = find_word(to_lower(tables.node().code.text()), "as " + meant) != std::string::npos;
+  bool any_from_data = scope.has_names_from_data[tables.node().id] != 0;
   for (const NodeId id : scope.order.with_inputs(tables.node().parents)) {
+    any_from_data = any_from_data || scope.has_names_from_data[id] != 0;
     const NodeAnalysis& table = scope.nodes[id];
     // A snapshot or a source may keep a column under its former name.
     const ResourceType type = scope.manifest.nodes[id].type;
     if (table.may_have_more && type != ResourceType::kModel && type != ResourceType::kSeed) return false;
     is_fixed = is_fixed || (!table.may_have_more && table.find_column(meant));
   }
-  return is_fixed;
+  return is_fixed || !any_from_data;
 }
 
 }  // namespace
