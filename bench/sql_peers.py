@@ -20,7 +20,7 @@ def microseconds(work: Callable[[], object]) -> float | None:
         started = time.process_time()
         try:
             work()
-        except Exception:  # noqa: BLE001
+        except Exception:
             return None
         times.append((time.process_time() - started) * 1e6)
     return min(times)
@@ -28,7 +28,7 @@ def microseconds(work: Callable[[], object]) -> float | None:
 
 def time_case(case: dict[str, Any]) -> dict[str, float | None]:
     sql, dialect = case["sql"], case["dialect"]
-    tables = {table: dict(columns) for table, columns in case["tables"].items()}
+    tables: dict[str, Any] = {table: dict(columns) for table, columns in case["tables"].items()}
     schema = sqlglot.MappingSchema(tables, dialect=dialect)
     return {
         "parse: polyglot-sql": microseconds(lambda: polyglot_sql.parse(sql, dialect=dialect)),

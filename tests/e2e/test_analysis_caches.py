@@ -178,3 +178,10 @@ def test_a_secret_is_not_cached(project):
     project.query("update app.users set name = 'hunter22'")
     check(project.write({"models/c.sql": NAMED_BY_DATA}))
     assert cache(project)["queries"] == 0
+
+
+@pytest.mark.parametrize(("items", "severity"), [("x, y", "error"), ("x, y, z", "warning")])
+def test_yaml_that_lacks_many_columns_is_taken_to_list_only_some(make_project, items, severity):
+    made = make_project(sources({"name": "t", "columns": [{"name": "id", "data_type": "int"}]}))
+    made.write({"models/a.sql": f"select {items} from {{{{ source('app', 't') }}}}"})
+    assert set(findings(made)) == {f"{severity} unknown-column models/a.sql:1"}

@@ -10,7 +10,9 @@ MODELS = {
     "models/users.sql": "select 1 as id, 'ann' as name",
     "models/orders.sql": "select id as user_id, 2 as amount from {{ ref('users') }}",
     "macros/tests.sql": """
-        {% test holds(model, rule) %}select * from {{ model }} where not ({{ rule }}){% endtest %}""",
+        {% test holds(model, rule) %}
+          select * from {{ model }} where not ({{ rule }})
+        {% endtest %}""",
 }
 PROPERTIES = """
     models:

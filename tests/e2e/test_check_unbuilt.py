@@ -9,7 +9,8 @@ on_both = pytest.mark.engines("duckdb", "postgres")
 ORDERS = {
     "seeds/raw.csv": "id,status,day\n1,paid,2024-01-01\n2,it's,2024-03-02\n3,,2024-01-03",
     "models/kept.sql": "{{ config(materialized='ephemeral') }} select raw.* from {{ ref('raw') }}",
-    "models/orders.sql": "with raw as (select * from {{ ref('kept') }}) select * from raw where id < 3",
+    "models/orders.sql": """
+        with raw as (select * from {{ ref('kept') }}) select * from raw where id < 3""",
 }
 
 

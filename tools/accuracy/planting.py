@@ -97,7 +97,9 @@ class Planting:
             )
         self.counts.update(["rejected", outcome, f"rejected: {mistake.kind}"])
 
-    def _try(self, chosen: dict[str, Mistake]) -> None:
+    def _try(self, chosen: dict[str, Mistake]) -> list[str]:
+        """Gives those that drew no error: another may have hidden them, through a table that is
+        named without a ref()."""
         watched = {key: self._watched(key, mistake) for key, mistake in chosen.items()}
         models = self._compile([reader for readers in watched.values() for reader in readers])
         report = self.subject.ask("check")
@@ -117,17 +119,25 @@ class Planting:
                     if self.subject.copy.folder / error["file"] == self.files[key]:
                         self.counts["errors in accepted SQL"] += 1
                         self.notes.append(f"accepted by the engine: {mistake.kind}: {error}")
+        flagged = {self.subject.copy.folder / error["file"] for error in errors}
+        hidden = [key for key, (failed, _) in rejected.items() if self.files[failed] not in flagged]
+        hidden = hidden if len(chosen) > 1 else []
         for key, verdict in rejected.items():
-            self._score(key, chosen[key], verdict, errors)
+            if key not in hidden:
+                self._score(key, chosen[key], verdict, errors)
+        return hidden
 
     def play_round(self, seed: int) -> None:
         chosen = self._choose(random.Random(seed))
+        for key in self._play(chosen):
+            self._play({key: chosen[key]})
+
+    def _play(self, chosen: dict[str, Mistake]) -> list[str]:
         originals = {key: self.files[key].read_text() for key in chosen}
         try:
             for key, mistake in chosen.items():
                 self.files[key].write_text(mistake.applied_to(originals[key]))
-            if chosen:
-                self._try(chosen)
+            return self._try(chosen) if chosen else []
         finally:
             for key, text in originals.items():
                 self.files[key].write_text(text)

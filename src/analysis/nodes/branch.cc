@@ -185,11 +185,13 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
     // So that one mistake is not reported again by everything downstream.
     if (had_errors || !rendering.is_wrapped || query.columns.empty()) analysis.schema.open = true;
   }
+  const bool lacks_declarations = outgrows_declared_source(scope, node, query);
   const bool may_never_run = !is_query || (query.has_errors() && !is_ever_sent(scope.manifest, node));
   for (sql::Problem& problem : query.problems) {
     const bool is_doubted = record.guessed || (record.got_null && rendering.is_generated(problem.span)) ||
                             ((from_data.inside || record.saw_a_part) && problem.code == "unknown-column");
-    if (may_never_run || (is_doubted && !is_beyond_doubt(scope, tables, rendering, problem)))
+    if (may_never_run || (lacks_declarations && problem.code == "unknown-column") ||
+        (is_doubted && !is_beyond_doubt(scope, tables, rendering, problem)))
       problem.severity = Severity::kWarning;
     analysis.diagnostics.push_back(diagnostic_of(problem, rendering, node));
   }

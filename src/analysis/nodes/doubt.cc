@@ -108,6 +108,20 @@ bool is_broken_with_any_data(Scope& scope, Tables& tables, const Rendering& rend
   return !trial.error && trial.sql != rendering.sql && first_mistake(trial, tables.bind(trial.sql)) == place;
 }
 
+bool outgrows_declared_source(const Scope& scope, const Node& node, const sql::Analysis& query) {
+  constexpr size_t kMostSlips = 2;
+  StringSet missing;
+  for (const sql::Problem& problem : query.problems) {
+    if (problem.code == "unknown-column") missing.insert(problem.message);
+  }
+  const auto is_only_declared = [&](NodeId id) {
+    return scope.manifest.nodes[id].type == ResourceType::kSource && !scope.order.builder_of(id) &&
+           !scope.sources[id].table && !scope.nodes[id].schema.open;
+  };
+  return missing.size() > kMostSlips &&
+         std::ranges::any_of(scope.order.with_inputs(node.parents), is_only_declared);
+}
+
 bool is_beyond_doubt(const Scope& scope, const Tables& tables, const Rendering& rendering,
                      const sql::Problem& problem) {
   if (problem.code == "argument-count" || problem.code == "argument-type")

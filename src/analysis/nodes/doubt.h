@@ -22,4 +22,7 @@ bool is_broken_with_any_data(Scope& scope, Tables& tables, const Rendering& rend
 bool is_beyond_doubt(const Scope& scope, const Tables& tables, const Rendering& rendering,
                      const sql::Problem& problem);
 
+// Whether so many columns are missing that the YAML of a source upstream seems to list only some.
+bool outgrows_declared_source(const Scope& scope, const Node& node, const sql::Analysis& query);
+
 }  // namespace plait
