@@ -11,6 +11,8 @@ Sql json_steps(Emitter& emitter, const Call& call);
 Sql with_own_size(Emitter& emitter, const Call& call);
 
 // percent_models.cc
+Sql mysql_format(Emitter& emitter, const Call& call);
+Sql as_mysql_format(Emitter& emitter, const Call& call);
 Sql percents_as_model(Emitter& emitter, const Call& call);
 Sql simply_formatted(Emitter& emitter, const Call& call);
 
@@ -26,6 +28,7 @@ Sql own_scale(Emitter& emitter, const Call& call);
 // longest_match_patterns.cc
 Sql longest_as_re2(Emitter& emitter, const Call& call);
 Sql re2_as_longest(Emitter& emitter, const Call& call);
+Sql ascii_classes(Emitter& emitter, const Call& call);
 Sql group_count(Emitter& emitter, const Call& call);
 Sql similar_as_pattern(Emitter& emitter, const Call& call);
 

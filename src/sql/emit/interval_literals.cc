@@ -73,6 +73,16 @@ std::string in_units(int64_t amount, std::initializer_list<size_t> units) {
 
 }  // namespace
 
+// The first argument, where the target holds both in months or both in a length of time.
+Sql like_interval(Emitter& emitter, const Call& call) {
+  const auto has_months = [](const Sql& value) {
+    return value.held.has_size() && value.held.size <= static_cast<int>(kDay);
+  };
+  const bool are_alike =
+      call.arguments[0].held.known() && has_months(call.arguments[0]) == has_months(call.arguments[1]);
+  return are_alike ? call.arguments[0] : emitter.refuse(call.node, "A mix of months and days");
+}
+
 Sql interval_literal(Emitter& emitter, const Call& call) {
   Strings words;
   for (const Sql& argument : call.arguments) words.push_back(to_lower(trim(argument.value)));

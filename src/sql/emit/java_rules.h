@@ -31,6 +31,7 @@ Sql gathered(Emitter& emitter, const Call& call);
 Sql keeping_scale(Emitter& emitter, const Call& call);
 
 // interval_literals.cc
+Sql like_interval(Emitter& emitter, const Call& call);
 Sql interval_literal(Emitter& emitter, const Call& call);
 Sql interval_text(Emitter& emitter, const Call& call);
 

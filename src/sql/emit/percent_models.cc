@@ -2,7 +2,7 @@
 
 #include "sql/emit/code_rules.h"
 
-// DuckDB's formats with a %, for a target whose formats are models such as YYYY-MM-DD.
+// DuckDB's formats with a %, beside MySQL's, and beside models such as YYYY-MM-DD.
 namespace plait::sql {
 namespace {
 
@@ -35,6 +35,32 @@ constexpr Directive kDirectives[] = {{"Y", "YYYY", "[0-9]{4}"},
                                      {"-H", "FMHH24"},
                                      {"-I", "FMHH12"},
                                      {"-j", "FMDDD"}};
+
+constexpr std::pair<std::string_view, std::string_view> kMysqlLetters[] = {
+    {"%Y", "%Y"},       {"%y", "%y"},         {"%m", "%m"}, {"%c", "%-m"}, {"%d", "%d"}, {"%e", "%-d"},
+    {"%b", "%b"},       {"%M", "%B"},         {"%a", "%a"}, {"%W", "%A"},  {"%j", "%j"}, {"%H", "%H"},
+    {"%k", "%-H"},      {"%h", "%I"},         {"%I", "%I"}, {"%l", "%-I"}, {"%i", "%M"}, {"%s", "%S"},
+    {"%S", "%S"},       {"%p", "%p"},         {"%x", "%G"}, {"%v", "%V"},  {"%%", "%%"}, {"%f", "%g000"},
+    {"%T", "%H:%M:%S"}, {"%r", "%I:%M:%S %p"}};
+
+Sql respelled(Emitter& emitter, const Call& call, bool from_mysql) {
+  const bool is_read = call.arguments.size() > 1;
+  std::string out;
+  for (std::string_view rest = call.arguments[0].value; !rest.empty();) {
+    const auto* const found = std::ranges::find_if(kMysqlLetters, [&](const auto& each) {
+      return rest.starts_with(from_mysql ? each.first : each.second);
+    });
+    if (rest[0] == '%' && found == std::end(kMysqlLetters))
+      return emitter.refuse(call.node, cat("The format ", rest.substr(0, 2)));
+    out += rest[0] != '%'                    ? rest.substr(0, 1)
+           : !from_mysql                     ? found->first
+           : is_read && found->first == "%f" ? "%f"
+                                             : found->second;
+    rest.remove_prefix(rest[0] != '%' ? 1 : (from_mysql ? found->first : found->second).size());
+  }
+  return is_read && !contains(out, "%Y") ? emitter.refuse(call.node, "A format without a year of four digits")
+                                         : emitter.string_literal(out);
+}
 
 }  // namespace
 
@@ -71,6 +97,11 @@ Sql percents_as_model(Emitter& emitter, const Call& call) {
   if (use != "print" && !contains(model, "YYYY")) return emitter.refuse(call.node, "A format without a year");
   return emitter.string_literal(use == "check" ? pattern + "\\s*$" : model);
 }
+
+// MySQL's letters as DuckDB's, and back. With a second argument, the format is for reading.
+Sql mysql_format(Emitter& emitter, const Call& call) { return respelled(emitter, call, true); }
+
+Sql as_mysql_format(Emitter& emitter, const Call& call) { return respelled(emitter, call, false); }
 
 // printf() with %s, %d and %05d, and format() with {}. The last argument is the sign that starts a field.
 Sql simply_formatted(Emitter& emitter, const Call& call) {
