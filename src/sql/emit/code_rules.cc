@@ -99,6 +99,8 @@ CodeRule find_code_rule(Key name) {
       {"key_values", key_values},
       {"interval_parts", interval_parts},
       {"in_steps", in_steps},
+      {"joined_words", joined_words},
+      {"strftime_as_model", strftime_as_model},
       {"compared", compared},
       {"within_length", within_length},
       {"within_precision", within_precision},
@@ -118,6 +120,7 @@ CodeRule find_code_rule(Key name) {
       {"json_encoding", json_text},
       {"json_pairs", json_pairs},
       {"json_edit", json_edit},
+      {"beforehand", beforehand},
   };
   for (const auto& [word, rule] : kRules) {
     if (word.key == name) return rule;

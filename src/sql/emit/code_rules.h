@@ -60,6 +60,7 @@ Sql print_time(Emitter& emitter, const Call& call);
 Sql parse_time(Emitter& emitter, const Call& call);
 Sql parse_instant(Emitter& emitter, const Call& call);
 Sql print_number(Emitter& emitter, const Call& call);
+Sql strftime_as_model(Emitter& emitter, const Call& call);
 Sql parse_number(Emitter& emitter, const Call& call);
 
 // posix_patterns.cc
@@ -81,6 +82,7 @@ Sql as_variant(Emitter& emitter, const Call& call);
 Sql decoded(Emitter& emitter, const Call& call);
 Sql key_values(Emitter& emitter, const Call& call);
 Sql interval_parts(Emitter& emitter, const Call& call);
+Sql joined_words(Emitter& emitter, const Call& call);
 Sql in_steps(Emitter& emitter, const Call& call);
 
 // checking_rules.cc
@@ -89,6 +91,7 @@ Sql within_length(Emitter& emitter, const Call& call);
 Sql within_precision(Emitter& emitter, const Call& call);
 Sql drawn(Emitter& emitter, const Call& call);
 Sql generated_number(Emitter& emitter, const Call& call);
+Sql beforehand(Emitter& emitter, const Call& call);
 Sql input_number(Emitter& emitter, const Call& call);
 // nested_values.cc
 Sql convert_parts(Emitter& emitter, const Call& call);

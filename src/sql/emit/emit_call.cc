@@ -89,6 +89,14 @@ Sql Emitter::operation(NodeId node) {
                              : refuse_text(node);
 }
 
+void Emitter::star_arguments(NodeId star, bool with_names, Fragments& into) {
+  if (relation_of(star).open()) return into.push_back(needs_schema(star, "A * as an argument"));
+  for (const Field& field : relation_of(star).fields) {
+    if (with_names) into.push_back(string_literal(field.name));
+    into.push_back(value_at(field.place, star));
+  }
+}
+
 Fragments Emitter::call_arguments(NodeId node) {
   Fragments arguments;
   const NodeId path = tree_.first(node);
@@ -100,6 +108,10 @@ Fragments Emitter::call_arguments(NodeId node) {
     const bool is_word = facts(argument).role == Role::kUnbound && (syntax.is(kColumn) || syntax.is(kCall)) &&
                          facts(argument).place == Place();
     if (syntax.is(kStar) && syntax.first == kNoNode && tree_[node].key == "count"_w) continue;
+    if (syntax.is(kStar) && source_has("stars_are_arguments"_w)) {
+      star_arguments(argument, step_.rules.is_in_set("takes_names"_w, tree_[node].key), arguments);
+      continue;
+    }
     arguments.push_back(is_word ? string_literal(to_lower(replace_all(tree_.text(argument), " ", "")))
                                 : expression(argument));
     if (is_word) arguments.back().constant = Constant::kWord;

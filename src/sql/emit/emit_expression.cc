@@ -102,6 +102,7 @@ Sql Emitter::compute(NodeId node) {
 Sql Emitter::number(NodeId node, bool is_negative) {
   std::string digits = to_lower(replace_all(tree_.text(node), "_", ""));
   const Type type = number_literal(digits, step_.from).type;
+  if (step_.from.has(Feature::kIntegersAreDecimals) && !type.is_floating() && contains(digits, "e")) digits = without_exponent(digits);
   if (digits.starts_with("0x") && type.is_integer() &&
       (digits.size() < 18 || (digits.size() == 18 && digits[2] < '8')))
     digits = cat(std::stoll(digits, nullptr, 16));
@@ -260,6 +261,10 @@ Sql Emitter::constructor(NodeId node) {
   Fragments parts;
   for (const NodeId item : tree_.children(node)) {
     if (!tree_[item].is(kItem)) continue;
+    if (tree_[tree_.first(item)].is(kStar) && source_has("stars_are_arguments"_w)) {
+      star_arguments(tree_.first(item), true, parts);
+      continue;
+    }
     const size_t index = parts.size() / 2;
     Sql value = expression(tree_.first(item));
     const NodeId alias = tree_.second(item);

@@ -5,7 +5,6 @@
 
 // Queries, their CTEs and columns, and VALUES.
 namespace plait::sql {
-namespace {
 
 void spell_out_stars(Query& query) {
   for (Item& item : query.items) {
@@ -13,8 +12,6 @@ void spell_out_stars(Query& query) {
     item.in_star = item.in_open_star;
   }
 }
-
-}  // namespace
 
 Query Emitter::query(NodeId node, Naming naming) {
   if (!tree_[node].is(kQuery)) return query_body(node, naming, kNoNode);

@@ -38,6 +38,7 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   const NodeId where = tree_.child(node, kWhere);
   if (where != kNoNode) block.conditions.push_back(condition(tree_.first(where), Clause::kWhere));
   if (!block.conditions.empty()) add(where, "WHERE", joined(block.conditions, " AND ").text);
+  const size_t input_length = query.clauses.size();
   block.is_grouped =
       std::ranges::any_of(query.items, [](const Item& item) { return item.value.has(kHoldsAggregate); });
   std::optional<Sql> qualify;
@@ -52,10 +53,12 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
     if (kind == kQualify) qualify = condition(tree_.first(clause), Clause::kQualify);
   }
   block.clause = Clause::kOrderBy;
+  std::vector<SortKey> keys = sort_keys(order, true);
+  if (!block.inner_windows.empty()) add_inner_windows(node, query, input_length);
   if (syntax.has(kAsStruct) && naming.is_value) {
-    select_as_struct(node, query, std::move(qualify), sort_keys(order, true));
+    select_as_struct(node, query, std::move(qualify), std::move(keys));
   } else {
-    finish_select(node, query, std::move(qualify), sort_keys(order, true));
+    finish_select(node, query, std::move(qualify), std::move(keys));
   }
   if (const NodeId top = tree_.child(node, kLimit)) query.tail += limit(top);
   block_ = block.parent;

@@ -34,6 +34,8 @@ struct Query {
   bool is_open() const { return !open_stars.empty(); }
 };
 
+void spell_out_stars(Query& query);
+
 // What the reader of a query needs of its columns.
 struct Naming {
   bool is_result = false;  // Names may repeat, or be missing.
@@ -113,6 +115,7 @@ class Emitter {
   Sql compare(NodeId node, std::string_view sign, Sql left, Sql right);
   Sql generated_number(NodeId node);
   Sql input_number(const Call& call);
+  Sql computed_beforehand(Sql value, NodeId node);
   LostDetail& lost() { return lost_; }
 
  private:
@@ -134,6 +137,7 @@ class Emitter {
     Fragments conditions;      // Those that stand for semi joins.
     std::string pivot_filter;  // For the aggregates of one cell.
     bool has_input_numbers = false;
+    Strings inner_windows;  // Those that other windows read.
     bool qualifies = false;
     bool is_open = false;
     bool is_grouped = false;
@@ -253,7 +257,8 @@ class Emitter {
   void pivot_items(NodeId node, Query& query);
   void unpivot_items(NodeId node, Query& query);
 
-  // row_numbers.cc
+  // added_columns.cc
+  void add_inner_windows(NodeId select, Query& query, size_t length);
   bool reads_input_number(NodeId join) const;
   std::string with_input_numbers(std::string table);
 
@@ -302,6 +307,7 @@ class Emitter {
   bool reads_own_tables(NodeId node) const;
   Sql operation(NodeId node);
   Fragments call_arguments(NodeId node);
+  void star_arguments(NodeId star, bool with_names, Fragments& into);
   void convert_for_overload(Call& call);
   Modifiers modifiers(NodeId node, Fragments& arguments);
   void window(NodeId over, Modifiers& modifiers);

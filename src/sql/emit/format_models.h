@@ -18,6 +18,8 @@ struct ModelRule {
 ModelRule time_printer(std::string_view model, ModelStyle style);  // $2 is the offset from UTC, an interval.
 ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant);
 
+ModelRule model_of_codes(std::string_view codes);  // The body is Snowflake's model for a format of strftime.
+
 // number_models.cc
 int model_scale(std::string_view model,
                 ModelStyle style);  // The digits after its point; -1 for all there are.

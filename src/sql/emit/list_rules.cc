@@ -50,6 +50,12 @@ Sql interval_parts(Emitter& emitter, const Call& call) {
   return sum;
 }
 
+Sql joined_words(Emitter& emitter, const Call& call) {
+  Strings words;
+  for (const Sql& word : call.arguments) words.push_back(word.value);
+  return emitter.string_literal(join(words, " "));
+}
+
 Sql in_steps(Emitter& emitter, const Call& call) {
   const Sql& interval = call.arguments[2];
   Sql value = call.arguments[0];

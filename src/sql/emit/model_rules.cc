@@ -49,4 +49,9 @@ Sql parse_number(Emitter& emitter, const Call& call) {
   return use(emitter, call, number_parser(call.arguments[1].value, style_of(call)), {call.arguments[0]});
 }
 
+Sql strftime_as_model(Emitter& emitter, const Call& call) {
+  const ModelRule model = model_of_codes(call.arguments[0].value);
+  return model.unsupported.empty() ? emitter.string_literal(model.body) : emitter.refuse(call.node, cat("The format code ", model.unsupported));
+}
+
 }  // namespace plait::sql

@@ -311,4 +311,26 @@ ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant)
   return {as_instant && !contains(codes, "%z") ? cat("CAST(", sql, " AS TIMESTAMPTZ)") : sql};
 }
 
+ModelRule model_of_codes(std::string_view codes) {
+  std::string model;
+  for (size_t at = 0; at < codes.size(); ++at) {
+    if (codes[at] == '"') return {"", "\""};
+    if (codes[at] != '%') {
+      const size_t end = std::min(codes.find_first_of("%\"", at), codes.size());
+      const std::string_view text = codes.substr(at, end - at);
+      model += text.find_first_not_of(" -/:.,") == std::string_view::npos ? std::string(text) : cat('"', text, '"');
+      at = end - 1;
+      continue;
+    }
+    const std::string_view code = codes.substr(at++, 2);
+    const Element* found = std::ranges::find(kShared, code, &Element::printed);
+    if (found == std::end(kShared) && code != "%B") return {"", std::string(code)};
+    // An element must not run into the one before it, as MM would into MM.
+    const std::string_view name = code == "%B" ? "MMMM" : found->name;
+    if (model.ends_with('M') && name.starts_with('M')) return {"", std::string(code)};
+    model += name;
+  }
+  return {model};
+}
+
 }  // namespace plait::sql

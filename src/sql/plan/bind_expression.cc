@@ -132,6 +132,7 @@ Operand Binder::compute(NodeId node, Scope& scope) {
     case kStar: {
       Relation all;
       expand_star(node, scope, all);
+      if (plan_.outputs) (*plan_.outputs)[node] = all;
       pending_.push_back({whole_row(all), LineageKind::kTransform});
       facts(node).role = Role::kUncertain;
       return {};
@@ -351,6 +352,7 @@ Type Binder::lambda_type(NodeId names, NodeId body, Type input, Scope& scope) {
     if (input.is(TypeKind::kArray) && count == 1) type = input.element();
     if (input.is(TypeKind::kArray) && count == 2 && has(Feature::kIndexedLambdas))
       type = is_first ? input.element() : TypeKind::kInt64;
+    if (tree_[tree_.first(name)].is(kType)) type = resolve_type(tree_, tree_.first(name), dialect_);
     locals_.push_back({name_of(name), tree_[name].key, type});
   }
   const Type result = expression(body, scope).type;

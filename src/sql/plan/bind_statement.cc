@@ -82,6 +82,10 @@ void Binder::create(NodeId node) {
     plan_.result = settled_query(body, nullptr);
     apply_names(plan_.result, names);
     check_distinct_names(plan_.result);
+    auto column = plan_.result.fields.begin();
+    for (NodeId name = tree_.first(names); name != kNoNode && column != plan_.result.fields.end(); name = tree_[name].next, ++column) {
+      if (tree_[tree_.first(name)].is(kType)) column->type = resolve_type(tree_, tree_.first(name), dialect_);
+    }
     for (const Field& field : plan_.result.fields) {
       schema.columns.push_back({std::string(field.name), field.type, field.name_is_guess});
     }

@@ -124,6 +124,20 @@ std::string_view string_contents(std::string_view literal) {
   return literal.substr(open + 1, literal.size() - open - 2);
 }
 
+std::string without_exponent(std::string_view number) {
+  const size_t mark = number.find_first_of("eE");
+  const std::string_view power = number.substr(mark + 1);
+  const int exponent = small_number(power.substr(power.starts_with('+') ? 1 : 0));
+  if (std::abs(exponent) > kMostDigits) return "";
+  std::string digits = replace_all(number.substr(0, mark), ".", "");
+  const int point = static_cast<int>(std::min(number.find('.'), mark)) + exponent;
+  digits.resize(std::max(digits.size(), static_cast<size_t>(std::max(point, 0))), '0');
+  digits.insert(0, static_cast<size_t>(std::max(1 - point, 0)), '0');
+  const auto whole = static_cast<size_t>(std::max(point, 1));
+  if (digits.size() > kMostDigits) return "";
+  return whole < digits.size() ? digits.insert(whole, ".") : digits;
+}
+
 Operand number_literal(std::string_view text, const Dialect& dialect) {
   if (text.find_first_not_of("0123456789") == std::string_view::npos) return integer_literal(text, dialect);
   const std::string plain = to_lower(replace_all(text, "_", ""));
@@ -149,7 +163,10 @@ Operand number_literal(std::string_view text, const Dialect& dialect) {
       break;
   }
   if (contains(plain, "e")) {
-    if (dialect.has(Feature::kIntegersAreDecimals)) return {};
+    if (dialect.has(Feature::kIntegersAreDecimals)) {
+      const std::string digits = without_exponent(plain);
+      return digits.empty() ? Operand{kDouble} : number_literal(digits, dialect);
+    }
     return {dialect.has(Feature::kExponentsAreExact) ? kDecimal : kDouble};
   }
   return contains(plain, ".") ? Operand{fraction_type(plain, dialect)} : integer_literal(plain, dialect);

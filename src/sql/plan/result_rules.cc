@@ -259,6 +259,8 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
     case "kurtosis"_w:
     case "ratio"_w:
       return statistic_type(rule, arguments, dialect);
+    case "reduced"_w:
+      return arguments[1].type.is_string() ? builtin_type("text", dialect) : kVariant;
     case "ends"_w:
       return common_type(std::array{arguments[0], arguments.back()}, dialect);
     case "bounds"_w:

@@ -21,6 +21,7 @@ using Operands = std::span<const Operand>;
 // literals.cc
 std::string spelled_name(const Tree& tree, NodeId name, const Dialect& dialect);
 std::string_view string_contents(std::string_view literal);
+std::string without_exponent(std::string_view number);  // Empty where that needs too many digits.
 Operand number_literal(std::string_view text, const Dialect& dialect);
 Type builtin_type(Word name, const Dialect& dialect);
 Type resolve_type(const Tree& tree, NodeId type, const Dialect& dialect, bool keep_strange_names = false);

@@ -2,7 +2,7 @@
 
 #include "sql/emit/emitter.h"
 
-// The numbers that a table function gives to rows: its own, or those of the table that it reads.
+// Columns that the source does not name: the numbers of a table function's rows, and windows within windows.
 namespace plait::sql {
 
 Sql Emitter::generated_number(NodeId node) {
@@ -44,6 +44,22 @@ Sql Emitter::input_number(const Call& call) {
   return expand(
       "CAST(error('SEQ is known only for a function right after the one table that it reads') AS BIGINT)",
       call, {});
+}
+
+Sql Emitter::computed_beforehand(Sql value, NodeId node) {
+  if (!value.has(kHoldsWindow) || value.is_refused()) return value;
+  if (block_->tables.size() != 1 || value.has(kHoldsAggregate)) return refuse(node, "A window within a window, over a join or groups");
+  block_->inner_windows.push_back(cat(value.text, " AS _w", block_->inner_windows.size() + 1));
+  return {cat("_w", block_->inner_windows.size()), value.type, value.held, Binding::kAtom, kHoldsColumn};
+}
+
+// FROM and WHERE, which are the first `length` bytes of the clauses, become a subquery that has them.
+void Emitter::add_inner_windows(NodeId select, Query& query, size_t length) {
+  if (block_->is_grouped) refuse(select, "A window within a window, over a join or groups");
+  if (query.is_open()) needs_schema(select, "A window within a window");
+  spell_out_stars(query);
+  const std::string inner = cat("SELECT *, ", join(block_->inner_windows, ", "), query.clauses.substr(0, length));
+  query.clauses.replace(0, length, cat(kLine, "FROM ", indented_in_parentheses(inner), " AS ", tables_[block_->tables[0]].alias));
 }
 
 }  // namespace plait::sql

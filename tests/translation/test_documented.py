@@ -1,0 +1,88 @@
+"""The dialects that have no engine to run, against the rules in their documentation."""
+
+import json
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from tests.translation.differential import DRIVER
+
+CASES = {
+    path.stem: dict(
+        line.rsplit(" => ", 1)
+        for line in path.read_text().splitlines()
+        if line and not line.startswith("-- ")
+    )
+    for path in sorted((Path(__file__).parent / "documented").glob("*.txt"))
+}
+
+
+def translations(queries, source, target):
+    lines = [json.dumps({"sql": sql}) + "\n" for sql in queries]
+    done = subprocess.run(
+        [DRIVER, source, target], input="".join(lines), capture_output=True, text=True, check=True
+    )
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@cache
+def replies(dialect):
+    whole = ("select ", "with ", "create ")
+    queries = [sql if sql.startswith(whole) else f"select {sql}" for sql in CASES[dialect]]
+    return dict(zip(CASES[dialect], translations(queries, dialect, "duckdb"), strict=True))
+
+
+@pytest.fixture(scope="module")
+def database():
+    with duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1}) as opened:
+        opened.execute("set timezone = 'UTC'")
+        yield opened
+
+
+def result(database, statements):
+    database.begin()
+    try:
+        for statement in statements[:-1]:
+            database.execute(statement)
+        rows = database.sql(statements[-1]).select("columns(*)::varchar").fetchall()
+    except (duckdb.InvalidInputException, duckdb.DataError):
+        return "error"
+    finally:
+        database.rollback()
+    return " ; ".join("|".join("NULL" if v is None else v for v in row) for row in rows)
+
+
+@pytest.mark.parametrize(("dialect", "sql"), [(d, sql) for d in CASES for sql in CASES[d]])
+def test_case(database, dialect, sql):
+    expected, reply = CASES[dialect][sql], replies(dialect)[sql]
+    if expected.startswith("refused "):
+        assert reply.get("code") == "untranslatable"
+        assert expected.removeprefix("refused ") in reply["refused"]
+    else:
+        assert (reply.get("refused") or result(database, reply["statements"])) == expected
+
+
+# Snowflake cannot be run, so what is written for it is read back by the rules tested above.
+@pytest.mark.parametrize(
+    "items",
+    [
+        "n / 2, n // 2, n % 2, d * d, round(d, 1), d::int, (d::double * 2)::int",
+        "concat(s, n), concat_ws('-', s, n), greatest(n, 0), substr(s, n, 2), left(s, n)",
+        "split_part(s, 'b', 3), regexp_extract(s, 'x'), regexp_matches(s, 'b'), s like '_b%'",
+        "t + 1, t + interval 1 month, date_trunc('week', t), dayofweek(t), week(t), t::text",
+        "date_diff('week', t, date '2024-01-08'), strftime(t, '%d %b %Y at %H')",
+        "avg(n) over (), last_value(n) over (order by n), row_number() over (order by n desc)",
+        "(select string_agg(x, ',' order by x desc) from (values ('a'), ('')) v(x))",
+    ],
+)
+def test_to_snowflake_and_back(database, items):
+    sql = (
+        f"select {items} from (values (7, 1.25, 'abc', date '2024-01-07'), (null, null, null, null),"
+        " (-2, -0.75, '', date '2020-02-29')) v(n, d, s, t) order by n"
+    )
+    [there] = translations([sql], "duckdb", "snowflake")
+    [back] = translations(there.get("statements") or [there["refused"]], "snowflake", "duckdb")
+    assert result(database, back["statements"]) == result(database, [sql])
