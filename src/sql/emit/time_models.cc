@@ -269,6 +269,7 @@ ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant)
   std::string fields;
   std::string codes;
   int groups = 0;
+  const bool is_lax = style == ModelStyle::kPostgres && !contains(to_upper(model), "TZ");
   for (const Token& token : reader.tokens) {
     const Element* element = token.element;
     if (element == nullptr) {
@@ -282,6 +283,8 @@ ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant)
     const bool may_lack = element->code == "%f" && pattern.ends_with("\\.");
     if (may_lack) pattern.resize(pattern.size() - 2);
     append(pattern, may_lack ? "(?:\\." : " *", element->pattern, may_lack ? ")?" : "");
+    // PostgreSQL lets a text end before its time.
+    if (is_lax && !may_lack && element->code.size() == 2 && contains("HMSf", element->code.substr(1))) pattern += "?";
     if (element->code.empty()) continue;
     if (++groups > 9) return {"", "more than nine fields"};
     if (element->code == "%z" && !as_instant) continue;
@@ -303,7 +306,8 @@ ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant)
     codes += "|%Y";
   }
   std::string text =
-      cat("regexp_replace($1, ", quoted(cat(R"((?i)^\s*)", pattern, R"(\s*$)")), ", '", fields, "')");
+      cat("regexp_replace($1, ", quoted(cat(R"((?i)^\s*)", pattern, style == ModelStyle::kPostgres ? R"((?s:\D.*)?$)" : R"(\s*$)")), ", '", fields, "')");
+  if (is_lax && contains(pattern, ")?")) text = cat("regexp_replace(", text, R"(, '\|\B', '|0', 'g'))");
   if (contains(fields, "000000")) text = cat("regexp_replace(", text, R"(, '(\|\d{6})\d+', '\1'))");
   if (contains(codes, "%z")) text = cat("replace(upper(", text, "), '|Z', '|+00')");
   std::string sql = cat("strptime(", text, ", '", codes, "')");
