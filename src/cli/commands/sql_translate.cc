@@ -48,6 +48,9 @@ Value cell_text(const Value& cell, const sql::TranslatedColumn& column, const sq
   if (is_padded && text.ends_with('.')) text.remove_suffix(1);
   if (type.is_floating() && dialect.has(sql::Feature::kPreferredTypes) && text.ends_with(".0"))
     text.remove_suffix(2);
+  // DuckDB leaves out the zero of a decimal that has no whole digits.
+  if (type.is_number() && (text.starts_with('.') || text.starts_with("-.")))
+    return replace_all(text, ".", "0.");
   return text;
 }
 

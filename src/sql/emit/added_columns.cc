@@ -48,7 +48,8 @@ Sql Emitter::input_number(const Call& call) {
 
 Sql Emitter::computed_beforehand(Sql value, NodeId node) {
   if (!value.has(kHoldsWindow) || value.is_refused()) return value;
-  if (block_->tables.size() != 1 || value.has(kHoldsAggregate)) return refuse(node, "A window within a window, over a join or groups");
+  if (block_->tables.size() != 1 || value.has(kHoldsAggregate))
+    return refuse(node, "A window within a window, over a join or groups");
   block_->inner_windows.push_back(cat(value.text, " AS _w", block_->inner_windows.size() + 1));
   return {cat("_w", block_->inner_windows.size()), value.type, value.held, Binding::kAtom, kHoldsColumn};
 }
@@ -58,8 +59,11 @@ void Emitter::add_inner_windows(NodeId select, Query& query, size_t length) {
   if (block_->is_grouped) refuse(select, "A window within a window, over a join or groups");
   if (query.is_open()) needs_schema(select, "A window within a window");
   spell_out_stars(query);
-  const std::string inner = cat("SELECT *, ", join(block_->inner_windows, ", "), query.clauses.substr(0, length));
-  query.clauses.replace(0, length, cat(kLine, "FROM ", indented_in_parentheses(inner), " AS ", tables_[block_->tables[0]].alias));
+  const std::string inner =
+      cat("SELECT *, ", join(block_->inner_windows, ", "), query.clauses.substr(0, length));
+  query.clauses.replace(
+      0, length,
+      cat(kLine, "FROM ", indented_in_parentheses(inner), " AS ", tables_[block_->tables[0]].alias));
 }
 
 }  // namespace plait::sql

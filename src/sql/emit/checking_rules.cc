@@ -37,7 +37,9 @@ Sql drawn(Emitter& emitter, const Call& call) {
 
 Sql generated_number(Emitter& emitter, const Call& call) { return emitter.generated_number(call.node); }
 
-Sql beforehand(Emitter& emitter, const Call& call) { return emitter.computed_beforehand(call.arguments[0], call.node); }
+Sql beforehand(Emitter& emitter, const Call& call) {
+  return emitter.computed_beforehand(call.arguments[0], call.node);
+}
 
 Sql input_number(Emitter& emitter, const Call& call) { return emitter.input_number(call); }
 

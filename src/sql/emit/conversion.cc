@@ -86,8 +86,10 @@ std::optional<Sql> Emitter::widened(const Sql& value, Type to, NodeId node) {
                                   !(to.is_integer() && is_unsigned(to.kind));
   if (!is_wider || !storage.type.known()) return std::nullopt;
   result.type = to;
-  return value.constant == Constant::kInteger && is_integer(to) && (value.held.is_integer() || !to.is_integer()) ? result
-                                                                : cast_to_held(result, storage.type, node);
+  return value.constant == Constant::kInteger && is_integer(to) &&
+                 (value.held.is_integer() || !to.is_integer())
+             ? result
+             : cast_to_held(result, storage.type, node);
 }
 
 Sql Emitter::convert(Sql value, Type to, NodeId node, bool is_explicit) {

@@ -92,7 +92,9 @@ Sql decimal_divide(Emitter& emitter, const Call& call) { return quotient(emitter
 
 Sql decimal_divide_down(Emitter& emitter, const Call& call) { return quotient(emitter, call, false); }
 
-Sql decimal_remainder(Emitter& emitter, const Call& call) { return remainder(emitter, call, "@divisor($1, $2)"); }
+Sql decimal_remainder(Emitter& emitter, const Call& call) {
+  return remainder(emitter, call, "@divisor($1, $2)");
+}
 
 Sql exact_remainder(Emitter& emitter, const Call& call) { return remainder(emitter, call, "$2"); }
 

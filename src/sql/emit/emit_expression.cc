@@ -102,7 +102,8 @@ Sql Emitter::compute(NodeId node) {
 Sql Emitter::number(NodeId node, bool is_negative) {
   std::string digits = to_lower(replace_all(tree_.text(node), "_", ""));
   const Type type = number_literal(digits, step_.from).type;
-  if (step_.from.has(Feature::kIntegersAreDecimals) && !type.is_floating() && contains(digits, "e")) digits = without_exponent(digits);
+  if (step_.from.has(Feature::kIntegersAreDecimals) && !type.is_floating() && contains(digits, "e"))
+    digits = without_exponent(digits);
   if (digits.starts_with("0x") && type.is_integer() &&
       (digits.size() < 18 || (digits.size() == 18 && digits[2] < '8')))
     digits = cat(std::stoll(digits, nullptr, 16));

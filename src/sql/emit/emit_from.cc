@@ -94,7 +94,8 @@ std::string Emitter::named_table(NodeId node) {
   const Relation& relation = relation_of(node);
   if (facts(path).place.table != kNoNode)
     return table_call(node, {node, "unnest"_w, {column(path)}}, "An array as a table");
-  if (tree_[last].key == "dual"_w && last == tree_.first(path) && source_has("dual"_w) && facts(node).source == kNoNode && !made_tables_.contains("dual"_w)) {
+  if (tree_[last].key == "dual"_w && last == tree_.first(path) && source_has("dual"_w) &&
+      facts(node).source == kNoNode && !made_tables_.contains("dual"_w)) {
     Table& table = add_table(node, "dual");
     table.columns.push_back(default_argument("NULL"));
     table.columns[0].value.clear();
@@ -278,7 +279,8 @@ std::string Emitter::joins(NodeId node) {
     const Key kind = tree_[step].key;
     const bool is_before_outer =
         last_outer != kNoNode && tree_[step].span.begin < tree_[last_outer].span.begin;
-    const bool is_asof = tree_[step].has(kPartial) && target_has("asof_joins"_w) && source_has("asof_keeps_rows"_w);
+    const bool is_asof =
+        tree_[step].has(kPartial) && target_has("asof_joins"_w) && source_has("asof_keeps_rows"_w);
     if ((tree_[step].has(kPartial) && !is_asof) || kind == "positional"_w ||
         (kind == ","_w && is_before_outer && !keeps_commas && step_.from.has(Feature::kCommaBindsLoosely)))
       refuse_text(step);
@@ -286,9 +288,11 @@ std::string Emitter::joins(NodeId node) {
     end = tree_[step].span.end;
     std::string table = from_table(tree_.first(step));
     if (tree_[tree_.first(step)].is(kJoin)) table = cat('(', table, ')');
-    if (kind == "left"_w && source_has("outer_is_an_argument"_w) && tree_[tree_.first(step)].is(kTableFunction) &&
+    if (kind == "left"_w && source_has("outer_is_an_argument"_w) &&
+        tree_[tree_.first(step)].is(kTableFunction) &&
         !contains(replace_all(to_lower(tree_.text(step)), " ", ""), "outer=>true")) {
-      refuse(step, "A LEFT JOIN to a table function", "whether it keeps rows without a match is not documented; pass OUTER => TRUE");
+      refuse(step, "A LEFT JOIN to a table function",
+             "whether it keeps rows without a match is not documented; pass OUTER => TRUE");
     }
     const std::string on = join_condition(step);
     if (kind == "semi"_w || kind == "anti"_w) {
@@ -302,7 +306,8 @@ std::string Emitter::joins(NodeId node) {
     } else if (on.empty() && kind != "left"_w && !keeps_right_rows(kind)) {
       append(text, kLine, comments, "CROSS JOIN ", table);
     } else {
-      const std::string_view word = is_asof ? "ASOF LEFT " : kind == "left"_w    ? "LEFT "
+      const std::string_view word = is_asof             ? "ASOF LEFT "
+                                    : kind == "left"_w  ? "LEFT "
                                     : kind == "right"_w ? "RIGHT "
                                     : kind == "full"_w  ? "FULL "
                                                         : "";

@@ -111,7 +111,8 @@ Sql Emitter::item_value(size_t index, NodeId node) {
                            !value.has(kHoldsSubquery | kHoldsFailure | kHoldsRandom) &&
                            facts(node).place == block_->relation->fields[index].place && locals_.empty();
   // DuckDB cannot bind an alias that has a lambda within another function that has one.
-  if (value.text.size() > kLongestRepeatedAlias && knows_alias && !(value.held.is_nested() && contains(value.text, "lambda ")))
+  if (value.text.size() > kLongestRepeatedAlias && knows_alias &&
+      !(value.held.is_nested() && contains(value.text, "lambda ")))
     return {identifier(item.name, step_), value.type, value.held, Binding::kAtom, value.holds};
   if (value.has(kHoldsRandom | kHoldsSetCall))
     return refuse_text(node, "its value would be computed a second time, and might differ");

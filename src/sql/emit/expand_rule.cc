@@ -415,7 +415,8 @@ Sql Emitter::call_lambda(const Fragments& arguments, NodeId node) {
       locals_.resize(outer);
       return refuse(node, "A lambda with so many parameters");
     }
-    const Type declared = tree_.first(name) != kNoNode ? resolve_type(tree_, tree_.first(name), step_.from) : Type();
+    const Type declared =
+        tree_.first(name) != kNoNode ? resolve_type(tree_, tree_.first(name), step_.from) : Type();
     locals_.emplace_back(tree_[name].key, convert(arguments[index++], declared, name, true));
   }
   Sql body = expression(tree_.second(lambda));

@@ -118,7 +118,9 @@ Sql Emitter::fitted(const Choice& choice, Sql argument, NodeId node) {
                    : argument;
   }
   // A count that was cast to a decimal is a count still.
-  if (choice.kind >= Kind::kPattern && choice.kind <= Kind::kPositive && argument.constant == Constant::kInteger && argument.held.is(TypeKind::kDecimal) && is_integer(argument.type))
+  if (choice.kind >= Kind::kPattern && choice.kind <= Kind::kPositive &&
+      argument.constant == Constant::kInteger && argument.held.is(TypeKind::kDecimal) &&
+      is_integer(argument.type))
     return default_argument(argument.value);
   if (choice.kind == Kind::kNull || choice.kind == Kind::kAny) return argument;
   if (argument.type.is(TypeKind::kNull))

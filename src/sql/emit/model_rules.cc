@@ -51,7 +51,8 @@ Sql parse_number(Emitter& emitter, const Call& call) {
 
 Sql strftime_as_model(Emitter& emitter, const Call& call) {
   const ModelRule model = model_of_codes(call.arguments[0].value);
-  return model.unsupported.empty() ? emitter.string_literal(model.body) : emitter.refuse(call.node, cat("The format code ", model.unsupported));
+  return model.unsupported.empty() ? emitter.string_literal(model.body)
+                                   : emitter.refuse(call.node, cat("The format code ", model.unsupported));
 }
 
 }  // namespace plait::sql

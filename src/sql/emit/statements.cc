@@ -160,12 +160,14 @@ std::string Emitter::create(NodeId node, TranslatedStatement& result) {
   std::string text = cat(head, ' ', stored_name(path, nullptr), ' ');
   if (body != kNoNode) {
     TranslatedStatement declared;
-    if (tree_.first(tree_.first(names)) != kNoNode && contains(column_definitions(names, declared), "NOT NULL"))
+    if (tree_.first(tree_.first(names)) != kNoNode &&
+        contains(column_definitions(names, declared), "NOT NULL"))
       refuse(names, "NOT NULL beside a query");
     Query written = query(body, {.names = names});
     // A table has no type for a bare NULL.
     change_items(written, [&](Sql value, size_t index) {
-      if (index < declared.columns.size()) return as_stored(assigned(std::move(value), typed("", declared.columns[index].type), node), node);
+      if (index < declared.columns.size())
+        return as_stored(assigned(std::move(value), typed("", declared.columns[index].type), node), node);
       const std::vector<Field>& fields = relation_of(body).fields;
       const bool is_text = step_.from.has(Feature::kNullIsText) && index < fields.size();
       return value.type.is(TypeKind::kNull)

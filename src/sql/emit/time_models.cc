@@ -284,7 +284,8 @@ ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant)
     if (may_lack) pattern.resize(pattern.size() - 2);
     append(pattern, may_lack ? "(?:\\." : " *", element->pattern, may_lack ? ")?" : "");
     // PostgreSQL lets a text end before its time.
-    if (is_lax && !may_lack && element->code.size() == 2 && contains("HMSf", element->code.substr(1))) pattern += "?";
+    if (is_lax && !may_lack && element->code.size() == 2 && contains("HMSf", element->code.substr(1)))
+      pattern += "?";
     if (element->code.empty()) continue;
     if (++groups > 9) return {"", "more than nine fields"};
     if (element->code == "%z" && !as_instant) continue;
@@ -306,7 +307,9 @@ ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant)
     codes += "|%Y";
   }
   std::string text =
-      cat("regexp_replace($1, ", quoted(cat(R"((?i)^\s*)", pattern, style == ModelStyle::kPostgres ? R"((?s:\D.*)?$)" : R"(\s*$)")), ", '", fields, "')");
+      cat("regexp_replace($1, ",
+          quoted(cat(R"((?i)^\s*)", pattern, style == ModelStyle::kPostgres ? R"((?s:\D.*)?$)" : R"(\s*$)")),
+          ", '", fields, "')");
   if (is_lax && contains(pattern, ")?")) text = cat("regexp_replace(", text, R"(, '\|\B', '|0', 'g'))");
   if (contains(fields, "000000")) text = cat("regexp_replace(", text, R"(, '(\|\d{6})\d+', '\1'))");
   if (contains(codes, "%z")) text = cat("replace(upper(", text, "), '|Z', '|+00')");
@@ -322,7 +325,8 @@ ModelRule model_of_codes(std::string_view codes) {
     if (codes[at] != '%') {
       const size_t end = std::min(codes.find_first_of("%\"", at), codes.size());
       const std::string_view text = codes.substr(at, end - at);
-      model += text.find_first_not_of(" -/:.,") == std::string_view::npos ? std::string(text) : cat('"', text, '"');
+      model += text.find_first_not_of(" -/:.,") == std::string_view::npos ? std::string(text)
+                                                                          : cat('"', text, '"');
       at = end - 1;
       continue;
     }

@@ -83,7 +83,8 @@ void Binder::create(NodeId node) {
     apply_names(plan_.result, names);
     check_distinct_names(plan_.result);
     auto column = plan_.result.fields.begin();
-    for (NodeId name = tree_.first(names); name != kNoNode && column != plan_.result.fields.end(); name = tree_[name].next, ++column) {
+    for (NodeId name = tree_.first(names); name != kNoNode && column != plan_.result.fields.end();
+         name = tree_[name].next, ++column) {
       if (tree_[tree_.first(name)].is(kType)) column->type = resolve_type(tree_, tree_.first(name), dialect_);
     }
     for (const Field& field : plan_.result.fields) {
