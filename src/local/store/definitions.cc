@@ -205,8 +205,9 @@ std::string TranslatingConnection::define_column(Words& words, Table& table) {
       translated.expect("select");
       append(definition, " default (", translated.until("as"), ')');
     } else if (words.at("primary key|unique|check|references")) {
-      append(definition, ' ', define_constraint(words));
-      words.eat("check|references");
+      Words constraint(words.rest(), dialect_);
+      append(definition, ' ', define_constraint(constraint));
+      words.skip();
     } else {
       words.skip();
     }

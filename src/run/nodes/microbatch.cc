@@ -17,8 +17,10 @@ Value select_one(Session& session, std::string_view sql) {
 // over two days, and the next batch would then delete part of it.
 class SessionInUtc {
  public:
-  explicit SessionInUtc(Session& session)
-      : session_(session), zone_(select_one(session, "select current_setting('TimeZone')").str()) {
+  explicit SessionInUtc(const Job& job)
+      : session_(job.session),
+        // A translated session is always in UTC.
+        zone_(job.run.local && session_.adapter().type() != "duckdb" ? "UTC" : select_one(session_, "select current_setting('TimeZone')").str()) {
     if (differs()) set_zone("UTC");
   }
   SessionInUtc(const SessionInUtc&) = delete;
@@ -224,7 +226,7 @@ void run_batches(const Job& job) {
     throw Error(ErrorKind::kRuntime,
                 cat("Microbatch model '", job.node.name, "' needs a batch_size: hour, day, month or year."));
   }
-  const SessionInUtc in_utc(job.session);
+  const SessionInUtc in_utc(job);
   const auto& retried = job.run.request.earlier_batches;
   const auto earlier = std::ranges::find(retried, job.node.id, &EarlierBatches::node);
   const bool exists = table_exists(job);
