@@ -19,13 +19,25 @@ void add(Portability& model, Status status, std::string cause, Location location
     model.obstacles.push_back({std::move(cause), std::move(location)});
 }
 
+// A message may quote the SQL, which would make one cause look like many.
+std::string cause_of(const std::string& message) {
+  const size_t end = message.find("` cannot be translated: ");
+  if (!message.starts_with('`') || end == std::string::npos) return message;
+  const size_t open = message.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", 1);
+  const bool is_call = open > 1 && message[open] == '(';
+  return cat(is_call ? to_lower(message.substr(1, open)) + ')' : "An expression", message.substr(end + 1));
+}
+
 class Assessor {
  public:
   Assessor(Scope& scope, const sql::Dialect& engine)
-      : scope_(scope), engine_(engine), lacks_source_(scope.nodes.size()) {
+      : scope_(scope), engine_(engine), lacks_source_(scope.nodes.size()), asks_(scope.nodes.size()) {
     for (const std::vector<NodeId>& wave : scope.order.waves) {
       for (const NodeId id : wave) {
         const Node& node = scope.manifest.nodes[id];
+        const NodeAnalysis& analysis = scope.nodes[id];
+        asks_[id] = (analysis.outcome == NodeAnalysis::Outcome::kNeedsWarehouse && !contains(analysis.cause, "the columns of ")) ||
+                    std::ranges::any_of(node.parents, [&](NodeId parent) { return asks_[parent] && scope.nodes[parent].schema.open; });
         const auto lacks = [&](NodeId input) { return static_cast<bool>(lacks_source_[input]); };
         lacks_source_[id] = node.type == ResourceType::kSource
                                 ? scope.nodes[id].schema.open
@@ -55,7 +67,9 @@ class Assessor {
     const Rendering rendering = render_node(scope_, tables);
     const std::string& question = rendering.record.unanswered;
     if (!question.empty()) {
-      if (question.starts_with("the columns of ") && lacks_source_[node.id]) {
+      if (question.starts_with("the columns of ") && asks_[node.id]) {
+        add(result, Status::kNeedsWarehouse, std::string(kAskingParent), node.location);
+      } else if (question.starts_with("the columns of ") && lacks_source_[node.id]) {
         add(result, Status::kNeedsSchema, std::string(kUnknownSource), node.location);
       } else {
         add(result, Status::kNeedsWarehouse, "The template queries the warehouse.", node.location);
@@ -80,22 +94,28 @@ class Assessor {
     for (const sql::Problem& problem :
          sql::translate(rendering.sql, {scope_.dialect, engine_, {.table = find_table}}).problems) {
       const Location place = rendering.locate(problem.span, node);
-      if (problem.code == sql::kNeedsSchema && lacks_source) {
+      // A template has written out the type of a column that has none.
+      const bool needs_schema = problem.code == sql::kNeedsSchema || contains(problem.message, "plait_unknown");
+      if (needs_schema && asks_[node.id]) {
+        add(result, Status::kNeedsWarehouse, std::string(kAskingParent), place);
+      } else if (needs_schema && lacks_source) {
         add(result, Status::kNeedsSchema, std::string(kUnknownSource), place);
-      } else if (problem.code == sql::kNeedsSchema) {
+      } else if (needs_schema) {
         add(result, Status::kRefused, "The columns of a model that it reads cannot all be inferred.", place);
       } else {
         add(result, problem.code == sql::kUntranslatable ? Status::kRefused : Status::kBroken,
-            problem.message, place);
+            cause_of(problem.message), place);
       }
     }
   }
 
+  static constexpr std::string_view kAskingParent = "The template of a model that it reads queries the warehouse.";
   static constexpr std::string_view kUnknownSource = "The columns of a source are not known.";
 
   Scope& scope_;
   const sql::Dialect& engine_;
   std::vector<bool> lacks_source_;  // Somewhere behind it.
+  std::vector<bool> asks_;  // It, or an open model that it reads, needs data to be rendered.
 };
 
 }  // namespace

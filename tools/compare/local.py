@@ -136,7 +136,7 @@ def judge_nodes(settings: Settings, folders: tuple[Path, Path]) -> Verdicts:
             message = " ".join(str(own.get("message")).partition("\n")[2].split())[:400]
             if all(own.get(key) == result.get(key) for key in ("status", "failures")):
                 continue
-            if own["status"] == "skipped":
+            if own["status"] == "skipped" or (verdicts.refused and "There is no table" in message):
                 note(verdicts.skipped, node, "after an earlier failure")
             elif "cannot run locally" in message:
                 note(verdicts.refused, node, message.partition(" LINE")[0])

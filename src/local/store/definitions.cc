@@ -131,7 +131,7 @@ void TranslatingConnection::create_from_query(Table table, std::string_view colu
   const std::string head = cat("create or replace ", table.is_temporary ? "temporary " : "",
                                table.is_view ? "view " : "table ", kCreatedName, column_list, " as ");
   Translated translated = translate(cat(head, query), &table);
-  native(translated.statement.sql);
+  created_rows_ = native(translated.statement.sql).rows_affected;
   table.columns = std::move(translated.statement.columns);
   table.reads.clear();
   for (const TableRef& read : translated.read) {

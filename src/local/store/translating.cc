@@ -47,6 +47,26 @@ bool is_system_table(const Strings& name) {
       });
 }
 
+// Packages store a response's message and code.
+void add_command_tag(Words statement, std::optional<int64_t> created_rows, ResultSet& result) {
+  const bool is_query = statement.at(kQueries);
+  std::string code = is_query ? "SELECT" : to_upper(statement.name());
+  statement.eat("or replace");
+  statement.eat("temporary|temp|unlogged");
+  const bool is_view = statement.at("view");
+  if (is_query) {
+    result.rows_affected = std::ssize(result.rows);
+  } else if (code == "CREATE" && created_rows && !is_view) {
+    code = "SELECT";
+    result.rows_affected = created_rows;
+  } else if (code == "CREATE" || code == "DROP" || code == "ALTER") {
+    append(code, ' ', to_upper(statement.name()));
+  }
+  result.status = result.rows_affected ? cat(code, code == "INSERT" ? " 0 " : " ", *result.rows_affected) : code;
+  result.code = std::move(code);
+  result.rows_affected = result.rows_affected.value_or(-1);
+}
+
 bool only_calls(std::string_view statement, const sql::Dialect& dialect) {
   Words words(statement, dialect);
   if (!words.eat("select")) return false;
@@ -101,9 +121,13 @@ ResultSet TranslatingConnection::execute(const Query& query) {
   if (!statements.empty()) result = {.status = std::string(kNotRun), .code = std::string(kNotRun)};
   const auto run_all = [&] {
     for (const std::string_view statement : statements) {
-      std::optional<ResultSet> own = run(statement, query);
-      if (own) result = std::move(*own);
-      if (!own) database_.report_left_out(statement);
+      created_rows_.reset();
+      if (std::optional<ResultSet> own = run(statement, query)) {
+        result = std::move(*own);
+        if (dialect_.name == "postgres") add_command_tag(Words(statement, dialect_), created_rows_, result);
+      } else {
+        database_.report_left_out(statement);
+      }
     }
   };
   const auto steers = [](std::string_view text) {

@@ -70,6 +70,7 @@ class TranslatingConnection final : public LocalConnection {
   Database& database_;
   const sql::Dialect& dialect_;
   SearchPath search_path_;
+  std::optional<int64_t> created_rows_;  // Of the statement that is running.
   TableChanges uncommitted_;
   TableChanges temporary_;
   TableChanges temporary_at_commit_;
