@@ -6,7 +6,7 @@ project's compare.yml lists. In a `check` row, dbt-core runs `parse`, and dbt v2
 analysis. A row sql:FOLDER times parsing and lineage beside polyglot-sql and sqlglot. The folder has
 a schema.sql for DuckDB, and a query in each other .sql file or on each line of queries.txt.
 
-`unit:N` runs N unit tests: plait with --local, and the others once the tests' parents are built.
+`unit:N` runs N unit tests: plait with --local, and the others once their parents are built.
 
 These rows print a line each, beside SQLMesh if --programs has sqlmesh. `edits` counts the models that
 50 random edits of one column would rebuild. `plan` times the first plan. `reapply` times an `apply`

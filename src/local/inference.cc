@@ -15,10 +15,13 @@ namespace {
 std::function<Executed(std::string_view)> constant_queries(const sql::Dialect& dialect) {
   return [&dialect, database = std::shared_ptr<DuckDatabase>()](std::string_view query) mutable {
     const sql::Translation translation = sql::translate(query, {dialect, duckdb_dialect()});
-    if (translation.statements.size() != 1 || !sql::analyze(query, dialect).tables.empty()) refuse_warehouse_question("the query");
+    if (translation.statements.size() != 1 || !sql::analyze(query, dialect).tables.empty())
+      refuse_warehouse_question("the query");
     if (!database) {
-      database = std::make_shared<DuckDatabase>(":memory:", Value::dict({{"autoinstall_known_extensions", false}}).entries());
-      database->connect()->execute({.sql = "set global TimeZone = 'UTC'; set enable_external_access = false"});
+      database = std::make_shared<DuckDatabase>(
+          ":memory:", Value::dict({{"autoinstall_known_extensions", false}}).entries());
+      database->connect()->execute(
+          {.sql = "set global TimeZone = 'UTC'; set enable_external_access = false"});
     }
     ResultSet result = database->connect()->execute({.sql = translation.statements[0].sql, .fetch = true});
     Strings names;

@@ -23,7 +23,8 @@ void add(Portability& model, Status status, std::string cause, Location location
 std::string cause_of(const std::string& message) {
   const size_t end = message.find("` cannot be translated: ");
   if (!message.starts_with('`') || end == std::string::npos) return message;
-  const size_t open = message.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", 1);
+  const size_t open =
+      message.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", 1);
   const bool is_call = open > 1 && message[open] == '(';
   return cat(is_call ? to_lower(message.substr(1, open)) + ')' : "An expression", message.substr(end + 1));
 }
@@ -36,8 +37,11 @@ class Assessor {
       for (const NodeId id : wave) {
         const Node& node = scope.manifest.nodes[id];
         const NodeAnalysis& analysis = scope.nodes[id];
-        asks_[id] = (analysis.outcome == NodeAnalysis::Outcome::kNeedsWarehouse && !contains(analysis.cause, "the columns of ")) ||
-                    std::ranges::any_of(node.parents, [&](NodeId parent) { return asks_[parent] && scope.nodes[parent].schema.open; });
+        asks_[id] = (analysis.outcome == NodeAnalysis::Outcome::kNeedsWarehouse &&
+                     !contains(analysis.cause, "the columns of ")) ||
+                    std::ranges::any_of(node.parents, [&](NodeId parent) {
+                      return asks_[parent] && scope.nodes[parent].schema.open;
+                    });
         const auto lacks = [&](NodeId input) { return static_cast<bool>(lacks_source_[input]); };
         lacks_source_[id] = node.type == ResourceType::kSource
                                 ? scope.nodes[id].schema.open
@@ -95,7 +99,8 @@ class Assessor {
          sql::translate(rendering.sql, {scope_.dialect, engine_, {.table = find_table}}).problems) {
       const Location place = rendering.locate(problem.span, node);
       // A template has written out the type of a column that has none.
-      const bool needs_schema = problem.code == sql::kNeedsSchema || contains(problem.message, "plait_unknown");
+      const bool needs_schema =
+          problem.code == sql::kNeedsSchema || contains(problem.message, "plait_unknown");
       if (needs_schema && asks_[node.id]) {
         add(result, Status::kNeedsWarehouse, std::string(kAskingParent), place);
       } else if (needs_schema && lacks_source) {
@@ -109,13 +114,14 @@ class Assessor {
     }
   }
 
-  static constexpr std::string_view kAskingParent = "The template of a model that it reads queries the warehouse.";
+  static constexpr std::string_view kAskingParent =
+      "The template of a model that it reads queries the warehouse.";
   static constexpr std::string_view kUnknownSource = "The columns of a source are not known.";
 
   Scope& scope_;
   const sql::Dialect& engine_;
   std::vector<bool> lacks_source_;  // Somewhere behind it.
-  std::vector<bool> asks_;  // It, or an open model that it reads, needs data to be rendered.
+  std::vector<bool> asks_;          // It, or an open model that it reads, needs data to be rendered.
 };
 
 }  // namespace

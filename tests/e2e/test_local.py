@@ -42,13 +42,16 @@ STRATEGIES = {
         "unique_key='id'": MERGED,
         "unique_key='id', skip_not_matched_step=true": MERGED[:3],
         "unique_key='part', incremental_strategy='delete+insert'": PARTITIONS_REPLACED,
-        "incremental_strategy='replace_where', incremental_predicates='part != 2'": PARTITIONS_REPLACED,
+        (
+            "incremental_strategy='replace_where', incremental_predicates='part != 2'"
+        ): PARTITIONS_REPLACED,
     },
     "trino": {"unique_key='id'": APPENDED, "unique_key='id', incremental_strategy='merge'": MERGED},
 }
 SNAPSHOT = """
     {% snapshot history %}
-    {{ config(unique_key='id', strategy='check', check_cols=['amount'], hard_deletes='invalidate') }}
+    {{ config(unique_key='id', strategy='check', check_cols=['amount'],
+      hard_deletes='invalidate') }}
     select * from {{ ref('orders') }}
     {% endsnapshot %}
 """
@@ -66,14 +69,21 @@ def test_a_project_builds_twice_with_no_target(project, warehouse):
     select = "select * from {{ ref('orders') }}"
     aim_at(project, warehouse).write(
         {
-            f"models/kept_{number}.sql": f"{{{{ config(materialized='incremental', {config}) }}}}{select}"
+            f"models/kept_{number}.sql": (
+                f"{{{{ config(materialized='incremental', {config}) }}}}{select}"
+            )
             for number, config in enumerate(cases)
         }
         | {
             "seeds/orders.csv": ORDERS,
             "snapshots/history.sql": SNAPSHOT,
-            "models/staged.sql": "select id, amount, '{{ target.type }}' as kind from {{ ref('orders') }}",
-            "models/doubled.sql": "{{ config(materialized='table') }}select id, amount * 2 as twice from {{ ref('staged') }}",
+            "models/staged.sql": (
+                "select id, amount, '{{ target.type }}' as kind from {{ ref('orders') }}"
+            ),
+            "models/doubled.sql": (
+                "{{ config(materialized='table') }}select id, "
+                "amount * 2 as twice from {{ ref('staged') }}"
+            ),
             "models/_.yml": {
                 "models": [
                     {
@@ -116,7 +126,8 @@ def test_a_microbatch_replaces_its_own_days(project, warehouse):
     aim_at(project, warehouse).configure(seeds={"+event_time": "seen"}).write(
         {
             "seeds/events.csv": "id,seen\n1,2024-01-01 10:00:00\n2,2024-01-02 10:00:00\n",
-            "models/daily.sql": "{{ config(materialized='incremental', incremental_strategy='microbatch', "
+            "models/daily.sql": "{{ config(materialized='incremental', "
+            "incremental_strategy='microbatch', "
             f"event_time='seen', batch_size='day', begin='2024-01-01'{partition}) }}}}"
             "select * from {{ ref('events') }}",
         }
@@ -133,7 +144,8 @@ def test_a_local_build_gives_what_postgres_does(project):
         {
             "seeds/orders.csv": "id,name,amount\n1,a,7\n2,,9\n",
             "models/grown.sql": """
-                {{ config(materialized='incremental', unique_key='id', on_schema_change='sync_all_columns',
+                {{ config(materialized='incremental', unique_key='id',
+                  on_schema_change='sync_all_columns',
                           post_hook="update {{ this }} set half = -half where id = 2") }}
                 select id::{{ var('type', 'int') }}, amount / 2 as half, {{ var('more', 'name') }},
                   row_number() over (order by name desc) as place
@@ -141,8 +153,10 @@ def test_a_local_build_gives_what_postgres_does(project):
             """,
             "models/described.sql": """
                 {{ config(materialized='table') }}
-                select column_name::text, data_type::text, character_maximum_length::int, numeric_precision::int, '
-                {%- for c in adapter.get_columns_in_relation(ref('grown')) %}{{ c.name }} {{ c.data_type }};{% endfor -%}
+                select column_name::text, data_type::text, character_maximum_length::int,
+                  numeric_precision::int, '
+                {%- for c in adapter.get_columns_in_relation(ref('grown')) %}{{ c.name }} {{
+                  c.data_type }};{% endfor -%}
                 ' as by_adapter
                 from information_schema.columns where table_name = 'grown'
             """,
@@ -159,7 +173,10 @@ def test_a_local_build_gives_what_postgres_does(project):
 def test_columns_have_the_warehouses_types(project):
     aim_at(project, "snowflake").write(
         {
-            "models/typed.sql": "select 1::int as n, parse_json('1') as v, array_construct(1) as a, 'x'::text as \"t\"",
+            "models/typed.sql": (
+                "select 1::int as n, parse_json('1') as v, "
+                "array_construct(1) as a, 'x'::text as \"t\""
+            ),
             "macros/m.sql": """
                 {% macro types() %}{% for c in adapter.get_columns_in_relation(ref('typed')) %}
                 {{ print(c.name ~ ' ' ~ c.data_type) }}{% endfor %}{% endmacro %}
@@ -186,7 +203,9 @@ def test_hooks_run_unless_they_need_the_warehouse(project):
             ],
             "models": {
                 "+grants": {"select": ["reader"]},
-                "+pre-hook": "{% do run_query('select * from snowflake.account_usage.tag_references') %}",
+                "+pre-hook": (
+                    "{% do run_query('select * from snowflake.account_usage.tag_references') %}"
+                ),
                 "+post-hook": [
                     "grant select on {{ this }} to role r",
                     "insert into audit.log (id) values (1), (1)",
@@ -218,7 +237,8 @@ def test_sql_functions_give_what_postgres_does(project):
         {
             "functions/twice.sql": "select n * 2",
             "functions/_.yml": {"functions": [function]},
-            "models/a.sql": "select n, halve({{ function('twice') }}(n + 1) + 1) as x, halve(n, 1) as y "
+            "models/a.sql": "select n, halve({{ function('twice') "
+            "}}(n + 1) + 1) as x, halve(n, 1) as y "
             "from (values (3), (null)) as t (n)",
         }
     )
@@ -266,7 +286,8 @@ def test_tables_can_be_altered_as_on_the_warehouse(project):
         (
             {
                 "models/a.sql": "{{ config(materialized='called') }}select 1 x",
-                "macros/m.sql": "{% materialization called, default %}{% call statement('main') %}call p(){% endcall %}"
+                "macros/m.sql": "{% materialization called, default %}{% call "
+                "statement('main') %}call p(){% endcall %}"
                 "{{ return({'relations': []}) }}{% endmaterialization %}",
             },
             "main statement",
@@ -284,7 +305,9 @@ def test_what_cannot_be_faithful_is_refused(project, files, cause):
 def test_a_view_is_not_read_over_other_types_than_it_was_translated_for(project):
     aim_at(project, "postgres").write(
         {
-            "models/a.sql": "{{ config(materialized='table') }}select 7::{{ var('type', 'int') }} as n",
+            "models/a.sql": (
+                "{{ config(materialized='table') }}select 7::{{ var('type', 'int') }} as n"
+            ),
             "models/b.sql": "select n / 2 as half from {{ ref('a') }}",
         }
     )
@@ -302,7 +325,9 @@ def test_a_duckdb_targets_files_are_left_alone(project):
     project.configure({"on-run-end": "copy (select 1) to 'copied.csv'"}).write(
         {
             "models/a.sql": "{{ config(database='other') }}select 1 as id",
-            "models/b.sql": "{{ config(materialized='external', location='b.parquet') }}from {{ ref('a') }}",
+            "models/b.sql": (
+                "{{ config(materialized='external', location='b.parquet') }}from {{ ref('a') }}"
+            ),
         }
     )
     assert "Not run locally: copy" in project.run("build --local").stdout
@@ -338,7 +363,9 @@ def test_the_portability_report(project):
             "models/later.sql": "{{ config(materialized='incremental') }}"
             "select {{ 'my_udf(1)' if is_incremental() else 1 }} as x",
             "models/unknown.sql": "select a / b as x from {{ source('raw', 't') }}",
-            "models/asks.sql": "{% if execute %}{{ run_query('select max(a) from t')[0][0] }}{% endif %}",
+            "models/asks.sql": (
+                "{% if execute %}{{ run_query('select max(a) from t')[0][0] }}{% endif %}"
+            ),
             "models/_.yml": {"sources": [{"name": "raw", "tables": [{"name": "t"}]}]},
         }
     )

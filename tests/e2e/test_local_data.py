@@ -73,8 +73,10 @@ def test_a_sample_is_pulled_once_and_keeps_its_values(project):
     project.query(f"""
         create schema raw;
         create table raw.t as select n as id, timestamp '2024-01-01' + n * interval '1 day' as seen,
-          0.1::float8 + 0.2::float8 as f, 1.25::numeric(6, 2) as d, 123456789012345678901234567::{huge} as h,
-          array['a,b', 'c"d', null] as words, 'ab'::{binary} as bytes, null::text as nothing, '' as blank,
+          0.1::float8 + 0.2::float8 as f, 1.25::numeric(6, 2) as d,
+            123456789012345678901234567::{huge} as h,
+          array['a,b', 'c"d', null] as words, 'ab'::{binary} as bytes, null::text as nothing,
+            '' as blank,
           interval '1 month 2 hours' as span, timestamptz '2024-01-01 10:00:00.5+02' as instant
         from generate_series(1, 5) as numbers (n)""")
     project.write(MODEL | sources(loaded_at_field="seen"))

@@ -28,7 +28,9 @@ class WarehouseReader {
   bool may_connect() const { return options_.may_connect; }
   bool is_unreachable() const;
   // Before the first query. It answers in the warehouse's place, or throws; its answers are not cached.
-  void answer_with(std::function<Executed(std::string_view sql)> substitute) { substitute_ = std::move(substitute); }
+  void answer_with(std::function<Executed(std::string_view sql)> substitute) {
+    substitute_ = std::move(substitute);
+  }
 
   // With an `asker`, the query cache may answer.
   Executed query(std::string_view sql, std::optional<NodeId> asker = std::nullopt);

@@ -62,7 +62,8 @@ void add_command_tag(Words statement, std::optional<int64_t> created_rows, Resul
   } else if (code == "CREATE" || code == "DROP" || code == "ALTER") {
     append(code, ' ', to_upper(statement.name()));
   }
-  result.status = result.rows_affected ? cat(code, code == "INSERT" ? " 0 " : " ", *result.rows_affected) : code;
+  result.status =
+      result.rows_affected ? cat(code, code == "INSERT" ? " 0 " : " ", *result.rows_affected) : code;
   result.code = std::move(code);
   result.rows_affected = result.rows_affected.value_or(-1);
 }

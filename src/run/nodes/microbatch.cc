@@ -20,7 +20,9 @@ class SessionInUtc {
   explicit SessionInUtc(const Job& job)
       : session_(job.session),
         // A translated session is always in UTC.
-        zone_(job.run.local && session_.adapter().type() != "duckdb" ? "UTC" : select_one(session_, "select current_setting('TimeZone')").str()) {
+        zone_(job.run.local && session_.adapter().type() != "duckdb"
+                  ? "UTC"
+                  : select_one(session_, "select current_setting('TimeZone')").str()) {
     if (differs()) set_zone("UTC");
   }
   SessionInUtc(const SessionInUtc&) = delete;
