@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "sql/emit/code_rules.h"
 
 namespace plait::sql {
@@ -17,6 +19,9 @@ Sql struct_of(Emitter& emitter, const Call& call) {
     const std::string name = held_field_name(call.arguments[i].value, held, step);
     const Sql& value = call.arguments[i + 1];
     named += name.empty() ? 0 : 1;
+    const auto is_namesake = [&](const TypeField& field) { return equals_ignoring_case(field.name, name); };
+    if (has_braces && !name.empty() && std::ranges::any_of(fields, is_namesake))
+      return emitter.refuse(call.node, "A struct with two fields of one name");
     parts.push_back(name.empty() || (!has_braces && !has_keyword) ? value.text
                     : has_braces ? cat(emitter.string_literal(name).text, ": ", value.text)
                                  : cat(value.text, " AS ", identifier_as_written(name, true, step)));

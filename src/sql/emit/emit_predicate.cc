@@ -179,6 +179,14 @@ Sql Emitter::in_list(NodeId node) {
   if (second == kNoNode) return refuse_text(node);
   const bool has_rule = compares_by_rule({typed("", facts(subject).type)});
   if (tree_[second].is(kSubquery) && tree_[second].next == kNoNode) {
+    const bool is_value = block_ != nullptr && block_->clause == Clause::kItems;
+    if (is_value && source_has("in_query_is_never_null"_w) && !tree_[subject].is(kRow)) {
+      const Sql value = expression(subject);
+      const Sql found = compare_with_query(node, word, {value}, second);
+      if (!target_has("in_query_is_never_null"_w)) return expand("coalesce($1, FALSE)", {node}, {found});
+      const Sql opposite = compare_with_query(node, is_negated ? "IN" : "NOT IN", {value}, second);
+      return expand("CASE WHEN $1 THEN TRUE WHEN $2 THEN FALSE END", {node}, {found, opposite});
+    }
     if (has_rule) {
       const Sql found = among_rows(node, expression(subject), second);
       return is_negated ? negated(found) : found;

@@ -194,16 +194,13 @@ std::string Emitter::open_star(NodeId star) {
 
 // The rule gives a value for each row, or a struct of the columns. Equal unnests keep in step.
 void Emitter::generator_items(NodeId call, std::span<const Field> fields, Query& query) {
-  Sql row = expression(call);
-  const bool is_struct = fields.size() > 1 || (row.type.is(TypeKind::kStruct) && row.type != fields[0].type);
+  const Sql row = expression(call);
+  const bool is_struct = fields.size() > 1 || facts(call).type.is(TypeKind::kStruct) != fields[0].type.is(TypeKind::kStruct);
   for (const Field& field : fields) {
     Sql value = row;
     if (is_struct && !row.is_refused()) {
-      value = expand(
-          "struct_extract($1, $2)", {call},
-          {row, string_literal(row.held.fields().size() == fields.size()
-                                   ? row.held.fields()[static_cast<size_t>(&field - fields.data())].name
-                                   : "")});
+      value = typed(cat("struct_extract_at(", row.text, ", ", &field - fields.data() + 1, ')'), field.type);
+      value.holds = row.holds;
     }
     value.type = field.type;
     query.items.push_back({settle(std::move(value), call), std::string(field.name)});

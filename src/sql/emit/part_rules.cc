@@ -73,7 +73,8 @@ Sql into_part(Emitter& emitter, const Call& call) {
   return call_rule(emitter, call, call.arguments[0], {call.arguments[1], emitter.typed("", type)}, type);
 }
 
-// @each_field(struct, 'rule'): the list of rule(value, name) for each field.
+// @each_field(struct, 'rule'): the list of rule(value, name) for each field. A third argument names a
+// function to give them to instead.
 Sql each_field(Emitter& emitter, const Call& call) {
   const Sql& whole = call.arguments[0];
   Fragments results;
@@ -82,7 +83,7 @@ Sql each_field(Emitter& emitter, const Call& call) {
         cat('@', call.arguments[1].value, "($1, $2)"), call,
         {emitter.struct_field(whole, results.size(), call.node), emitter.string_literal(field.name)}));
   }
-  return emitter.expand("[$*]", call, std::move(results));
+  return emitter.expand(call.arguments.size() > 2 ? cat(call.arguments[2].value, "($*)") : "[$*]", call, std::move(results));
 }
 
 // @fields_from(value, 'rule'): the result's struct, with rule(value, name, place, type) in each field.

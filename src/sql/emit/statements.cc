@@ -22,6 +22,22 @@ std::string without(std::string words, std::initializer_list<std::string_view> u
   return std::string(trim(words));
 }
 
+// What stands between the commas of a list of columns. One in MAP<K, V> does not count.
+std::vector<std::string_view> column_entries(const Tree& tree, NodeId names) {
+  std::vector<std::string_view> entries;
+  NodeId name = tree.first(names);
+  for (const std::string_view part : split_outside(tree.text(names).substr(1, tree.text(names).size() - 2), ",")) {
+    const auto begin = static_cast<uint32_t>(part.data() - tree.source.data());
+    while (name != kNoNode && tree[tree.first(name)].span.end <= begin) name = tree[name].next;
+    if (name != kNoNode && tree[tree.first(name)].span.begin < begin && !entries.empty()) {
+      entries.back() = {entries.back().begin(), part.end()};
+    } else {
+      entries.push_back(part);
+    }
+  }
+  return entries;
+}
+
 }  // namespace
 
 std::vector<Emitter::Written> Emitter::script() {
@@ -110,8 +126,7 @@ std::string Emitter::result_query(NodeId node, TranslatedStatement& result) {
 
 std::string Emitter::column_definitions(NodeId names, TranslatedStatement& result) {
   Strings lines;
-  const std::vector<std::string_view> entries =
-      split_outside(tree_.text(names).substr(1, tree_.text(names).size() - 2), ",");
+  const std::vector<std::string_view> entries = column_entries(tree_, names);
   if (entries.size() - (trim(entries.back()).empty() ? 1 : 0) != tree_.count(names))
     refuse(names, "A table constraint");
   for (const NodeId name : tree_.children(names)) {

@@ -222,7 +222,7 @@ Type Binder::call_type(NodeId node, const Callee& callee, Operands arguments, Ca
   if (overload != nullptr && (overload->returns_set || overload->kind == FunctionKind::kTable)) {
     has_set_call_ = true;
     const Type input = arguments.empty() ? Type() : arguments[0].type;
-    if (overload->rule == "explode"_w) return input.element();
+    if (overload->rule == "explode"_w) return input.is(TypeKind::kMap) ? Type() : input.element();
     if (overload->rule == "unnest"_w && has(Feature::kStructsUnnestToColumns)) {
       has_column_call_ = has_column_call_ || form.loose_arguments || input.is(TypeKind::kStruct);
     }
