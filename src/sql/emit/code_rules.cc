@@ -37,6 +37,7 @@ CodeRule find_code_rule(Key name) {
       {"into", into_part},
       {"each_field", each_field},
       {"fields_from", fields_from},
+      {"packed", packed},
       {"alternate", alternate},
       {"stacked", stacked},
       {"sorted_quantile", sorted_quantile},

@@ -164,12 +164,20 @@ Sql Emitter::call(NodeId node) {
   if (block_ != nullptr) block_->in_aggregate = was_in_aggregate;
   call.modifiers = &given;
   convert_for_overload(call);
-  if (const Key over = key_of(cat(name, ":over")); given.window && step_.rules.rules(over) != nullptr)
+  if (const Key over = key_of(cat(name, given.is_distinct ? ":distinct_over" : ":over"));
+      given.window && step_.rules.rules(over) != nullptr) {
     call.name = over;
+    given.is_distinct = false;
+  }
   if (const Key skipping = key_of(cat(name, ":ignore_nulls"));
       given.ignores_nulls && step_.rules.rules(skipping) != nullptr) {
     call.name = skipping;
     given.ignores_nulls = false;
+  }
+  // The names of a struct's fields are in its type.
+  if (known.overload != nullptr && step_.shared == nullptr &&
+      (known.overload->rule == "struct"_w || known.overload->rule == "struct_insert"_w)) {
+    for (Sql& argument : call.arguments) argument.name = 0;
   }
   const bool is_refused = problems_.size() > problems;
   Sql value = apply(std::move(call), what);

@@ -92,6 +92,8 @@ Sql Emitter::compute(NodeId node) {
       value.name = tree_[syntax.first].key;
       return value;
     }
+    case kComprehension:
+      return comprehension(node);
     case kLambda:
       return {.lambda = node};
     default:
@@ -282,6 +284,21 @@ Sql Emitter::constructor(NodeId node) {
     }
   }
   return by_rule(node, ":struct", std::move(parts), "A struct");
+}
+
+// [value FOR name IN list IF condition]
+Sql Emitter::comprehension(NodeId node) {
+  const NodeId names = tree_.child(node, kNames);
+  const NodeId list = tree_[names].next;
+  if (tree_.count(names) != 1) return refuse_text(node);
+  Sql values = expression(list);
+  const Sql item = typed(cat("_item", locals_.size() + 1), values.type.element());
+  locals_.emplace_back(tree_[tree_.first(names)].key, item);
+  Fragments parts = {
+      std::move(values), item, expression(tree_.first(node)),
+      tree_[list].next != kNoNode ? boolean(expression(tree_[list].next), node) : default_argument("TRUE")};
+  locals_.pop_back();
+  return by_rule(node, ":comprehension", std::move(parts), "A list comprehension");
 }
 
 Sql Emitter::subscript(NodeId node) {

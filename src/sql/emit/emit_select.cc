@@ -195,7 +195,8 @@ std::string Emitter::open_star(NodeId star) {
 // The rule gives a value for each row, or a struct of the columns. Equal unnests keep in step.
 void Emitter::generator_items(NodeId call, std::span<const Field> fields, Query& query) {
   const Sql row = expression(call);
-  const bool is_struct = fields.size() > 1 || facts(call).type.is(TypeKind::kStruct) != fields[0].type.is(TypeKind::kStruct);
+  const bool is_struct =
+      fields.size() > 1 || facts(call).type.is(TypeKind::kStruct) != fields[0].type.is(TypeKind::kStruct);
   for (const Field& field : fields) {
     Sql value = row;
     if (is_struct && !row.is_refused()) {

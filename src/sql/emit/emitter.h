@@ -280,6 +280,7 @@ class Emitter {
   Sql subquery(NodeId node);
   Sql query_value(NodeId node, bool is_array);
   Sql constructor(NodeId node);
+  Sql comprehension(NodeId node);
   Sql subscript(NodeId node);
   Sql interval(NodeId node);
   Sql by_rule(NodeId node, Word rule, Fragments arguments, std::string_view what);

@@ -60,13 +60,16 @@ std::string converted(const Conversion& conversion, Type type) {
   // Java rounds the digits that the number prints with, half up.
   const std::string rounded =
       cat("round(CAST(CAST(abs(@as($1, DOUBLE)) AS VARCHAR) AS DECIMAL(38, 18)), ", digits, ")");
-  const std::string huge = cat("rpad(replace(split_part(CAST(abs(@as($1, DOUBLE)) AS VARCHAR), 'e', 1), '.', ''), ",
-                               "CAST(split_part(CAST(abs(@as($1, DOUBLE)) AS VARCHAR), 'e', 2) AS INTEGER) + 1, '0')");
+  const std::string huge =
+      cat("rpad(replace(split_part(CAST(abs(@as($1, DOUBLE)) AS VARCHAR), 'e', 1), '.', ''), ",
+          "CAST(split_part(CAST(abs(@as($1, DOUBLE)) AS VARCHAR), 'e', 2) AS INTEGER) + 1, '0')");
   const std::string point = digits == "0" ? "" : cat('.', std::string(std::stoul(digits), '0'));
-  return cat("CASE WHEN NOT isfinite($1) THEN @java_scientific($1) ELSE CASE WHEN signbit($1) THEN '-' ELSE '' END",
-             " || CASE WHEN abs($1) >= 1e20 THEN ", flags.empty() ? cat(huge, " || '", point, "'") : "@fail('plait groups only numbers below 1e20')",
-             " ELSE printf('%", flags, "d', CAST(trunc(", rounded, ") AS HUGEINT))",
-             digits == "0" ? "" : cat(" || '.' || split_part(CAST(", rounded, " AS VARCHAR), '.', 2)"), " END END");
+  return cat(
+      "CASE WHEN NOT isfinite($1) THEN @java_scientific($1) ELSE CASE WHEN signbit($1) THEN '-' ELSE '' END",
+      " || CASE WHEN abs($1) >= 1e20 THEN ",
+      flags.empty() ? cat(huge, " || '", point, "'") : "@fail('plait groups only numbers below 1e20')",
+      " ELSE printf('%", flags, "d', CAST(trunc(", rounded, ") AS HUGEINT))",
+      digits == "0" ? "" : cat(" || '.' || split_part(CAST(", rounded, " AS VARCHAR), '.', 2)"), " END END");
 }
 
 // [sign][$]digits[.digits][sign]
@@ -134,8 +137,10 @@ Sql java_printf(Emitter& emitter, const Call& call) {
       body = cat("left(", body, ", ", conversion.digits, ")");
     Sql part = emitter.expand(cat("coalesce(", body, ", '", null, "')"), call, {call.arguments[place]});
     // Java counts a character past U+FFFF as two.
-    const std::string spaces = cat("repeat(' ', ", conversion.width, R"( - length(regexp_replace($1, '[\x{10000}-\x{10FFFF}]', '..', 'g'))))");
-    const std::string padded = contains(conversion.flags, "-") ? cat("$1 || ", spaces) : cat(spaces, " || $1");
+    const std::string spaces = cat("repeat(' ', ", conversion.width,
+                                   R"( - length(regexp_replace($1, '[\x{10000}-\x{10FFFF}]', '..', 'g'))))");
+    const std::string padded =
+        contains(conversion.flags, "-") ? cat("$1 || ", spaces) : cat(spaces, " || $1");
     parts.push_back(conversion.width.empty() ? std::move(part)
                                              : emitter.expand(padded, call, {std::move(part)}));
   }

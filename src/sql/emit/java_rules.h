@@ -43,6 +43,7 @@ Sql converted_like(Emitter& emitter, const Call& call);
 Sql into_part(Emitter& emitter, const Call& call);
 Sql each_field(Emitter& emitter, const Call& call);
 Sql fields_from(Emitter& emitter, const Call& call);
+Sql packed(Emitter& emitter, const Call& call);
 Sql alternate(Emitter& emitter, const Call& call);
 Sql stacked(Emitter& emitter, const Call& call);
 Sql sorted_quantile(Emitter& emitter, const Call& call);

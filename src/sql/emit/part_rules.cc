@@ -39,9 +39,14 @@ Sql by_name(Emitter& emitter, const Call& call) {
                         {call.arguments[1]});
 }
 
-// @named_field(struct, 'name')
+// @named_field(struct, 'name'), or with a place counted from 1.
 Sql named_field(Emitter& emitter, const Call& call) {
   const auto fields = call.arguments[0].type.fields();
+  if (call.arguments[1].constant == Constant::kInteger) {
+    Sql whole = call.arguments[0];
+    whole.type = whole.held;  // The target's fields all have names.
+    return emitter.struct_field(std::move(whole), std::stoul(call.arguments[1].value) - 1, call.node);
+  }
   const auto is_named = [&](const TypeField& field) {
     return equals_ignoring_case(field.name, call.arguments[1].value);
   };
@@ -83,7 +88,8 @@ Sql each_field(Emitter& emitter, const Call& call) {
         cat('@', call.arguments[1].value, "($1, $2)"), call,
         {emitter.struct_field(whole, results.size(), call.node), emitter.string_literal(field.name)}));
   }
-  return emitter.expand(call.arguments.size() > 2 ? cat(call.arguments[2].value, "($*)") : "[$*]", call, std::move(results));
+  return emitter.expand(call.arguments.size() > 2 ? cat(call.arguments[2].value, "($*)") : "[$*]", call,
+                        std::move(results));
 }
 
 // @fields_from(value, 'rule'): the result's struct, with rule(value, name, place, type) in each field.
@@ -94,6 +100,22 @@ Sql fields_from(Emitter& emitter, const Call& call) {
                       emitter.integer_literal(static_cast<int64_t>(place)), emitter.typed("", field.type)},
                      field.type);
   });
+}
+
+// @packed(count, values...): the result's struct. So many of the first values are structs that give their
+// fields.
+Sql packed(Emitter& emitter, const Call& call) {
+  Fragments values;
+  for (size_t i = 1; i < call.arguments.size(); ++i) {
+    const Sql& value = call.arguments[i];
+    if (i > std::stoul(call.arguments[0].value)) values.push_back(value);
+    for (size_t field = 0; i <= std::stoul(call.arguments[0].value) && field < value.type.fields().size();
+         ++field)
+      values.push_back(emitter.struct_field(value, field, call.node));
+  }
+  if (!call.type.is(TypeKind::kStruct) || call.type.fields().size() != values.size())
+    return emitter.refuse(call.node, "This struct");
+  return struct_from(emitter, call, call.type, [&](const TypeField&, size_t place) { return values[place]; });
 }
 
 // @alternate(place, key, value, key, value...): the list of the resulting map's keys, or of its values.

@@ -26,7 +26,8 @@ std::string without(std::string words, std::initializer_list<std::string_view> u
 std::vector<std::string_view> column_entries(const Tree& tree, NodeId names) {
   std::vector<std::string_view> entries;
   NodeId name = tree.first(names);
-  for (const std::string_view part : split_outside(tree.text(names).substr(1, tree.text(names).size() - 2), ",")) {
+  for (const std::string_view part :
+       split_outside(tree.text(names).substr(1, tree.text(names).size() - 2), ",")) {
     const auto begin = static_cast<uint32_t>(part.data() - tree.source.data());
     while (name != kNoNode && tree[tree.first(name)].span.end <= begin) name = tree[name].next;
     if (name != kNoNode && tree[tree.first(name)].span.begin < begin && !entries.empty()) {

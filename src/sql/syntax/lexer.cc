@@ -174,7 +174,8 @@ class Lexer {
       return true;
     }
     const bool raw_strings = has(Feature::kRawStrings);
-    if (prefix == "x"_w && has(Feature::kNumberSuffixes) && byte(quote) == ' ' && byte(quote + 1) == '\'') ++quote;
+    if (prefix == "x"_w && has(Feature::kNumberSuffixes) && byte(quote) == ' ' && byte(quote + 1) == '\'')
+      ++quote;
     if (byte(quote) != '\'' && (byte(quote) != '"' || !raw_strings)) return false;
     switch (prefix) {
       case "e"_w:

@@ -49,7 +49,10 @@ class DuckDB(Engine):
         except (duckdb.Error, UnicodeDecodeError) as error:
             if isinstance(error, duckdb.FatalException | duckdb.InternalException):
                 del self.session
-            return Answer(error=str(error), rejected=isinstance(error, REJECTIONS))
+            return Answer(
+                error=str(error),
+                rejected=isinstance(error, REJECTIONS) or "is a Macro Function" in str(error),
+            )
         finally:
             timer.cancel()
 
