@@ -170,7 +170,7 @@ Sql Emitter::call(NodeId node) {
     given.is_distinct = false;
   }
   if (const Key skipping = key_of(cat(name, ":ignore_nulls"));
-      given.ignores_nulls && step_.rules.rules(skipping) != nullptr) {
+      given.ignores_nulls && call.name == tree_[node].key && step_.rules.rules(skipping) != nullptr) {
     call.name = skipping;
     given.ignores_nulls = false;
   }

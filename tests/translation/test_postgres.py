@@ -1,0 +1,63 @@
+"""A slice of `scripts/translation-check postgres`, and the comparison that it rests on."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.translation.differential import check, judge, report
+from tests.translation.engines.duck import DuckDB
+from tests.translation.engines.engine import Answer
+from tests.translation.engines.postgres import Postgres
+from tests.translation.forms import Forms
+from tests.translation.values import read
+
+CASES = 500
+
+
+@pytest.fixture(scope="module")
+def engines():
+    with Postgres() as postgres, DuckDB() as duck:
+        yield {"postgres": postgres, "duckdb": duck}
+
+
+@pytest.mark.parametrize(("source", "target"), [("postgres", "duckdb"), ("duckdb", "postgres")])
+def test_generated_queries_keep_their_values(engines, source, target):
+    outcomes = check(engines[source], engines[target], CASES, seed=1)
+    verdicts = [each.verdict for each in outcomes]
+    assert not {"different", "failed"} & set(verdicts), report(outcomes, ["different", "failed"])
+    assert verdicts.count("same") > 0.8 * CASES, report(outcomes, ["refused"])
+
+
+def test_every_function_is_drawn_or_left_out_with_a_reason(engines):
+    assert "UNEXPLAINED" not in Forms(engines["postgres"]).left_out
+
+
+@pytest.mark.parametrize(
+    ("expected", "got", "verdict"),
+    [
+        (Decimal("2.50"), 2.5, "same"),
+        (0.1 + 0.2, 0.3, "same"),
+        (
+            read("2024-01-01 02:00:00+02", "timestamptz"),
+            read("2024-01-01T00:00Z", "timestamp"),
+            "same",
+        ),
+        (Decimal(1) / 3, 1 / 3, "close"),
+        (2**53 + 1, float(2**53), "different"),
+        (True, 1, "different"),
+        ("", None, "different"),
+        ([1, 2], [2, 1], "different"),
+        (read("2024-01-01", "date"), read("2024-01-01 00:00:00", "timestamp"), "different"),
+        (read("1 mon", "interval"), read("30 days", "interval"), "different"),
+    ],
+)
+def test_values_are_compared_strictly(expected, got, verdict):
+    assert judge(Answer([(expected,)]), Answer([(got,)]), "")[0] == verdict
+
+
+def test_an_error_agrees_only_with_an_error_in_a_value():
+    error = Answer(error="division by zero")
+    assert judge(error, error, "")[0] == "same"
+    assert judge(error, Answer([(None,)]), "")[0] == "different"
+    assert judge(error, Answer(error="no such function", rejected=True), "")[0] == "failed"
+    assert judge(Answer([(1,)]), error, "")[0] == "failed"
