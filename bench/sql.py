@@ -1,4 +1,4 @@
-"""The CPU time of parsing and of lineage, beside polyglot-sql and sqlglot."""
+"""The CPU time of parsing, lineage and translation, beside polyglot-sql and sqlglot."""
 
 import json
 import subprocess
@@ -10,7 +10,7 @@ import duckdb
 from tools.project_copy import NO_EXTENSION_DOWNLOADS, REPOSITORY
 
 REPEATS = 200
-OWN_MEASURE = {"parse": "parse", "lineage": "analyze"}
+OWN_MEASURE = {"parse": "parse", "lineage": "analyze", "translation": "microseconds"}
 
 
 def _cases(folder: Path) -> list[dict[str, Any]]:
@@ -37,6 +37,9 @@ def sql_rows(folder: Path, sql_batch: Path, peers: Path) -> list[list[str]]:
     cases = _cases(folder)
     requests = "".join(json.dumps(case | {"repeat": REPEATS}) + "\n" for case in cases)
     own = [json.loads(line) for line in _output([sql_batch.absolute()], requests).splitlines()]
+    translator = sql_batch.absolute().with_name("translate_batch")
+    for answer, line in zip(own, _output([translator, "duckdb", "postgres"], requests).splitlines(), strict=True):
+        answer |= json.loads(line)
     python = peers.absolute() / "bin/python"
     others = json.loads(_output([python, "-m", "bench.sql_peers"], json.dumps(cases)))
     rows = []
@@ -45,7 +48,7 @@ def sql_rows(folder: Path, sql_batch: Path, peers: Path) -> list[list[str]]:
         pairs = [
             (mine[OWN_MEASURE[task]], theirs[measure])
             for mine, theirs in zip(own, others, strict=True)
-            if theirs[measure] is not None
+            if theirs[measure] is not None and OWN_MEASURE[task] in mine
         ]
         if pairs:
             plait, other = (sum(times) / len(pairs) for times in zip(*pairs, strict=True))

@@ -5,31 +5,13 @@
 // With `repeat`, the answer has the microseconds taken.
 
 #include <array>
-#include <ctime>
 #include <iostream>
 
-#include "sql/plan/analysis.h"
+#include "batch_cases.h"
 #include "sql/syntax/tree.h"
-#include "value/json.h"
 
 namespace plait::sql {
 namespace {
-
-using Tables = StringMap<TableSchema>;
-
-Tables read_tables(const Value& given, const Dialect& dialect) {
-  Tables tables;
-  for (const auto& entry : given.entries()) {
-    TableSchema& schema = tables[to_lower(entry.key.as_string())];
-    schema.keyless = true;
-    for (const Value& column : entry.value.items()) {
-      const std::string name = column.items()[0].string_or();
-      schema.open = schema.open || name == "*";
-      if (name != "*") schema.columns.push_back({name, parse_type(column.items()[1].string_or(), dialect)});
-    }
-  }
-  return tables;
-}
 
 std::string source_name(const Analysis& analysis, uint32_t source) {
   return cat(analysis.tables[analysis.sources[source].table].name.back(), ".", analysis.sources[source].name);
@@ -82,21 +64,10 @@ Value analysis_data(const Analysis& analysis, std::string_view sql, const Dialec
                       {"ctes", Value::list(ctes)}});
 }
 
-double microseconds(int64_t repeat, const std::function<void()>& work) {
-  const std::clock_t start = std::clock();
-  for (int64_t i = 0; i < repeat; ++i) work();
-  return static_cast<double>(std::clock() - start) * 1e6 / CLOCKS_PER_SEC / static_cast<double>(repeat);
-}
-
 Value answer(const Value& request, Tables& tables) {
   const Dialect& dialect = *find_dialect(request["dialect"].as_string());
   if (request["tables"].is_dict()) tables = read_tables(request["tables"], dialect);
-  const bool closed = request["closed"].truthy();
-  const Environment environment{.table = [&](const Strings& name) {
-    auto found = tables.find(to_lower(join(name, ".")));
-    if (found == tables.end()) found = tables.find(to_lower(name.back()));
-    return found != tables.end() ? TableAnswer{&found->second} : TableAnswer{.missing = closed};
-  }};
+  const Environment environment = environment_of(tables, request["closed"].truthy());
   const std::string_view sql = request["sql"].as_string();
   const Analysis analysis = analyze(sql, dialect, environment);
   if (!request["repeat"].is_int()) return analysis_data(analysis, sql, dialect);

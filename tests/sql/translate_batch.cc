@@ -1,17 +1,18 @@
 // translate_batch FROM TO translates one JSON case a line from standard input, and answers each with a line.
-// A case has `sql`, which may begin by creating its tables. With `repeat`, the answer has the microseconds
+// A case has `sql`, and `tables` as for sql_batch, unless it creates them. With `repeat`, the answer has the microseconds
 // taken.
 
-#include <ctime>
 #include <iostream>
 
+#include "batch_cases.h"
 #include "sql/emit/translate.h"
-#include "value/json.h"
 
 namespace plait::sql {
 namespace {
 
-Value answer(const Value& given, const TranslationRequest& request) {
+Value answer(const Value& given, TranslationRequest request) {
+  const Tables tables = given["tables"].is_dict() ? read_tables(given["tables"], request.from) : Tables();
+  request.environment = environment_of(tables, false);
   const std::string_view sql = given["sql"].as_string();
   const Translation translation = translate(sql, request);
   if (!translation.problems.empty()) {
@@ -24,10 +25,7 @@ Value answer(const Value& given, const TranslationRequest& request) {
         {{"refused", first.message}, {"code", first.code}, {"problems", Value::list(problems)}});
   }
   if (given["repeat"].is_int()) {
-    const std::clock_t start = std::clock();
-    for (int64_t i = 0; i < given["repeat"].as_int(); ++i) translate(sql, request);
-    return Value::dict({{"microseconds", static_cast<double>(std::clock() - start) * 1e6 / CLOCKS_PER_SEC /
-                                             static_cast<double>(given["repeat"].as_int())}});
+    return Value::dict({{"microseconds", microseconds(given["repeat"].as_int(), [&] { translate(sql, request); })}});
   }
   List statements;
   List columns;
