@@ -38,7 +38,9 @@ def sql_rows(folder: Path, sql_batch: Path, peers: Path) -> list[list[str]]:
     requests = "".join(json.dumps(case | {"repeat": REPEATS}) + "\n" for case in cases)
     own = [json.loads(line) for line in _output([sql_batch.absolute()], requests).splitlines()]
     translator = sql_batch.absolute().with_name("translate_batch")
-    for answer, line in zip(own, _output([translator, "duckdb", "postgres"], requests).splitlines(), strict=True):
+    for answer, line in zip(
+        own, _output([translator, "duckdb", "postgres"], requests).splitlines(), strict=True
+    ):
         answer |= json.loads(line)
     python = peers.absolute() / "bin/python"
     others = json.loads(_output([python, "-m", "bench.sql_peers"], json.dumps(cases)))

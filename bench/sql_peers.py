@@ -33,8 +33,12 @@ def time_case(case: dict[str, Any]) -> dict[str, float | None]:
     return {
         "parse: polyglot-sql": microseconds(lambda: polyglot_sql.parse(sql, dialect=dialect)),
         "parse: sqlglot": microseconds(lambda: sqlglot.parse(sql, read=dialect)),
-        "translation: polyglot-sql": microseconds(lambda: polyglot_sql.transpile(sql, read=dialect, write="postgres")),
-        "translation: sqlglot": microseconds(lambda: sqlglot.transpile(sql, read=dialect, write="postgres")),
+        "translation: polyglot-sql": microseconds(
+            lambda: polyglot_sql.transpile(sql, read=dialect, write="postgres")
+        ),
+        "translation: sqlglot": microseconds(
+            lambda: sqlglot.transpile(sql, read=dialect, write="postgres")
+        ),
         "lineage: sqlglot": microseconds(
             lambda: lineage(None, sql, schema=schema, dialect=dialect)
         ),

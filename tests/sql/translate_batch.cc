@@ -1,6 +1,6 @@
 // translate_batch FROM TO translates one JSON case a line from standard input, and answers each with a line.
-// A case has `sql`, and `tables` as for sql_batch, unless it creates them. With `repeat`, the answer has the microseconds
-// taken.
+// A case has `sql`, and `tables` as for sql_batch, unless it creates them. With `repeat`, the answer has the
+// microseconds taken.
 
 #include <iostream>
 
@@ -25,7 +25,8 @@ Value answer(const Value& given, TranslationRequest request) {
         {{"refused", first.message}, {"code", first.code}, {"problems", Value::list(problems)}});
   }
   if (given["repeat"].is_int()) {
-    return Value::dict({{"microseconds", microseconds(given["repeat"].as_int(), [&] { translate(sql, request); })}});
+    return Value::dict(
+        {{"microseconds", microseconds(given["repeat"].as_int(), [&] { translate(sql, request); })}});
   }
   List statements;
   List columns;

@@ -27,7 +27,9 @@ RUNS = 3
 
 def translated(schema, queries, source, target):
     lines = "".join(json.dumps({"sql": f"{schema};\n{sql}"}) + "\n" for sql in queries)
-    done = subprocess.run([DRIVER, source, target], input=lines, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [DRIVER, source, target], input=lines, capture_output=True, text=True, check=True
+    )
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
@@ -52,7 +54,9 @@ def same_cell(a, b):
 
 def compare(expected, got):
     def same(a, b):
-        return len(a) == len(b) and all(all(map(same_cell, x, y)) for x, y in zip(a, b, strict=True))
+        return len(a) == len(b) and all(
+            all(map(same_cell, x, y)) for x, y in zip(a, b, strict=True)
+        )
 
     def order(row):
         return [f"{float(v):.8e}" if isinstance(v, Decimal | float | int) else str(v) for v in row]
@@ -73,9 +77,15 @@ def best_time(duck, sql):
 
 def check_rows(duck, schema, queries):
     counts = Counter()
-    with postgres_server() as server, server.scratch_database() as name, closing(server.connect(name)) as link:
+    with (
+        postgres_server() as server,
+        server.scratch_database() as name,
+        closing(server.connect(name)) as link,
+    ):
         cursor = link.cursor()
-        cursor.execute("set work_mem = '256MB'; set statement_timeout = '300s'; set max_parallel_workers_per_gather = 0")
+        cursor.execute(
+            "set work_mem = '256MB'; set statement_timeout = '300s'; set max_parallel_workers_per_gather = 0"
+        )
         copy_tables(duck, cursor, schema)
         run = {
             "duckdb": lambda sql: duck.execute(sql).fetchall(),
@@ -85,7 +95,9 @@ def check_rows(duck, schema, queries):
             replies = translated(schema, queries.values(), source, target)
             for (label, sql), reply in zip(queries.items(), replies, strict=True):
                 try:
-                    verdict = reply.get("refused") or compare(run[source](sql), run[target](reply["statements"][-1]))
+                    verdict = reply.get("refused") or compare(
+                        run[source](sql), run[target](reply["statements"][-1])
+                    )
                 except (duckdb.Error, psycopg2.Error) as error:
                     verdict = str(error).splitlines()[0]
                 counts[f"{source} to {target}: {verdict}"] += 1
@@ -104,7 +116,9 @@ def check_times(duck, schema, queries):
     }
     native, ours = map(sum, zip(*times.values(), strict=True))
     slow = [f"{label} {b / a:.2f}x" for label, (a, b) in times.items() if b > 1.2 * a]
-    print(f"CPU time on DuckDB of {len(times)} queries from PostgreSQL: {ours:.2f} s, {ours / native:.2f}x the native text's")
+    print(
+        f"CPU time on DuckDB of {len(times)} queries from PostgreSQL: {ours:.2f} s, {ours / native:.2f}x the native text's"
+    )
     print(f"Over 1.2x: {', '.join(slow) or 'none'}")
 
 

@@ -34,6 +34,22 @@ Type null_type(const Choice& choice, const Step& step) {
   }
 }
 
+// Whether it is a literal other than zero, or nullif(x, 0), within any casts that make no number smaller.
+bool is_nonzero(std::string_view text) {
+  const auto is_call = [&](std::string_view name) {
+    return text.starts_with(name) && skip_enclosed(text, name.size() - 1) == text.size();
+  };
+  if (is_call("nullif(")) return text.ends_with(", 0)") || text.ends_with(", CAST(0 AS DOUBLE))");
+  if (is_call("CAST(")) {
+    const size_t as = text.rfind(" AS ");
+    return (text.substr(as) == " AS DOUBLE)" || text.substr(as) == " AS double precision)") &&
+           is_nonzero(text.substr(5, as - 5));
+  }
+  if (text.ends_with("e0")) text.remove_suffix(2);
+  return text.find_first_not_of("-.0123456789") == std::string_view::npos &&
+         text.find_first_of("123456789") != std::string_view::npos;
+}
+
 const Parameter& parameter_at(const Rule& rule, size_t index) {
   return rule.parameters[std::min(index, rule.parameters.size() - 1)];
 }
@@ -89,6 +105,8 @@ bool Emitter::fits(const Choice& choice, const Sql& argument) const {
     case Kind::kPositive:
       return argument.constant == Constant::kInteger && argument.value.size() < 10 &&
              argument.value[0] != '-' && (choice.kind == Kind::kNatural || argument.value != "0");
+    case Kind::kNonzero:
+      return is_nonzero(argument.text);
     case Kind::kModest:
       return argument.type.is_number() &&
              (argument.was_exact || argument.is_number_literal() || is_exact(argument.type));

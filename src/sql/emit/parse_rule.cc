@@ -33,7 +33,7 @@ Choice parse_choice(std::string_view text, const Rules& file) {
       {"float", Kind::kFloat},       {"num", Kind::kNumber},      {"instant", Kind::kInstant},
       {"fixed", Kind::kFixed},       {"literal", Kind::kLiteral}, {"natural", Kind::kNatural},
       {"positive", Kind::kPositive}, {"null", Kind::kNull},       {"lambda", Kind::kLambda},
-      {"modest", Kind::kModest}};
+      {"modest", Kind::kModest},     {"nonzero", Kind::kNonzero}};
   if (text.starts_with('/'))
     return {.kind = Kind::kPattern, .pattern = compile_pattern(text.substr(1, text.size() - 2))};
   if (text.starts_with('\'')) return {.kind = Kind::kWord, .word = key_of(text.substr(1, text.size() - 2))};

@@ -59,10 +59,8 @@ void Rules::read_line(Key section, std::string_view line) {
   switch (section) {
     case "[include]"_w: {
       // What is true of an included dialect is not thereby true of this one.
-      const bool is_checked_live = is_checked_live_;
       const std::unordered_set<Key> traits = traits_;
       read_file(line);
-      is_checked_live_ = is_checked_live;
       if (!traits.empty()) traits_ = traits;
       return;
     }
@@ -81,7 +79,6 @@ void Rules::read_line(Key section, std::string_view line) {
       for (const std::string_view word : words_of(line)) traits_.insert(key_of(word));
       return;
     case "[checked]"_w:
-      is_checked_live_ = line == "live";
       return;
     default:
       return index(line, section == kTableKey);
@@ -102,7 +99,6 @@ void Rules::index(std::string_view line, bool as_table) {
   const size_t open = line.find('(');
   for (const std::string_view name : words_of(line.substr(0, open))) {
     Entry& entry = entries_[as_table ? mix_keys(key_of(name), kTableKey) : key_of(name)];
-    entry.name = name;
     entry.lines.push_back(line.substr(open));
   }
 }
@@ -115,17 +111,6 @@ const std::vector<Rule>* Rules::rules(Key name, bool as_table) const {
     for (const std::string_view line : entry.lines) entry.rules.push_back(parse_rule(line, *this));
   });
   return &entry.rules;
-}
-
-Strings Rules::names() const {
-  Strings names;
-  for (const auto& [key, entry] : entries_) {
-    const auto translates = [](std::string_view line) { return !contains(line, "= refuse:"); };
-    if (std::ranges::any_of(entry.lines, translates)) names.emplace_back(entry.name);
-  }
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
 }
 
 std::string_view Rules::plain_word(std::string_view spelling) const {

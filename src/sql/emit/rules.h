@@ -58,6 +58,7 @@ struct Choice {
     kNull,
     kLambda,
     kModest,
+    kNonzero,
   };
 
   Kind kind = Kind::kAny;
@@ -97,9 +98,7 @@ class Rules {
   static const Rules* find(std::string_view file);
 
   const std::vector<Rule>* rules(Key name, bool as_table = false) const;
-  Strings names() const;  // Of the functions that some rule does not refuse.
   bool has(Key trait) const { return traits_.contains(trait); }
-  bool is_checked_live() const { return is_checked_live_; }
   std::span<const HeldType> types() const { return types_; }
 
   std::string_view plain_word(std::string_view spelling) const;  // The spelling itself, if it has no other.
@@ -108,7 +107,6 @@ class Rules {
 
  private:
   struct Entry {
-    std::string_view name;
     std::vector<std::string_view> lines;
     mutable std::vector<Rule> rules;
     mutable std::once_flag read;
@@ -124,7 +122,6 @@ class Rules {
   std::unordered_set<Key> sets_;
   std::unordered_set<Key> traits_;
   std::vector<HeldType> types_;
-  bool is_checked_live_ = false;
 };
 
 Rule parse_rule(std::string_view line, const Rules& file);

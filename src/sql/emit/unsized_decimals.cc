@@ -76,7 +76,7 @@ Sql unsized_quotient(Emitter& emitter, const Call& call) {
   const Digits a = digits_of(call.arguments[0], emitter);
   const Digits b = digits_of(call.arguments[1], emitter);
   if (a.scale > kQuotientScale || b.scale > kLongestProductScale - kQuotientScale)
-    return through_floats(emitter, call, "$1 / @nonzero($2)");
+    return through_floats(emitter, call, "$1 / @divisor($1, $2)");
   // A whole number of 64 bits leaves less room after the point.
   const bool is_large = a.scale == 0 && a.whole > kNarrowDigits;
   Call sized = call;
