@@ -150,6 +150,8 @@ Sql Emitter::call(NodeId node) {
   const bool aggregates = known.role == Role::kAggregate ||
                           (known.overload != nullptr && known.overload->kind == FunctionKind::kAggregate &&
                            known.role != Role::kWindow);
+  if (call.gives_null_on_failure && (aggregates || known.role == Role::kWindow))
+    return refuse(node, "SAFE. before an aggregate or window function");
   // The standard gives it to the outer query, and GoogleSQL to the inner.
   if (aggregates && known.role == Role::kUncertain && step_.from.has(Feature::kListedSignatures) &&
       block_ != nullptr && !block_->is_open && !reads_own_tables(node))

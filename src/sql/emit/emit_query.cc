@@ -25,9 +25,12 @@ Query Emitter::query(NodeId node, Naming naming) {
   }
   Query result = query_body(body, naming, tree_.child(node, kOrderBy));
   const NodeId bound = tree_.child(node, kLimit);
-  if ((!with.empty() && !result.with.empty()) ||
-      (bound != kNoNode && tree_[body].is(kQuery) && contains(result.tail, "LIMIT")))
-    wrap(result);
+  if (bound != kNoNode && tree_[body].is(kQuery) && contains(result.tail, "LIMIT")) wrap(result);
+  if (!with.empty() && !result.with.empty()) {
+    result.whole = indented_in_parentheses(print(result));
+    result.with.clear();
+    result.tail.clear();
+  }
   if (bound != kNoNode) result.tail += limit(bound);
   result.with.insert(0, with);
   return result;

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "sql/emit/emitter.h"
+#include "sql/syntax/lexer.h"
 
 // One SELECT: its items, conditions, groups and sort keys.
 namespace plait::sql {
@@ -279,6 +280,18 @@ std::string Emitter::group_by(NodeId node, Query& query) {
       block_->grouped.push_back(value.text);
     }
     query.items_decide_rows = true;
+  }
+  // GoogleSQL computes such an item from the other key, and the standard takes it for a key of its own.
+  for (const std::string& key :
+       has_sets&& step_.from.has(Feature::kListedSignatures) ? block_->grouped : Strings()) {
+    const std::vector<Token> tokens = tokenize(key, step_.to);
+    const auto is_part = [&](const std::string& other) {
+      return other != key && contains(key, other) && std::ranges::any_of(tokens, [&](const Token& token) {
+               return key.substr(token.begin, token.end - token.begin) == other.substr(other.rfind('.') + 1);
+             });
+    };
+    if (tokens[0].kind == TokenKind::kNumber || std::ranges::any_of(block_->grouped, is_part))
+      refuse(node, "A grouping set with a constant key, or one that is computed from another,");
   }
   block_->is_grouped = true;
   return join(keys, ", ");

@@ -23,6 +23,12 @@ bool is_plain_literal(std::string_view text) {
          text == "NULL" || text == "TRUE" || text == "FALSE";
 }
 
+bool has_lambda(const Template& body) {
+  return std::ranges::any_of(body, [](const Piece& piece) {
+    return contains(piece.text, "lambda ") || std::ranges::any_of(piece.parts, has_lambda);
+  });
+}
+
 }  // namespace
 
 Sql Emitter::use_rule(const Rule& rule, const Call& call) {
@@ -41,7 +47,12 @@ Sql Emitter::use_rule(const Rule& rule, const Call& call) {
     const bool is_random = uses > 1 && arguments[i].has(kHoldsRandom);
     const bool is_long = uses > 1 && (uses - 1) * arguments[i].text.size() > kMostRepeatedText &&
                          !has_subquery && arguments[i].constant == Constant::kNone;
-    if (!is_random && !is_long && !(tries && uses > 0 && arguments[i].has(kCannotBeTried))) continue;
+    // No subquery may stand within a lambda, but one can be passed into it.
+    const bool is_lifted =
+        i > 0 && uses > 0 && arguments[i].has(kHoldsSubquery) && has_lambda(rule.body) &&
+        std::ranges::count_if(arguments, [](const Sql& each) { return each.has(kHoldsSubquery); }) == 1;
+    if (!is_random && !is_long && !is_lifted && !(tries && uses > 0 && arguments[i].has(kCannotBeTried)))
+      continue;
     if (!may_name && is_random) return refuse_text(call.node, "a random value would be drawn more than once");
     if (!may_name) continue;
     named.push_back(arguments[i]);

@@ -50,8 +50,10 @@ Sql json_text_of(Emitter& emitter, const Call& call, const Sql& value, const Sql
       return emitter.refuse(call.node, "JSON of a struct whose fields share a name");
   }
   const auto text_of = [&](const Sql& part, size_t index) {
-    const Sql text = json_text_of(emitter, call, part, mode);
+    Sql text = json_text_of(emitter, call, part, mode);
     if (value.type.is(TypeKind::kArray)) return text;
+    if (fields[index].name.find_first_of("\\\"") != std::string::npos)
+      return emitter.refuse(call.node, "JSON of a field whose name has an escape");
     return emitter.expand("$1 || $2", call,
                           {emitter.string_literal(cat('"', fields[index].name, "\":")), text});
   };
