@@ -86,3 +86,25 @@ def test_to_snowflake_and_back(database, items):
     [there] = translations([sql], "duckdb", "snowflake")
     [back] = translations(there.get("statements") or [there["refused"]], "snowflake", "duckdb")
     assert result(database, back["statements"]) == result(database, [sql])
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        "n / 2, n // 2, n % 2, n / 0, (n / 2)::int, greatest(n, 0)",
+        "n * 2147483647",
+        "concat(s, n), concat_ws('-', s, n), substr(s, n, 2), left(s, n), split_part(s, 'b', 3)",
+        "regexp_extract(s, 'x'), s like '\\_%', md5(s), [n, 2][-1], {'a': n}.a",
+        "t + 1, t + interval 1 month, date_trunc('week', t), dayofweek(t), week(t), t::text",
+        "avg(n) over (), last_value(n) over (order by n), row_number() over (order by n desc)",
+        "(select sum(x) from generate_series(1, 3) g(x))",
+    ],
+)
+def test_to_bigquery_and_back(database, items):
+    sql = (
+        f"select {items} from (values (7, 'abc', date '2024-01-07'), (null, null, null),"
+        " (-3, '', date '2020-02-29')) v(n, s, t) order by n"
+    )
+    [there] = translations([sql], "duckdb", "bigquery")
+    [back] = translations(there.get("statements") or [there["refused"]], "bigquery", "duckdb")
+    assert result(database, back["statements"]) == result(database, [sql])
