@@ -27,7 +27,7 @@ Query Emitter::query(NodeId node, Naming naming) {
   const NodeId bound = tree_.child(node, kLimit);
   if (bound != kNoNode && tree_[body].is(kQuery) && contains(result.tail, "LIMIT")) wrap(result);
   if (!with.empty() && !result.with.empty()) {
-    result.whole = indented_in_parentheses(print(result));
+    result.whole = cat("SELECT * FROM ", indented_in_parentheses(print(result)), " AS _q");
     result.with.clear();
     result.tail.clear();
   }

@@ -290,7 +290,8 @@ std::string Emitter::group_by(NodeId node, Query& query) {
                return key.substr(token.begin, token.end - token.begin) == other.substr(other.rfind('.') + 1);
              });
     };
-    if (tokens[0].kind == TokenKind::kNumber || std::ranges::any_of(block_->grouped, is_part))
+    if (tokens[tokens[0].key == "cast"_w ? 2 : 0].kind == TokenKind::kNumber ||
+        std::ranges::any_of(block_->grouped, is_part))
       refuse(node, "A grouping set with a constant key, or one that is computed from another,");
   }
   block_->is_grouped = true;
