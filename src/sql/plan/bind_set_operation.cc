@@ -88,6 +88,11 @@ Relation Binder::set_operation(NodeId node, Scope* outer, size_t recursion) {
   }
   all.relation.rows = new_column({});
   const bool may_recur = recursion != SIZE_MAX && is_union;
+  for (Field& field : fields) {
+    // An anchor's 1 has one digit, and the rows that follow it may have any number.
+    if (may_recur && has(Feature::kIntegersAreDecimals) && field.type.is(TypeKind::kDecimal))
+      field.type.size = kMostDigits;
+  }
   if (may_recur) show_anchor(ctes_[recursion], all.relation, tree_.count(node) == 2);
 
   std::vector<Field> anchor;
