@@ -11,8 +11,11 @@ constexpr size_t kLongestRepeatedAlias = 400;
 
 // The expression of the select item whose alias is this lone name.
 NodeId item_named(const Tree& tree, NodeId select, NodeId column) {
-  for (const NodeId item : tree.children(tree.second(column) == kNoNode ? tree.child(select, NodeKind::kItems) : kNoNode)) {
-    if (tree[tree.second(item)].is(NodeKind::kName) && tree[tree.second(item)].key == tree[tree.first(column)].key) return tree.first(item);
+  for (const NodeId item :
+       tree.children(tree.second(column) == kNoNode ? tree.child(select, NodeKind::kItems) : kNoNode)) {
+    if (tree[tree.second(item)].is(NodeKind::kName) &&
+        tree[tree.second(item)].key == tree[tree.first(column)].key)
+      return tree.first(item);
   }
   return kNoNode;
 }
@@ -164,8 +167,9 @@ Sql Emitter::column(NodeId node) {
     value = local->second;
     rest = tree_[first].next;
     if (!value.type.known() && rest == kNoNode) value = typed(value.text, known.type);
-  } else if (known.overload != nullptr && !known.type.known() && block_ != nullptr && block_->is_open && tree_[first].next == kNoNode &&
-             !contains(tree_.text(node), "$") && tree_.child(block_->select, kConnectBy) == kNoNode && block_->select != kNoNode) {
+  } else if (known.overload != nullptr && !known.type.known() && block_ != nullptr && block_->is_open &&
+             tree_[first].next == kNoNode && !contains(tree_.text(node), "$") &&
+             tree_.child(block_->select, kConnectBy) == kNoNode && block_->select != kNoNode) {
     // A word such as LEVEL means something only in its own clause, so here it is a column.
     return unlisted_column(node);
   } else if (known.overload != nullptr) {
@@ -182,13 +186,18 @@ Sql Emitter::column(NodeId node) {
     value = needs_aliases && !step_.to.has(Feature::kAliasesInWhere)
                 ? needs_schema(node, "A name that may be an alias or a column")
                 : unlisted_column(node);
-  } else if (const NodeId later = known.place == Place() && !block_->is_open && step_.from.has(Feature::kForwardAliases) ? item_named(tree_, block_->select, node) : kNoNode) {
+  } else if (const NodeId later =
+                 known.place == Place() && !block_->is_open && step_.from.has(Feature::kForwardAliases)
+                     ? item_named(tree_, block_->select, node)
+                     : kNoNode) {
     // While it is written, a use of the same name would be a cycle.
     const size_t problems = problems_.size();
-    locals_.emplace_back(tree_[first].key, Sql{.text = "NULL", .type = TypeKind::kNull, .holds = kHoldsRefusal});
+    locals_.emplace_back(tree_[first].key,
+                         Sql{.text = "NULL", .type = TypeKind::kNull, .holds = kHoldsRefusal});
     value = settle(expression(later), later);
     locals_.pop_back();
-    if (value.has(kHoldsRefusal | kHoldsRandom) && problems_.size() == problems) value = refuse_text(node, "it is used before it is defined");
+    if (value.has(kHoldsRefusal | kHoldsRandom) && problems_.size() == problems)
+      value = refuse_text(node, "it is used before it is defined");
   } else if (known.place.expression == kNoNode && known.place.index == Place::kUnlisted) {
     const bool is_open = known.place.table != kNoNode ||
                          std::ranges::any_of(tables_, [](const auto& each) { return each.second.is_open; });
