@@ -64,12 +64,12 @@ std::vector<NodeId> nodes_to_show(CommandCall& call, std::vector<NodeId> selecte
   return selected;
 }
 
-Preview preview_of(const Node& node) {
+NodePreview preview_of(const Node& node) {
   return {name_with_version(node, "."), node.unique_id, node.type == ResourceType::kSqlOperation};
 }
 
 void report_nodes(CommandCall& call, const RunRequest& request, const RunOutcome& outcome) {
-  std::vector<Preview> previews;
+  std::vector<NodePreview> previews;
   if (request.command == Command::kCompile) {
     for (const NodeId id : named_nodes(call, request.selected)) {
       if (!outcome.compiled[id].compiled) continue;

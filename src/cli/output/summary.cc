@@ -156,18 +156,18 @@ void report_totals(EventLog& log, const Totals& totals, size_t all) {
            });
 }
 
-std::string preview_body(const Preview& preview, bool json) {
+std::string preview_body(const NodePreview& preview, bool json) {
   if (preview.rows == nullptr) return mask_secrets(preview.sql);
   return json ? rows_to_json(*preview.rows) : format_rows(*preview.rows);
 }
 
-std::string preview_json(const Preview& preview) {
+std::string preview_json(const NodePreview& preview) {
   const std::string body = preview_body(preview, true);
   return cat("{", preview.is_inline ? "" : cat("\"node\": ", to_json(preview.name), ", "),
              preview.rows != nullptr ? "\"show\": " + body : "\"compiled\": " + to_json(body), "}");
 }
 
-void report_preview(EventLog& log, const Flags& flags, const Preview& preview) {
+void report_preview(EventLog& log, const Flags& flags, const NodePreview& preview) {
   const bool json = flags.text("output") == "json";
   const bool shows = preview.rows != nullptr;
   const std::string body = preview_body(preview, json);
@@ -202,13 +202,13 @@ void report_summary(EventLog& log, const RunOutcome& outcome) {
   report_totals(log, totals, outcome.results.size());
 }
 
-void report_previews(EventLog& log, const Flags& flags, const std::vector<Preview>& previews) {
+void report_previews(EventLog& log, const Flags& flags, const std::vector<NodePreview>& previews) {
   if (previews.size() == 1 || flags.text("output") != "json" || flags.text("log_format") == "json") {
-    for (const Preview& preview : previews) report_preview(log, flags, preview);
+    for (const NodePreview& preview : previews) report_preview(log, flags, preview);
     return;
   }
   Strings documents;
-  for (const Preview& preview : previews) documents.push_back(preview_json(preview));
+  for (const NodePreview& preview : previews) documents.push_back(preview_json(preview));
   log.emit({"PrintEvent", "Z052", Level::kInfo, EventKind::Role::kResult},
            cat("[", join(documents, ",\n"), "]"));
 }

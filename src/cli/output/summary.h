@@ -9,7 +9,7 @@ namespace plait {
 // What ran, each failure and warning with its cause, and the totals.
 void report_summary(EventLog& log, const RunOutcome& outcome);
 
-struct Preview {
+struct NodePreview {
   std::string name;
   std::string unique_id;
   bool is_inline = false;
@@ -18,6 +18,6 @@ struct Preview {
 };
 
 // The result of `show` or `compile`. As JSON, several make one list.
-void report_previews(EventLog& log, const Flags& flags, const std::vector<Preview>& previews);
+void report_previews(EventLog& log, const Flags& flags, const std::vector<NodePreview>& previews);
 
 }  // namespace plait
