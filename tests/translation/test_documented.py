@@ -80,8 +80,8 @@ def test_case(database, dialect, sql):
 )
 def test_to_snowflake_and_back(database, items):
     sql = (
-        f"select {items} from (values (7, 1.25, 'abc', date '2024-01-07'), (null, null, null, null),"
-        " (-2, -0.75, '', date '2020-02-29')) v(n, d, s, t) order by n"
+        f"select {items} from (values (7, 1.25, 'abc', date '2024-01-07'),"
+        " (null, null, null, null), (-2, -0.75, '', date '2020-02-29')) v(n, d, s, t) order by n"
     )
     [there] = translations([sql], "duckdb", "snowflake")
     [back] = translations(there.get("statements") or [there["refused"]], "snowflake", "duckdb")
