@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from pathlib import Path
 
 import pytest
 
@@ -306,6 +307,103 @@ def test_python_models(shop):
     load(shop)
     apply(shop)
     assert shop.rows("snake") == shop.rows("added")
+
+
+@both
+def test_names_without_a_schema(project):
+    project.schema = "public" if project.server else "main"
+    project.set_profile()
+    after = "{% do ref('a') %}"
+    hook = "update a set n = n * 10"
+    project.write(
+        {
+            "models/a.sql": model("select {{ var('n') }} as n", materialized="table", post_hook=hook),
+            "models/b.sql": model(after + "select n from a", materialized="table"),
+            "models/c.sql": after + "with a as (select date '2024-01-01' as b) select cast(extract(year from b) as int) as n from a",
+            "tests/small.sql": "select * from {{ ref('b') }} where n > 20",
+        }
+    )
+    for n in (1, 2, 3):
+        apply(project, f"--vars 'n: {n}'", code=int(n == 3))
+    assert everything(project, project.schema) == {"a": [(20,)], "b": [(20,)], "c": [(2024,)]}
+
+
+@both
+def test_a_materialization_of_the_projects_own(project):
+    macro = """
+        {% materialization piled, default %}
+          {% set old, fresh = load_cached_relation(this), make_intermediate_relation(this).incorporate(type='table') %}
+          {% call statement('main') %}
+            create table {{ fresh }} as {{ sql }} {% if old %}union select * from {{ old }}{% endif %}
+          {% endcall %}
+          {% if old %}{% do adapter.drop_relation(old) %}{% endif %}
+          {% do adapter.rename_relation(fresh, this.incorporate(type='table')) %}
+          {% do adapter.commit() %}
+          {{ return({'relations': [this.incorporate(type='table')]}) }}
+        {% endmaterialization %}"""
+    query = model("select {{ var('n') }} as n", materialized="piled")
+    project.write({"macros/piled.sql": macro, "models/a.sql": query})
+    for words in ("--vars 'n: 1'", "dev --vars 'n: 5'", "--vars 'n: 2'"):
+        apply(project, words)
+    assert everything(project) == {"a": [(1,), (2,)]}
+    assert everything(project, "analytics__dev") == {"a": [(1,), (5,)]}
+
+
+@both
+def test_keys_with_nulls_and_rows_that_are_alike(project):
+    rows = "select * from (values (1, cast(null as int), {{ var('n') }}), (2, 2, 0), (2, 2, 0)) as t (a, b, n)"
+    project.write(
+        {
+            "models/keyed.sql": model(rows, materialized="incremental", unique_key=["a", "b"]),
+            "models/piled.sql": model(rows, materialized="incremental"),
+        }
+    )
+    apply(project, "--vars 'n: 1'")
+    apply(project, "dev --vars 'n: 1'")
+    first = everything(project)
+    apply(project, "--vars 'n: 2'")
+    assert project.rows("keyed") == [(1, None, 2), (2, 2, 0), (2, 2, 0)]
+    assert (len(project.rows("piled")), everything(project, "analytics__dev")) == (6, first)
+    project.run("rollback --yes --vars 'n: 1'")
+    assert everything(project) == first
+
+
+@on_postgres
+def test_a_role_that_is_no_superuser_and_a_table_with_row_security(shop):
+    role = f"role_{uuid.uuid4().hex}"
+    shop.query(
+        f"create role {role} login; grant create on database {shop.database} to {role};"
+        f"grant usage on schema raw to {role}; grant select on raw.events to {role}"
+    )
+    shop.set_profile(user=role)
+    apply(shop)
+    shop.query(
+        "alter table analytics.kept enable row level security; grant select on analytics.kept to public;"
+        "create policy few on analytics.kept using (id = 1)"
+    )
+    settings = {"unique_key": "id", "on_schema_change": "append_new_columns"}
+    shop.write({"models/kept.sql": model(EVENTS.replace("id,", "id, 1 as more,"), materialized="incremental", **settings)})
+    load(shop)
+    apply(shop)
+    assert shop.query(
+        "select relrowsecurity, has_table_privilege('public', c.oid, 'select'), polname "
+        "from pg_class as c join pg_policy on polrelid = c.oid where c.oid = 'analytics.kept'::regclass"
+    ) == [(True, True, "few")]
+
+    shop.query("create view public.theirs as select * from analytics.orders")
+    load(shop, seen=3)
+    assert "public.theirs, which only plait may alter" in apply(shop, code=2).output
+    shop.query(f"drop owned by {role} cascade; drop role {role}")
+
+
+def test_state_of_format_1_opens(shop):
+    """The file is a database after two applies and one to `dev`. It must never be changed."""
+    shop.query((Path(__file__).parent / "state_format_1.sql").read_text())
+    assert len(json.loads(shop.run("env list --output json").stdout)["environments"]) == 2
+    assert "cannot be restored" not in shop.run("rollback --yes").output
+    assert shop.rows("kept") == shop.rows("added") == [(1, 10, 1), (2, 20, 1)]
+    apply(shop)
+    assert shop.rows("kept") == [(1, 10, 1), (2, 20, 1)]
 
 
 @both

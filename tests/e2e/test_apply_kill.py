@@ -76,7 +76,7 @@ def test_killed_applies(applied, elsewhere):
         sound = chance.random() < 0.8
         set_round(project, number, sound)
         with project.start("apply --yes") as process:
-            time.sleep(chance.uniform(0.2, 1) * duration)
+            time.sleep(chance.uniform(chance.choice([0.2, 0.75]), 1) * duration)
             process.kill()
         kills += process.returncode < 0
         duration *= 1.03 if process.returncode < 0 else 0.9

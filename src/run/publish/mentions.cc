@@ -36,6 +36,7 @@ class Scanner {
 
   std::vector<Chain> chains;
   StringSet lone_words;
+  StringSet ctes;  // With any other word that might name one.
 
  private:
   bool starts_name(size_t at) const {
@@ -48,6 +49,8 @@ class Scanner {
     if (c == '$' && state_.verb == "do") in_block_ = true;
     const size_t end = c == '$' && in_block_ ? at_ : skip_quoted(sql_, at_);
     if (c == ';') state_ = {};
+    if (c == '(') calls_.push_back(state_.previous);
+    if (c == ')' && !calls_.empty()) calls_.pop_back();
     if (c == '(' || c == ')' || c == '\'' || (c == ',' && !is_one_of(state_.verb, {"truncate", "drop"})))
       note_word(std::string(1, c));
     at_ = std::max(end, at_ + 1);
@@ -80,12 +83,32 @@ class Scanner {
     if (parts.size() == 1) {
       std::string word = to_lower(parts[0].text);
       lone_words.insert(word);
+      note_bare_name(parts[0], word);
       return note_word(sql_[parts[0].begin] == '"' ? "\"" : std::move(word));
     }
     chains.push_back(state_);
     chains.back().parts = std::move(parts);
     // `drop table a, b` writes to both.
     if (!is_one_of(state_.verb, {"truncate", "drop"})) note_word(".");
+  }
+
+  bool expects_a_table() const {
+    const std::string& word = state_.previous;
+    if (word == "on") return state_.about_index || state_.about_attachment || is_one_of(state_.verb, {"grant", "revoke"});
+    if (word != "from") return is_one_of(word, {"join", "into", "update", "table", "truncate"}) || (word == "exists" && !state_.about_index && state_.verb != "alter");
+    return state_.before_previous != "distinct" &&
+           (calls_.empty() || !is_one_of(calls_.back(), {"extract", "substring", "trim", "overlay"}));
+  }
+
+  void note_bare_name(const Part& part, const std::string& word) {
+    const size_t next = sql_.find_first_not_of(" \t\r\n", at_);
+    const bool opens = next != std::string_view::npos && sql_[next] == '(';
+    if (!expects_a_table()) {
+      if (opens || leading_words(sql_.substr(at_), 1) == "as ") ctes.insert(word);
+    } else if (!opens || !is_one_of(state_.previous, {"from", "join"})) {
+      chains.push_back(state_);
+      chains.back().parts = {part};
+    }
   }
 
   void note_word(std::string word) {
@@ -105,6 +128,7 @@ class Scanner {
   bool keeps_case_;
   size_t at_ = 0;
   bool in_block_ = false;
+  Strings calls_;  // The word before each open bracket.
   Chain state_;
 };
 
@@ -123,6 +147,16 @@ Use use_of(const Chain& chain) {
   return defines || attaches || writes || word == "copy" ? Use::kWrite : Use::kRead;
 }
 
+// Where the engine looks first for a table that is named without a schema.
+std::string first_searched_schema(const Adapter& adapter) {
+  if (adapter.type() == "duckdb") return "main";
+  for (const std::string& entry : split(adapter.target()["search_path"].string_or(), ',')) {
+    const std::string name = replace_all(trim(entry), "\"", "");
+    if (!name.empty() && name != "$user") return contains(entry, "\"") ? name : to_lower(name);
+  }
+  return "public";
+}
+
 struct Edit {
   size_t begin = 0;
   size_t end = 0;
@@ -135,7 +169,13 @@ std::string edit_mentions(std::string_view sql, const Adapter& adapter, const Ed
   const Scanner scanner(sql, adapter.ignores_identifier_case());
   std::string edited;
   size_t copied = 0;
-  for (const Chain& chain : scanner.chains) {
+  std::string searched;
+  for (Chain chain : scanner.chains) {
+    if (const Part name = chain.parts[0]; chain.parts.size() == 1) {
+      if (scanner.ctes.contains(to_lower(name.text))) continue;
+      if (searched.empty()) searched = first_searched_schema(adapter);
+      chain.parts.insert(chain.parts.begin(), {name.begin, name.begin, searched});
+    }
     const bool has_database =
         chain.parts.size() > 2 && equals_ignoring_case(chain.parts[0].text, adapter.default_database());
     const Part& schema = chain.parts[has_database ? 1 : 0];
@@ -169,7 +209,7 @@ bool starts_with_alias(std::string_view sql) {
 std::string rename_schemas(std::string_view sql, const Adapter& adapter, const Renamer& renamer) {
   return edit_mentions(sql, adapter, [&](const Mention& mention, const Chain& /*chain*/, const Part& schema) {
     const std::optional<std::string> name = renamer(mention);
-    return name ? std::optional(Edit{schema.begin, schema.end, *name}) : std::nullopt;
+    return name ? std::optional(Edit{schema.begin, schema.end, *name + (schema.begin == schema.end ? "." : "")}) : std::nullopt;
   });
 }
 

@@ -5,7 +5,7 @@
 
 #include "adapter/adapter.h"
 
-// Finds the qualified names in SQL by its tokens alone, so it serves any statement.
+// Finds the names of relations in SQL by its tokens alone, so it serves any statement.
 namespace plait {
 
 enum class Use : uint8_t {

@@ -9,6 +9,8 @@
 
 namespace plait {
 
+Value in_schema(const Value& relation, const std::string& schema);
+
 // A node's part in one apply.
 struct Slot {
   const Node* node = nullptr;
