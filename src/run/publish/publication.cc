@@ -245,6 +245,9 @@ class Publisher {
     StringSet replaced;
     for (const Place& place : replaced_) replaced.insert(place.key);
     const std::vector<Dependent> views = storage_.dependents(replaced_);
+    std::vector<Place> locked = replaced_;
+    for (const Dependent& view : views) locked.push_back(view.place);
+    script_.push_back(storage_.shut_out_readers(locked));
     for (auto view = views.rbegin(); view != views.rend(); ++view) script_.push_back(view->removal);
     for (const Dependent& view : views) {
       if (replaced.contains(view.place.key) || state_.schemas.contains(view.place.schema)) continue;

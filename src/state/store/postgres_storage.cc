@@ -147,6 +147,30 @@ class PostgresStorage final : public Storage {
     return views;
   }
 
+  // A reader takes its locks in any order. So that it never dies in a deadlock, this waits for long only while
+  // it holds none. LOCK TABLE would lock all that a view reads, too.
+  std::string shut_out_readers(const std::vector<Place>& relations) const override {
+    if (relations.empty()) return {};
+    return as_block(cat("declare wanted oid[] := ", oids(relations), R"(;
+        slowest oid := wanted[1]; relation oid; patience text := current_setting('lock_timeout');
+      begin
+        while slowest is not null loop
+          begin
+            foreach relation in array slowest || wanted loop
+              execute (select format('alter table %s owner to %s', oid::regclass, relowner::regrole)
+                from pg_catalog.pg_class where oid = relation);
+              perform set_config('lock_timeout', '100ms', true);
+            end loop;
+            slowest := null;
+          exception when lock_not_available then
+            if relation = slowest then raise; end if;
+            slowest := relation;
+          end;
+        end loop;
+        perform set_config('lock_timeout', patience, true);
+      end)"));
+  }
+
   std::vector<Place> readers(const Place& relation) const override {
     std::vector<Place> found;
     for (const Dependent& view : dependents({relation})) found.push_back(view.place);

@@ -84,6 +84,8 @@ class Storage {
   virtual std::vector<ForeignKey> foreign_keys(const std::vector<Place>& /*tables*/) const { return {}; }
   // Keeps others from writing to them until the transaction ends. False where nobody else can.
   virtual bool lock(const std::vector<Place>& /*tables*/) const { return false; }
+  // The statement that keeps others from reading them until then.
+  virtual std::string shut_out_readers(const std::vector<Place>& /*relations*/) const { return {}; }
   // The statement that gives a table what one created in its schema would have been granted.
   virtual std::string default_grants(const Place& /*table*/) const { return {}; }
   // `creation`, failing with the view's name or, if `optional`, not at all where the engine allows that.
