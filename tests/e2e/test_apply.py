@@ -124,8 +124,9 @@ def test_adopts_what_build_made_and_copies_only_the_touched_rows(shop):
 def test_an_environment_shares_tables_and_keeps_its_rows_when_production_moves(shop):
     apply(shop)
     first, stored = everything(shop), tables(shop)
-    assert built(apply(shop, "dev")) == set()
-    assert tables(shop) == stored
+    shared = apply(shop, "dev")
+    assert (built(shared), tables(shop)) == (set(), stored)
+    assert [phase["name"] for phase in shared.results["kept"]["timing"]] == ["compile", "execute"]
     load(shop)
     apply(shop)
     assert everything(shop, "analytics__dev") == first

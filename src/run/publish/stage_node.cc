@@ -81,6 +81,9 @@ class NodeStage {
       context_.records[node.id] = verdict.record.json();
       job_.result.status = Status::kNoOp;
       job_.result.message = "REUSED";
+      // Packages that log results expect both phases.
+      if (job_.result.timing.empty()) job_.result.timing.push_back({"compile", now(), now()});
+      job_.result.timing.push_back({"execute", now(), now()});
     } else {
       job_.run.services.messages().log(cat(node.unique_id, " is built: ", verdict.reason), false);
       build(verdict.record, code);
