@@ -318,9 +318,12 @@ def test_names_without_a_schema(project):
     hook = "update a set n = n * 10"
     project.write(
         {
-            "models/a.sql": model("select {{ var('n') }} as n", materialized="table", post_hook=hook),
+            "models/a.sql": model(
+                "select {{ var('n') }} as n", materialized="table", post_hook=hook
+            ),
             "models/b.sql": model(after + "select n from a", materialized="table"),
-            "models/c.sql": after + "with a as (select date '2024-01-01' as b) select cast(extract(year from b) as int) as n from a",
+            "models/c.sql": after
+            + "with a as (select date '2024-01-01' as b) select cast(extract(year from b) as int) as n from a",
             "tests/small.sql": "select * from {{ ref('b') }} where n > 20",
         }
     )
@@ -383,7 +386,13 @@ def test_a_role_that_is_no_superuser_and_a_table_with_row_security(shop):
         "create policy few on analytics.kept using (id = 1)"
     )
     settings = {"unique_key": "id", "on_schema_change": "append_new_columns"}
-    shop.write({"models/kept.sql": model(EVENTS.replace("id,", "id, 1 as more,"), materialized="incremental", **settings)})
+    shop.write(
+        {
+            "models/kept.sql": model(
+                EVENTS.replace("id,", "id, 1 as more,"), materialized="incremental", **settings
+            )
+        }
+    )
     load(shop)
     apply(shop)
     assert shop.query(

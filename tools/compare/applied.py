@@ -39,7 +39,9 @@ def as_apply(step: str) -> str:
 
 def published_tables(step: RecordedStep) -> dict[str, Any]:
     tables = step.json("tables.json", mask_times=False) or {}
-    return {name: table for name, table in tables.items() if not re.match(r"plait__|\w+__plait\.", name)}
+    return {
+        name: table for name, table in tables.items() if not re.match(r"plait__|\w+__plait\.", name)
+    }
 
 
 def describe_rebuilds(step: RecordedStep, examples: int) -> str:

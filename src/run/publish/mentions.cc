@@ -94,8 +94,11 @@ class Scanner {
 
   bool expects_a_table() const {
     const std::string& word = state_.previous;
-    if (word == "on") return state_.about_index || state_.about_attachment || is_one_of(state_.verb, {"grant", "revoke"});
-    if (word != "from") return is_one_of(word, {"join", "into", "update", "table", "truncate"}) || (word == "exists" && !state_.about_index && state_.verb != "alter");
+    if (word == "on")
+      return state_.about_index || state_.about_attachment || is_one_of(state_.verb, {"grant", "revoke"});
+    if (word != "from")
+      return is_one_of(word, {"join", "into", "update", "table", "truncate"}) ||
+             (word == "exists" && !state_.about_index && state_.verb != "alter");
     return state_.before_previous != "distinct" &&
            (calls_.empty() || !is_one_of(calls_.back(), {"extract", "substring", "trim", "overlay"}));
   }
@@ -209,7 +212,9 @@ bool starts_with_alias(std::string_view sql) {
 std::string rename_schemas(std::string_view sql, const Adapter& adapter, const Renamer& renamer) {
   return edit_mentions(sql, adapter, [&](const Mention& mention, const Chain& /*chain*/, const Part& schema) {
     const std::optional<std::string> name = renamer(mention);
-    return name ? std::optional(Edit{schema.begin, schema.end, *name + (schema.begin == schema.end ? "." : "")}) : std::nullopt;
+    return name ? std::optional(
+                      Edit{schema.begin, schema.end, *name + (schema.begin == schema.end ? "." : "")})
+                : std::nullopt;
   });
 }
 

@@ -147,8 +147,8 @@ class PostgresStorage final : public Storage {
     return views;
   }
 
-  // A reader takes its locks in any order. So that it never dies in a deadlock, this waits for long only while
-  // it holds none. LOCK TABLE would lock all that a view reads, too.
+  // A reader takes its locks in any order. So that it never dies in a deadlock, this waits for long only
+  // while it holds none. LOCK TABLE would lock all that a view reads, too.
   std::string shut_out_readers(const std::vector<Place>& relations) const override {
     if (relations.empty()) return {};
     return as_block(cat("declare wanted oid[] := ", oids(relations), R"(;
