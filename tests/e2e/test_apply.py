@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.e2e.model_files import model
+from tests.e2e.model_files import model, values
 
 both = pytest.mark.engines("duckdb", "postgres")
 on_postgres = pytest.mark.engines("postgres")
@@ -66,7 +66,8 @@ def tables(project):
     return set(
         project.query(
             "select table_schema, table_name from information_schema.tables "
-            "where table_type = 'BASE TABLE' and (table_schema like '%plait%' or table_schema = 'analytics')"
+            "where table_type = 'BASE TABLE' "
+            "and (table_schema like '%plait%' or table_schema = 'analytics')"
         )
     )
 
@@ -272,7 +273,8 @@ def test_grants_indexes_and_comments_of_a_table_that_gathers_rows(shop):
     comment = (
         "select obj_description('analytics.kept'::regclass)"
         if shop.server
-        else "select comment from duckdb_tables() where (schema_name, table_name) = ('analytics', 'kept')"
+        else "select comment from duckdb_tables() "
+        "where (schema_name, table_name) = ('analytics', 'kept')"
     )
     indexes = "pg_indexes where schemaname" if shop.server else "duckdb_indexes() where schema_name"
     for seen, text, more in [(2, "a", ""), (3, "b", ""), (3, "c", ""), (4, "d", "1 as more, ")]:
@@ -323,7 +325,8 @@ def test_names_without_a_schema(project):
             ),
             "models/b.sql": model(after + "select n from a", materialized="table"),
             "models/c.sql": after
-            + "with a as (select date '2024-01-01' as b) select cast(extract(year from b) as int) as n from a",
+            + "with a as (select date '2024-01-01' as b) "
+            + "select cast(extract(year from b) as int) as n from a",
             "tests/small.sql": "select * from {{ ref('b') }} where n > 20",
         }
     )
@@ -336,9 +339,11 @@ def test_names_without_a_schema(project):
 def test_a_materialization_of_the_projects_own(project):
     macro = """
         {% materialization piled, default %}
-          {% set old, fresh = load_cached_relation(this), make_intermediate_relation(this).incorporate(type='table') %}
+          {% set old = load_cached_relation(this) %}
+          {% set fresh = make_intermediate_relation(this).incorporate(type='table') %}
           {% call statement('main') %}
-            create table {{ fresh }} as {{ sql }} {% if old %}union select * from {{ old }}{% endif %}
+            create table {{ fresh }} as {{ sql }}
+            {% if old %}union select * from {{ old }}{% endif %}
           {% endcall %}
           {% if old %}{% do adapter.drop_relation(old) %}{% endif %}
           {% do adapter.rename_relation(fresh, this.incorporate(type='table')) %}
@@ -355,7 +360,7 @@ def test_a_materialization_of_the_projects_own(project):
 
 @both
 def test_keys_with_nulls_and_rows_that_are_alike(project):
-    rows = "select * from (values (1, cast(null as int), {{ var('n') }}), (2, 2, 0), (2, 2, 0)) as t (a, b, n)"
+    rows = values("a, b, n", "1, cast(null as int), {{ var('n') }}", "2, 2, 0", "2, 2, 0")
     project.write(
         {
             "models/keyed.sql": model(rows, materialized="incremental", unique_key=["a", "b"]),
@@ -382,7 +387,8 @@ def test_a_role_that_is_no_superuser_and_a_table_with_row_security(shop):
     shop.set_profile(user=role)
     apply(shop)
     shop.query(
-        "alter table analytics.kept enable row level security; grant select on analytics.kept to public;"
+        "alter table analytics.kept enable row level security;"
+        "grant select on analytics.kept to public;"
         "create policy few on analytics.kept using (id = 1)"
     )
     settings = {"unique_key": "id", "on_schema_change": "append_new_columns"}
@@ -397,7 +403,8 @@ def test_a_role_that_is_no_superuser_and_a_table_with_row_security(shop):
     apply(shop)
     assert shop.query(
         "select relrowsecurity, has_table_privilege('public', c.oid, 'select'), polname "
-        "from pg_class as c join pg_policy on polrelid = c.oid where c.oid = 'analytics.kept'::regclass"
+        "from pg_class as c join pg_policy on polrelid = c.oid "
+        "where c.oid = 'analytics.kept'::regclass"
     ) == [(True, True, "few")]
 
     shop.query("create view public.theirs as select * from analytics.orders")
@@ -432,7 +439,8 @@ def test_a_selection_reads_through_unselected_views(project):
 
 @both
 def test_a_table_may_read_itself(project):
-    sql = "select {{ var('n') }} as n {% if load_relation(this) %}union select n from {{ this }}{% endif %}"
+    sql = "select {{ var('n') }} as n "
+    sql += "{% if load_relation(this) %}union select n from {{ this }}{% endif %}"
     project.write({"models/a.sql": model(sql, materialized="table")})
     for n in (1, 2):
         apply(project, f"--vars 'n: {n}'")
@@ -524,7 +532,8 @@ def test_foreign_keys_follow_the_tables(project):
             },
         }
     )
-    keys = "select conrelid::regclass::text, confrelid::regclass::text from pg_constraint where contype = 'f'"
+    keys = "select conrelid::regclass::text, confrelid::regclass::text "
+    keys += "from pg_constraint where contype = 'f'"
     for command in ("apply --yes", "apply --yes --vars 'n: 2'", "rollback --yes"):
         project.run(command)
         assert project.query(keys) == [("analytics.b", "analytics.a")]
