@@ -16,7 +16,7 @@ USES = {
     "sql/emit": ["sql/plan"],
     "manifest": ["value"],
     "intervals": ["manifest"],
-    "sqlmesh": ["intervals", "sql/plan"],
+    "sqlmesh": ["intervals", "sql/emit"],
     "engine": ["value"],
     "adapter": ["engine"],
     "context": ["jinja", "sqlmesh", "adapter"],

@@ -4,7 +4,10 @@
 #include "context/names/names.h"
 #include "context/node_view.h"
 #include "context/shared_state.h"
+#include "context/sqlmesh/macro_scope.h"
+#include "context/sqlmesh/render.h"
 #include "context/test_arguments.h"
+#include "intervals/timetable.h"
 #include "value/operations.h"
 
 namespace plait {
@@ -129,6 +132,11 @@ std::string NodeContext::render_code(jinja::SourceMap* map) {
   const std::string_view code = node.code.text();
   if (node.is_python && node.type == ResourceType::kModel) {
     return cat(code, "\n\n", render(context_->services().shared().program("{{ py_script_postfix(model) }}")));
+  }
+  if (is_sqlmesh_node(node)) return render_sqlmesh_query(*context_, map);
+  if (node.config["time_column"].truthy() && node.config["incremental_strategy"] != "microbatch" &&
+      loads_by_interval(context_->services().manifest(), node)) {
+    set_time_range_names(*context_);
   }
   if (node.is_generic_test()) {
     const Value arguments = render_test_arguments(*context_);

@@ -106,6 +106,11 @@ Grain read_grain(const Node& model, const Cron& cron) {
 
 }  // namespace
 
+Instant execution_time_of(const Configuration& configuration) {
+  const Instant started_at = configuration.started_at;
+  return read_instant(configuration.options.flags["execution_time"]).value_or(started_at - floor_modulo(started_at, kMinute));
+}
+
 bool loads_by_interval(const Manifest& manifest, const Node& node) {
   if (node.type != ResourceType::kModel || node.materialized() != "incremental") return false;
   const Value& strategy = node.config["incremental_strategy"];
@@ -130,6 +135,8 @@ bool is_due(const Node& node, Instant built_at, Instant now) {
 Timetable timetable_of(const Manifest& manifest, const Node& model, Instant now) {
   const Value& config = model.config;
   if (config["incremental_strategy"] == "microbatch") return microbatch_timetable(model, now);
+  if (config["incremental_strategy"] == kTimeRange && !config["time_column"].is_string())
+    refuse(model, "time_column", cat("the name of a column, for ", kTimeRange));
   const bool is_dbt_model = !config["sqlmesh"].is_dict();
   const Cron cron(config["cron"].string_or("@daily"), config["cron_tz"].string_or());
   Timetable timetable{.grain = read_grain(model, cron),

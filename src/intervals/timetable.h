@@ -3,6 +3,7 @@
 #include "intervals/cron.h"
 #include "intervals/range_set.h"
 #include "manifest/manifest.h"
+#include "manifest/project.h"
 
 // Which spans of time a model should load, given the ledger of those that it has. Nothing here lists
 // intervals one by one, except split_into_batches. docs/intervals.md has the rules.
@@ -23,6 +24,9 @@ struct Timetable {
   bool may_be_restated = true;
   bool keeps_rows_on_change = true;  // Otherwise a change of its definition loads it anew.
 };
+
+// --execution-time, or else the minute in which the command started.
+Instant execution_time_of(const Configuration& configuration);
 
 // A microbatch model, or one of SQLMesh's incremental kinds.
 bool loads_by_interval(const Manifest& manifest, const Node& node);

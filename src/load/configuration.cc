@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "load/project/project_file.h"
+#include "load/sqlmesh/project.h"
 #include "load/yaml/render.h"
 #include "value/number.h"
 #include "value/yaml.h"
@@ -87,6 +88,10 @@ int thread_count(const Value& written, const YamlPlace& place) {
 
 Profile read_profile_of(const Project& project, const LoadOptions& options, Messages& messages,
                         SourceRef& file) {
+  if (is_sqlmesh_project(project)) {
+    file = project.file;
+    return read_gateway(project, options, messages);
+  }
   Profile profile;
   profile.name = options.profile.empty() ? project.settings["profile"].string_or() : options.profile;
   if (profile.name.empty()) {
@@ -131,7 +136,7 @@ Profile read_profile_of(const Project& project, const LoadOptions& options, Mess
 
 // Flags once stood under `config:` in profiles.yml.
 void add_flags_from_profiles(const Project& project, const LoadOptions& options) {
-  if (project.settings["flags"].truthy()) return;
+  if (project.settings["flags"].truthy() || is_sqlmesh_project(project)) return;
   try {
     SourceRef file;
     const Value profiles =
@@ -187,7 +192,7 @@ void read_packages(Configuration& configuration, const Value& target, Messages& 
 std::string find_project_root(const LoadOptions& options) {
   const std::string start = absolute_path(options.project_dir);
   for (std::string folder = start;; folder = std::string(parent_path(folder))) {
-    if (is_file(join_path(folder, "dbt_project.yml"))) return folder;
+    if (is_file(join_path(folder, "dbt_project.yml")) || is_sqlmesh_root(folder)) return folder;
     if (!options.project_dir.empty() || folder == "/") break;
   }
   throw Error(ErrorKind::kRuntime,

@@ -13,6 +13,7 @@
 #include "load/properties/semantic_layer.h"
 #include "load/properties/sources.h"
 #include "load/properties/unit_tests.h"
+#include "load/sqlmesh/link.h"
 #include "load/yaml/render.h"
 #include "manifest/selection/selector_file.h"
 
@@ -72,6 +73,7 @@ class Loader {
       throw_if_interrupted();
       if (files_[i].role >= FileRole::kModel) facts_[i].drafts = read_code_file(loading_, files_[i]);
     });
+    name_sqlmesh_models(code_drafts());
     std::vector<MacroNode>& macros = manifest_.macros.all;
     parallel_for(macros.size(), [&](size_t i) {
       if (!macros[i].built_in) find_macro_calls(*loading_.services, macros[i]);
@@ -116,6 +118,8 @@ class Loader {
     for (Declaration& declaration : declarations_) {
       for (Draft& draft : declaration.made) drafts.push_back(&draft);
     }
+    std::vector<Draft> from_sqlmesh = link_sqlmesh_files(loading_, drafts);
+    for (Draft& draft : from_sqlmesh) drafts.push_back(&draft);
     Linker linker{loading_};
     manifest_.nodes.reserve(drafts.size());
     for (Draft* draft : drafts) {

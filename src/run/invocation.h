@@ -5,6 +5,7 @@
 
 #include "adapter/query_cache.h"
 #include "local/local_run.h"
+#include "intervals/range_set.h"
 #include "run/artifacts/target_folder.h"
 #include "run/history.h"
 #include "run/run.h"
@@ -32,6 +33,7 @@ class Invocation {
   std::optional<QueryCache> query_cache;
   std::optional<local::LocalRun> local;
   std::vector<CompiledNode> compiled;  // By NodeId. An entry is written by its own node's task.
+  std::vector<RangeSet> loaded{manifest.nodes.size()};  // Likewise: the intervals that a model has loaded.
   std::atomic<bool> stopping = false;  // By --fail-fast.
 
   bool is_selected(const Node& node) const { return selected_[node.id]; }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "load/configuration.h"
 #include "load/loader.h"
+#include "load/sqlmesh/seeds.h"
 
 namespace plait {
 
@@ -24,6 +25,7 @@ std::unique_ptr<Snapshot> load_snapshot(const LoadOptions& options, Messages& me
 
 Value read_seed_of(const Configuration& configuration, const Node& seed) {
   const Project& project = *configuration.find_project(seed.package_name);
+  if (seed.config["sqlmesh"].is_dict()) return read_sqlmesh_seed(project, seed);
   return read_seed({.path = join_path(project.root, seed.original_file_path),
                     .shown_path = join_path(project.shown_prefix, seed.original_file_path),
                     .delimiter = seed.config["delimiter"].string_or(","),

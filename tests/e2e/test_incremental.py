@@ -262,8 +262,6 @@ def test_distinct_keys_that_print_alike_are_merged(project):
     assert len(project.rows("a")) == 4
 
 
-def test_a_strategy_of_sqlmesh_can_be_built_whole_but_not_added_to(project):
+def test_the_time_range_strategy_needs_a_time_column(project):
     config = {"incremental_strategy": "incremental_by_time_range"}
-    assert "next incremental run of a will fail" in load(project, "select 1 as id", **config)
-    assert "incremental_by_time_range" in load(project, "select 2 as id", code=1, **config)
-    assert project.rows("a") == [(1,)]
+    assert "'time_column' of a must be" in load(project, "select 1 as id", code=2, **config)

@@ -9,10 +9,11 @@
 {% endmacro %}
 
 {% macro plait_build_incremental(code, language) %}
+  {% if plait_window is defined and plait_window.is_batch %}{{ return(plait_build_kind(code)) }}{% endif %}
   {% set table = this.incorporate(type='table') %}
   {% set existing = load_cached_relation(table) %}
   {% set from_nothing = not existing or not existing.is_table or should_full_refresh() %}
-  {% set strategy = plait_find_strategy(config.get('incremental_strategy') or 'default', needed=not from_nothing) %}
+  {% set strategy = adapter.get_incremental_strategy_macro(context, config.get('incremental_strategy') or 'default') %}
   {% do plait_start() %}
   {% if from_nothing %}
     {{ return(plait_finish(table, plait_replace(table, code, language), index=true)) }}
@@ -29,14 +30,6 @@
   {% call statement('main') %}{{ strategy(arguments) }}{% endcall %}
   {% do plait_execute(plait_drop_sql(batch)) %}
   {{ return(plait_finish(table, should_revoke(existing, false))) }}
-{% endmacro %}
-
-{# A misspelt strategy fails the first run. Projects shared with SQLMesh name one of its own, and can still be built whole. #}
-{% macro plait_find_strategy(name, needed) %}
-  {% if needed or name != 'incremental_by_time_range' or 'get_incremental_' ~ name ~ '_sql' in context %}
-    {{ return(adapter.get_incremental_strategy_macro(context, name)) }}
-  {% endif %}
-  {% do exceptions.warn("The next incremental run of " ~ model.name ~ " will fail: no macro defines the strategy '" ~ name ~ "'.") %}
 {% endmacro %}
 
 {# Computes the new rows into a table of their own, which it returns. #}

@@ -7,6 +7,7 @@
 #include "base/interrupt.h"
 #include "context/node_context.h"
 #include "context/render_context.h"
+#include "context/sqlmesh/render.h"
 #include "jinja/python/members.h"
 #include "value/temporal.h"
 
@@ -87,7 +88,7 @@ void wrap_snapshot(OfflineContext& context, Rendering& rendering) {
 Rendering render_text(OfflineContext& context, const Node& node, const SourceSlice& code) {
   Rendering rendering;
   try {
-    if (needs_render(code.text())) {
+    if ((&code == &node.code && is_sqlmesh_node(node)) || needs_render(code.text())) {
       rendering.sql = &code == &node.code ? context->render_code(&rendering.map)
                                           : context->render(*jinja::compile(code), &rendering.map);
     } else {

@@ -13,7 +13,7 @@ int fit(const Manifest& manifest, const Node& node, std::string_view name) {
   const std::string own = table_name(node);
   const bool is_source = node.type == ResourceType::kSource;
   if (is_source && name.starts_with("source:")) name.remove_prefix(name.find(':') + 1);
-  if (name == node.unique_id) return 5;
+  if (name == node.unique_id || node.config["sqlmesh"]["name"] == Value(name)) return 5;
   if (name == own || (!is_source && name == node.name && node.is_latest_version())) {
     return node.package_name == manifest.root_package ? 4 : 3;
   }

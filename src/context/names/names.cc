@@ -43,6 +43,7 @@ const NameTable& dbt_names() {
     add_python_names(table);
     add_reference_names(table);
     add_result_names(table);
+    add_sqlmesh_names(table);
     add_variable_names(table);
     return table;
   }();

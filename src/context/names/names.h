@@ -41,6 +41,7 @@ void add_node_names(NameTable& table);
 void add_python_names(NameTable& table);
 void add_reference_names(NameTable& table);
 void add_result_names(NameTable& table);
+void add_sqlmesh_names(NameTable& table);
 void add_variable_names(NameTable& table);
 
 // What the families need of each other, and what the contexts need of them.
@@ -52,6 +53,8 @@ Value model_of(RenderContext& context);
 void override_config(RenderContext& context, std::string_view name, Value value);
 // Like relation_of(), but an ephemeral model has the relation that it would be built as.
 Value built_relation(const Services& services, const Node& node);
+// What ref() or source() gives once it has found `target`.
+Value refer_to(RenderContext& context, const Node& target);
 Value make_metric_reference(const Manifest& manifest, const Node& metric);
 // Puts the secrets in the place of the marks that env_var() gives for them in profiles.yml.
 std::string reveal_secrets(std::string_view text);

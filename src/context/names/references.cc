@@ -120,14 +120,7 @@ Value ref(RenderContext& context, const Args& args) {
   const Node* target = context.services().manifest().find_ref(call, context.subject().package);
   if (target == nullptr) throw_not_found(context, "node", call);
   check_declared(context, *target, call);
-  if (target->is_ephemeral()) {
-    if (context.is_in(kInOperation)) {
-      throw Error(cat("Operations can not ref() ephemeral nodes, but ", target->name, " is ephemeral"));
-    }
-    std::vector<NodeId>& ephemerals = context.ephemerals();
-    if (std::ranges::find(ephemerals, target->id) == ephemerals.end()) ephemerals.push_back(target->id);
-  }
-  return resolve(context, *target);
+  return refer_to(context, *target);
 }
 
 Value source(RenderContext& context, const Args& args) {
@@ -201,6 +194,17 @@ RelationName independent_name(const Adapter& adapter, const Node& node) {
 }
 
 }  // namespace
+
+Value refer_to(RenderContext& context, const Node& target) {
+  if (target.is_ephemeral()) {
+    if (context.is_in(kInOperation)) {
+      throw Error(cat("Operations can not ref() ephemeral nodes, but ", target.name, " is ephemeral"));
+    }
+    std::vector<NodeId>& ephemerals = context.ephemerals();
+    if (std::ranges::find(ephemerals, target.id) == ephemerals.end()) ephemerals.push_back(target.id);
+  }
+  return resolve(context, target);
+}
 
 Value built_relation(const Services& services, const Node& node) {
   const Adapter& adapter = services.adapter();

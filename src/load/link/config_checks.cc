@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "intervals/timetable.h"
 #include "load/link/linker.h"
 #include "value/temporal.h"
 
@@ -124,7 +125,13 @@ void check_configs(const Linker& linker) {
   }
   parallel_for(nodes.size(), [&](size_t i) {
     std::string problem = problem_of(nodes[i], groups);
-    if (!problem.empty()) linker.fail(nodes[i], std::move(problem));
+    if (!problem.empty()) return linker.fail(nodes[i], std::move(problem));
+    const auto check_schedule = [&] {
+      const Manifest& manifest = linker.loading.manifest;
+      if (loads_by_interval(manifest, nodes[i])) timetable_of(manifest, nodes[i], linker.loading.configuration.started_at);
+      cron_of(nodes[i]);
+    };
+    linker.loading.attempt(check_schedule, [&] { return linker.locate(nodes[i]); });
   });
   for (const Node& node : nodes) warn_of_unknown_schema_policy(linker.loading, node);
   warn_of_unused_settings(linker.loading);

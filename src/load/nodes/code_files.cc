@@ -6,6 +6,7 @@
 #include "jinja/blocks.h"
 #include "load/nodes/python_calls.h"
 #include "load/nodes/whitespace.h"
+#include "load/sqlmesh/model_files.h"
 
 namespace plait {
 namespace {
@@ -17,18 +18,6 @@ Draft start_draft(Loading& loading, ResourceType type, const ProjectFile& file, 
   Draft draft{start_node(loading, type, *file.project, file.name, std::move(path), file.original_file_path,
                          std::move(fqn))};
   return draft;
-}
-
-void add_model_details(Dict& details) {
-  static const Value kDefaults = Value::dict({{"access", Value::interned("protected")},
-                                              {"constraints", Value::list().make_immortal()},
-                                              {"version", Value()},
-                                              {"latest_version", Value()},
-                                              {"deprecation_date", Value()},
-                                              {"primary_key", Value::list().make_immortal()},
-                                              {"time_spine", Value()}});
-  details.reserve(kDefaults.entries().size() + 4);
-  details.update(kDefaults.entries());
 }
 
 void render_and_settle(Loading& loading, Draft& draft) {
@@ -47,7 +36,7 @@ void render_and_settle(Loading& loading, Draft& draft) {
   loading.attempt(task, [&] { return node.location; });
 }
 
-Draft read_whole_file(Loading& loading, ResourceType type, const ProjectFile& file, std::string path) {
+Draft read_whole_file(Loading& loading, ResourceType type, const ProjectFile& file, std::string path, const SourceRef& source = nullptr) {
   Draft draft = start_draft(loading, type, file, std::move(path));
   Node& node = draft.node;
   node.is_python = file.path.ends_with(".py");
@@ -57,7 +46,7 @@ Draft read_whole_file(Loading& loading, ResourceType type, const ProjectFile& fi
         Value::dict({{"returns", Value()}, {"arguments", Value::list()}, {"overloads", Value::list()}});
   }
   const auto read = [&] {
-    node.code = stripped(file.read());
+    node.code = stripped(source ? source : file.read());
     if (file.path.ends_with(".js") && !loading.adapter.project_rules().has_javascript_functions) {
       throw Error(ErrorKind::kParsing,
                   cat("JavaScript functions are not supported on ", loading.adapter.type(), "."),
@@ -110,6 +99,22 @@ Draft read_seed_file(Loading& loading, const ProjectFile& file) {
   return draft;
 }
 
+std::vector<Draft> read_models(Loading& loading, const ProjectFile& file) {
+  SourceRef source;
+  try {
+    source = file.read();
+  } catch (const Error&) {
+    return {read_whole_file(loading, kModel, file, file.path)};  // Reports it, and keeps the node for its readers.
+  }
+  std::vector<Draft> drafts;
+  if (is_sqlmesh_model(file, source->text)) {
+    loading.attempt([&] { drafts = read_sqlmesh_model(loading, file, source); }, [&] { return Location{source}; });
+  } else {
+    drafts.push_back(read_whole_file(loading, kModel, file, file.path, source));
+  }
+  return drafts;
+}
+
 Draft read_one_node(Loading& loading, const ProjectFile& file) {
   switch (file.role) {
     case FileRole::kSeed:
@@ -118,18 +123,29 @@ Draft read_one_node(Loading& loading, const ProjectFile& file) {
       return read_whole_file(loading, kFunction, file, file.path);
     case FileRole::kSingularTest:
       return read_whole_file(loading, kTest, file, join_path(parent_path(file.path), file.name + ".sql"));
-    case FileRole::kAnalysis: {
+    default: {
       const bool is_plain = loading.configuration.behavior("require_corrected_analysis_fqns");
       return read_whole_file(loading, kAnalysis, file, join_path(is_plain ? "" : "analysis", file.path));
     }
-    default:
-      return read_whole_file(loading, kModel, file, file.path);
   }
 }
 
 }  // namespace
 
+void add_model_details(Dict& details) {
+  static const Value kDefaults = Value::dict({{"access", Value::interned("protected")},
+                                              {"constraints", Value::list().make_immortal()},
+                                              {"version", Value()},
+                                              {"latest_version", Value()},
+                                              {"deprecation_date", Value()},
+                                              {"primary_key", Value::list().make_immortal()},
+                                              {"time_spine", Value()}});
+  details.reserve(kDefaults.entries().size() + 4);
+  details.update(kDefaults.entries());
+}
+
 std::vector<Draft> read_code_file(Loading& loading, const ProjectFile& file) {
+  if (file.role == FileRole::kModel) return read_models(loading, file);
   std::vector<Draft> drafts;
   if (file.role == FileRole::kSnapshots) {
     loading.attempt([&] { drafts = read_snapshots(loading, file); }, [] { return Location(); });

@@ -45,7 +45,7 @@ bool has_relation(const Loading& loading, const Node& node) {
          loading.configuration.options.flags["store_failures"].truthy();
 }
 
-void name_relation(Loading& loading, Node& node, const Value& config) {
+void generate_names(Loading& loading, Node& node, const Value& config) {
   node.database = generate_name(loading, NamePart::kDatabase, config["database"], node);
   const auto schema = generate_name(loading, NamePart::kSchema, config["schema"], node);
   if (!schema && loading.configuration.behavior("require_valid_schema_from_generate_schema_name")) {
@@ -57,6 +57,11 @@ void name_relation(Loading& loading, Node& node, const Value& config) {
     if (config["target_database"].truthy()) node.database = config["target_database"].str();
     if (config["target_schema"].truthy()) node.schema = config["target_schema"].str();
   }
+}
+
+void name_relation(Loading& loading, Node& node, const Value& config) {
+  // A SQLMesh model's name is that of its table.
+  if (!contains(config["sqlmesh"]["name"].string_or(), ".")) generate_names(loading, node, config);
   node.relation_name = has_relation(loading, node)
                            ? loading.adapter.render_relation({node.database, node.schema, node.alias})
                            : "";

@@ -5,6 +5,7 @@
 namespace plait {
 
 struct Entry;
+struct SqlmeshFacts;
 
 // A node while it is being loaded.
 struct Draft {
@@ -12,6 +13,7 @@ struct Draft {
   Value call_as_written;          // Its first config() call, unrendered; or None.
   const Entry* origin = nullptr;  // The entry of a property file that declares it, if one does.
   bool absorbed = false;          // It lives on elsewhere, as a model's version or a function's overload.
+  std::shared_ptr<SqlmeshFacts> sqlmesh;  // If its code is SQLMesh's.
 };
 
 // A node with its identity, the target's schema and the config of its folder.

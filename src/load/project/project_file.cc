@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/version.h"
 #include "load/project/semver.h"
+#include "load/sqlmesh/project.h"
 #include "load/yaml/render.h"
 #include "load/yaml/shape.h"
 #include "value/yaml.h"
@@ -104,6 +105,18 @@ void read_paths(Project& project, const LoadOptions& options) {
   project.packages_install_path = resolve("", "packages-install-path");
 }
 
+Project read_sqlmesh_project(const ProjectRequest& request) {
+  Project project{.root = request.root};
+  Dict settings = read_sqlmesh_settings(request, project.file).entries();
+  const Value own = settings.take("sqlmesh");
+  project.unrendered = std::move(settings);
+  project.settings = Shape::named("project").conform(project.unrendered, YamlPlace(project.file));
+  project.settings.as_dict().set("sqlmesh", own);
+  project.name = project.settings["name"].str();
+  read_paths(project, request.options);
+  return project;
+}
+
 }  // namespace
 
 Value read_yaml_mapping(const std::string& folder, std::string_view name, std::string_view shown_prefix,
@@ -122,6 +135,7 @@ Project read_project(const ProjectRequest& request) {
   Project project;
   project.root = request.root;
   project.shown_prefix = request.shown_prefix;
+  if (project.shown_prefix.empty() && is_sqlmesh_root(project.root)) return read_sqlmesh_project(request);
   const Value written =
       read_yaml_mapping(project.root, "dbt_project.yml", project.shown_prefix, project.file);
   if (!project.file) {

@@ -7,6 +7,7 @@
 #include "adapter/table.h"
 #include "context/cte_injection.h"
 #include "context/test_arguments.h"
+#include "run/compile/times.h"
 #include "value/operations.h"
 
 namespace plait {
@@ -60,6 +61,7 @@ Step::Step(Invocation& run, const Node& node, Session& session, CompiledNode& co
     for (const Value names = session.redirect()->names(); const auto& [name, value] : names.entries())
       context_.set(name.as_string(), value);
   }
+  set_default_times(context_, run, node);
   const Value& state = run.deferred_state(node);
   if (state.is_none() || !node.is_refable()) return;
   context_.set("defer_relation", run.deferred_relation(node));

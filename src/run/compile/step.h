@@ -18,6 +18,7 @@ class Step {
   Step(Invocation& run, const Node& node, Session& session, CompiledNode& compiled, StepOptions options = {});
 
   NodeContext* operator->() { return &context_; }
+  NodeContext& operator*() { return context_; }
 
   // Renders the node's code into `compiled`, with the ephemeral models that it uses, and writes it out.
   void compile();

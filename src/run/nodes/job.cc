@@ -52,7 +52,7 @@ void build_node(const Job& job) {
       run_data_test(job);
       break;
     case ResourceType::kUnitTest:
-      run_unit_test(job);
+      (job.node.config["sqlmesh"].is_dict() ? run_sqlmesh_test : run_unit_test)(job);
       break;
     case ResourceType::kFunction:
       run_function(job);

@@ -49,6 +49,7 @@ void clone_node(const Job& job);
 void show_node(const Job& job);
 void run_data_test(const Job& job);
 void run_unit_test(const Job& job);
+void run_sqlmesh_test(const Job& job);
 void check_freshness(const Job& job);
 
 bool runs_in_batches(const Invocation& run, const Node& model);

@@ -1,51 +1,12 @@
 #include <algorithm>
 
 #include "adapter/relation.h"
-#include "base/interrupt.h"
 #include "run/calendar.h"
-#include "run/nodes/job.h"
+#include "run/nodes/batches.h"
 #include "value/temporal.h"
 
 namespace plait {
 namespace {
-
-Value select_one(Session& session, std::string_view sql) {
-  return to_rows(session.execute(sql, {.fetch = true}).table).values.at(0).at(0);
-}
-
-// Batches are cut in UTC. In a session of another zone, a model's date_trunc() would spread one batch
-// over two days, and the next batch would then delete part of it.
-class SessionInUtc {
- public:
-  explicit SessionInUtc(const Job& job)
-      : session_(job.session),
-        // A translated session is always in UTC.
-        zone_(job.run.local && session_.adapter().type() != "duckdb"
-                  ? "UTC"
-                  : select_one(session_, "select current_setting('TimeZone')").str()) {
-    if (differs()) set_zone("UTC");
-  }
-  SessionInUtc(const SessionInUtc&) = delete;
-  SessionInUtc& operator=(const SessionInUtc&) = delete;
-
-  ~SessionInUtc() {
-    try {
-      session_.rollback();
-      if (differs()) set_zone(zone_);
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the connection is lost, or the run over.
-    }
-  }
-
- private:
-  bool differs() const { return zone_ != "UTC" && zone_ != "Etc/UTC"; }
-  void set_zone(std::string_view zone) {
-    session_.execute(cat("set session TimeZone = '", replace_all(zone, "'", "''"), "'"));
-  }
-
-  Session& session_;
-  std::string zone_;
-};
 
 class BatchPlanner {
  public:
@@ -126,87 +87,6 @@ class BatchPlanner {
   Instant until_ = 0;
   Value facts_;
 };
-
-struct Batch {
-  Window window;
-  std::string label;
-  bool is_first = false;
-  bool is_last = false;
-  bool is_incremental = false;
-};
-
-void describe_batch(Step& step, const Batch& batch) {
-  const Value start = make_utc_datetime(batch.window.start);
-  const Value end = make_utc_datetime(batch.window.end);
-  step->set_model_field("batch", Value::dict({{"id", replace_all(batch.label, "-", "")},
-                                              {"event_time_start", start},
-                                              {"event_time_end", end}}));
-  step->set_config("__dbt_internal_microbatch_event_time_start", start);
-  step->set_config("__dbt_internal_microbatch_event_time_end", end);
-}
-
-void run_batch(const Job& job, const Batch& batch) {
-  const StepOptions options{.batch = batch.window, .batch_label = batch.label};
-  {
-    Step step(job.run, job.node, job.session, job.compiled, options);
-    describe_batch(step, batch);
-    step.compile();
-  }
-  Step step(job.run, job.node, job.session, job.compiled, options);
-  describe_batch(step, batch);
-  if (!batch.is_first) step->set("pre_hooks", Value::list());
-  if (!batch.is_last) step->set("post_hooks", Value::list());
-  if (batch.is_incremental) {
-    step->set("is_incremental", make_function("is_incremental", [](const Args&) { return true; }));
-    step->set("should_full_refresh", make_function("should_full_refresh", [](const Args&) { return false; }));
-  }
-  step.materialize(job.node.materialized());
-  take_response(job.result, step.main_result());
-}
-
-bool table_exists(const Job& job) {
-  const Value relation = job.session.get_relation(job.node.database, job.node.schema, job.node.alias);
-  return !relation.is_none() && relation_data(relation).type == "table";
-}
-
-void summarize(NodeResult& result, Batches batches) {
-  const size_t succeeded = batches.successful.size();
-  const size_t total = succeeded + batches.failed.size();
-  result.failures = 0;
-  if (succeeded == total) {
-    result.message = "SUCCESS";
-  } else if (succeeded == 0) {
-    result.status = Status::kError;
-    result.message = "ERROR";
-  } else {
-    result.status = Status::kPartialSuccess;
-    result.message = cat("PARTIAL SUCCESS (", succeeded, '/', total, ')');
-  }
-  result.batches = std::move(batches);
-}
-
-Batches run_windows(const Job& job, Grain grain, const std::vector<Window>& windows, bool is_incremental) {
-  Batches batches;
-  for (size_t i = 0; i < windows.size(); ++i) {
-    const Batch batch{windows[i], grain_label(grain, windows[i].start), i == 0, i + 1 == windows.size(),
-                      is_incremental || i > 0};
-    const Progress progress{i + 1, windows.size()};
-    NodeResult result{
-        .node = job.result.node, .unique_id = job.node.unique_id, .thread_id = job.result.thread_id};
-    // What stopped the first batch would most likely stop them all.
-    if (interrupted() || job.run.stopping || (i > 0 && batches.successful.empty())) {
-      result.status = Status::kSkipped;
-    } else {
-      job.run.observer.batch_started(*job.result.node, batch.label, progress);
-      attempt(result, [&] { run_batch({job.run, job.node, job.session, job.compiled, result}, batch); });
-      job.session.rollback();
-    }
-    (result.status == Status::kSuccess ? batches.successful : batches.failed).push_back(batch.window);
-    if (!job.result.error) job.result.error = result.error;
-    job.run.observer.batch_finished(result, batch.label, progress);
-  }
-  return batches;
-}
 
 }  // namespace
 

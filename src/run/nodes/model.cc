@@ -3,7 +3,7 @@
 #include "adapter/relation.h"
 #include "analysis/cte_query.h"
 #include "analysis/project_analysis.h"
-#include "run/nodes/job.h"
+#include "run/nodes/batches.h"
 #include "value/operations.h"
 
 namespace plait {
@@ -108,6 +108,8 @@ void run_model(const Job& job) {
   const Job model{job.run, resolved ? *resolved : job.node, job.session, job.compiled, job.result};
   if (runs_in_batches(job.run, job.node)) {
     run_batches(model);
+  } else if (job.node.config["incremental_strategy"] != "microbatch" && loads_by_interval(job.run.manifest, job.node)) {
+    run_intervals(model);
   } else {
     materialize(model);
   }

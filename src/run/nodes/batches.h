@@ -1,0 +1,42 @@
+#pragma once
+
+#include "intervals/timetable.h"
+#include "run/nodes/job.h"
+
+// Loading a model one window of time after another.
+namespace plait {
+
+// Windows are cut in UTC. In a session of another zone, a model's date_trunc() would spread one batch
+// over two days, and the next batch would then delete part of it.
+class SessionInUtc {
+ public:
+  explicit SessionInUtc(Session& session);
+  SessionInUtc(const SessionInUtc&) = delete;
+  SessionInUtc& operator=(const SessionInUtc&) = delete;
+  ~SessionInUtc();
+
+ private:
+  bool differs() const { return zone_ != "UTC" && zone_ != "Etc/UTC"; }
+  void set_zone(std::string_view zone);
+
+  Session& session_;
+  std::string zone_;
+};
+
+Value select_one(Session& session, std::string_view sql);
+bool table_exists(const Job& job);
+
+// Unless `is_incremental`, the first window makes the table anew. A failure goes into the job's result.
+Batches run_windows(const Job& job, Grain grain, const std::vector<Window>& windows, bool is_incremental);
+void summarize(NodeResult& result, Batches batches);
+
+// Loads these ranges of a model that loads by interval, and gives those that it did load.
+RangeSet load_ranges(const Job& job, const Timetable& timetable, const RangeSet& ranges, bool is_incremental);
+
+// What a table that has no ledger is taken to hold, by its newest row.
+RangeSet guess_ledger(Session& session, const Node& model, const Value& relation, const Timetable& timetable, Instant now);
+
+// `run` and `build` for one of SQLMesh's incremental kinds.
+void run_intervals(const Job& job);
+
+}  // namespace plait

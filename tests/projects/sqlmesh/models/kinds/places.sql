@@ -1,0 +1,1 @@
+MODEL (name shop.places, kind SEED (path '../../seeds/places.csv'));
