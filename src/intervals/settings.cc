@@ -107,8 +107,7 @@ Grain read_grain(const Node& model, const Cron& cron) {
 }  // namespace
 
 Instant execution_time_of(const Configuration& configuration) {
-  const Instant started_at = configuration.started_at;
-  return read_instant(configuration.options.flags["execution_time"]).value_or(started_at - floor_modulo(started_at, kMinute));
+  return read_instant(configuration.options.flags["execution_time"]).value_or(configuration.started_at);
 }
 
 bool loads_by_interval(const Manifest& manifest, const Node& node) {

@@ -25,7 +25,7 @@ struct Timetable {
   bool keeps_rows_on_change = true;  // Otherwise a change of its definition loads it anew.
 };
 
-// --execution-time, or else the minute in which the command started.
+// --execution-time, or else when the command started.
 Instant execution_time_of(const Configuration& configuration);
 
 // A microbatch model, or one of SQLMesh's incremental kinds.

@@ -15,6 +15,7 @@ bool run_nodes(CommandCall& call) {
 }
 
 bool apply_changes(CommandCall& call);
+bool restate_range(CommandCall& call);
 bool roll_back_environment(CommandCall& call);
 bool list_all_environments(CommandCall& call);
 bool drop_one_environment(CommandCall& call);

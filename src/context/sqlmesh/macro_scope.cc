@@ -30,7 +30,9 @@ std::string runtime_stage(RenderContext& context, const Node& node) {
   if (context.subject().node->type == ResourceType::kUnitTest) return "testing";
   if (node.type == ResourceType::kTest) return "auditing";
   if (node.type == ResourceType::kOperation) return includes(node.tags, "on-run-start") ? "before_all" : "after_all";
-  return context.lookup(kWindowName).value_or(Value())["adds_rows"].truthy() ? "evaluating" : "creating";
+  const Value window = context.lookup(kWindowName).value_or(Value());
+  const bool evaluates = window["adds_rows"].truthy() || (window["is_batch"].truthy() && node.config["time_column"].truthy());
+  return evaluates ? "evaluating" : "creating";
 }
 
 std::string quoted_name(const Node& node, const sql::Dialect& dialect) {

@@ -52,6 +52,8 @@ class Renderer {
     return translated(sqlmesh::Query(scope_.expand(SourceSlice::whole(file_), is_jinja), written_).edited());
   }
 
+  void set_stage(std::string_view stage) { scope_.expander().define("runtime_stage", sqlmesh::generate(sqlmesh::quote_string(stage, written_), written_)); }
+
  private:
   bool is_under_test() const { return context_.subject().node->type == ResourceType::kUnitTest; }
   const Manifest& manifest() const { return context_.services().manifest(); }
@@ -186,7 +188,14 @@ Value render_statement(RenderContext& context, const Args& args) {
   const sql::Dialect* written = sql::find_dialect(args.required(1, "dialect").str());
   Renderer renderer(context, node, written != nullptr ? *written : engine_dialect(context.services().adapter()),
                     make_source(cat(node.original_file_path, " (a statement)"), args.required(0, "sql").str()));
-  return sqlmesh::print(renderer.statement(args.optional(2, "is_jinja").truthy()));
+  const bool is_jinja = args.optional(2, "is_jinja").truthy();
+  std::string sql = sqlmesh::print(renderer.statement(is_jinja));
+  // A time range's table is created and then evaluated, and here its first batch does both.
+  const Value window = context.lookup(kWindowName).value_or(Value());
+  if (!window["is_batch"].truthy() || window["adds_rows"].truthy() || !node.config["time_column"].truthy()) return sql;
+  renderer.set_stage("creating");
+  const std::string creating = sqlmesh::print(renderer.statement(is_jinja));
+  return creating == sql || creating.empty() ? sql : cat(creating, sql.empty() ? "" : ";\n", sql);
 }
 
 }  // namespace

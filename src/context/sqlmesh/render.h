@@ -1,13 +1,11 @@
 #pragma once
 
 #include "context/render_context.h"
+#include "sqlmesh/node.h"
 
 // SQLMesh's SQL as the engine gets it: macros expanded, the dialect translated, and tables resolved as ref()
 // and source() would be.
 namespace plait {
-
-// Whether the node's code is SQLMesh's SQL instead of a template.
-inline bool is_sqlmesh_node(const Node& node) { return node.config["sqlmesh"].is_dict(); }
 
 std::string render_sqlmesh_query(RenderContext& context, jinja::SourceMap* map);
 

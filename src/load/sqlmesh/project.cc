@@ -180,7 +180,6 @@ Profile read_gateway(const Project& project, const LoadOptions& options, Message
   return {.name = project.name,
           .target_name = config.gateway,
           .adapter_type = output["type"].str(),
-          .folder = project.root,
           .threads = options.threads.value_or(static_cast<int>(output["threads"].as_int())),
           .output = output};
 }

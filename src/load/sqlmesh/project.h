@@ -14,6 +14,7 @@ bool is_ignored_by_sqlmesh(const Project& project, const std::string& path);
 
 // What dbt_project.yml would say, and under `sqlmesh` what it has no place for. Sets `file`.
 Value read_sqlmesh_settings(const ProjectRequest& request, SourceRef& file);
+// Its `folder` is empty, since there is no profiles.yml.
 Profile read_gateway(const Project& project, const LoadOptions& options, Messages& messages);
 
 // Such a file is a template as a whole.

@@ -45,6 +45,23 @@ const Strings kFlags{"enabled", "allow_partials", "forward_only", "disable_resta
 const Strings kOwn{"name", "kind", "description", "owner", "tags", "grain", "grains", "audits", "columns", "column_descriptions",
                    "depends_on", "partitioned_by", "grants", "gateway", "enabled", "allow_partials"};
 
+// A model gives its time column's format as its dialect does: YYYY-MM-DD, yyyy-MM-dd or %Y-%m-%d.
+std::string as_strftime(const std::string& format) {
+  static constexpr std::pair<std::string_view, std::string_view> kParts[] = {
+      {"YYYY", "%Y"}, {"yyyy", "%Y"}, {"HH24", "%H"}, {"hh24", "%H"}, {"HH", "%H"}, {"MI", "%M"}, {"mi", "%M"},
+      {"MM", "%m"}, {"DD", "%d"}, {"dd", "%d"}, {"SS", "%S"}, {"ss", "%S"}};
+  if (contains(format, "%")) return format;
+  const bool is_javas = contains(format, "MM") && contains(format, "mm");
+  std::string out;
+  for (std::string_view rest = format; !rest.empty();) {
+    const auto* part = std::ranges::find_if(kParts, [&](const auto& each) { return rest.starts_with(each.first); });
+    const bool is_mm = rest.starts_with("mm");
+    out += is_mm ? (is_javas ? "%M" : "%m") : part != std::end(kParts) ? part->second : rest.substr(0, 1);
+    rest.remove_prefix(is_mm ? 2 : part != std::end(kParts) ? part->first.size() : 1);
+  }
+  return out;
+}
+
 class Reader {
  public:
   Reader(sqlmesh::Expander& expander, std::string_view gateway) : expander_(expander), dialect_(expander.dialect()), gateway_(gateway) {}
@@ -200,7 +217,7 @@ class Reader {
     } else if (name == "time_column") {
       const std::vector<Tokens> parts = items_of(setting.value);
       config().set(name, column_name(setting, parts.empty() ? Tokens() : parts[0]));
-      if (parts.size() > 1) config().set("time_column_format", content_of(parts[1]));
+      if (parts.size() > 1) config().set("time_column_format", as_strftime(content_of(parts[1])));
     } else if (name == "unique_key" || name == "columns") {
       config().set(name == "columns" ? "check_cols" : name, expressions(setting));
     } else if (name == "materialized") {

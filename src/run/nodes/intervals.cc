@@ -2,6 +2,7 @@
 
 #include "context/sqlmesh/macro_scope.h"
 #include "run/nodes/batches.h"
+#include "sqlmesh/query.h"
 #include "jinja/python/members.h"
 #include "jinja/python/modules.h"
 
@@ -28,6 +29,32 @@ RangeSet ranges_for_run(const Job& job, const Timetable& timetable, const RangeS
 
 }  // namespace
 
+std::string find_sqlmesh_table(Session& session, const Node& model) {
+  if (!model.config["sqlmesh"].is_dict()) return {};
+  const sql::Dialect& dialect = engine_dialect(session.adapter());
+  const Value definition = select_one(
+      session, cat("select max(view_definition) from information_schema.views where table_catalog = current_database() and table_schema = ",
+                   sqlmesh::quote_string(model.schema, dialect), " and table_name = ", sqlmesh::quote_string(model.alias, dialect)));
+  const std::vector<sqlmesh::TableMention> tables = sqlmesh::Query(sqlmesh::generate(definition.string_or(), dialect), dialect).tables();
+  if (tables.size() != 1 || tables[0].name.size() < 2) return {};
+  const std::string& schema = *(tables[0].name.end() - 2);
+  if (!schema.starts_with("sqlmesh__")) return {};
+  return cat(sqlmesh::quote_name(schema, dialect), '.', sqlmesh::quote_name(tables[0].name.back(), dialect));
+}
+
+Instant first_batch_with_inputs(const Services& services, Session& session, const Node& model, Grain grain, Instant otherwise) {
+  Instant first = INT64_MIN;
+  for (const NodeId id : model.parents) {
+    const Node& parent = services.manifest().nodes[id];
+    const std::string column = event_time_column(session.adapter(), parent);
+    if (column.empty() || parent.is_ephemeral()) continue;
+    if (parent.is_refable() && session.get_relation(parent.database, parent.schema, parent.alias).is_none()) continue;
+    const std::optional<Instant> oldest = read_instant(select_one(session, cat("select min(", column, ") from ", relation_of(services, parent).str())));
+    first = std::max(first, oldest ? floor_to(grain, *oldest) : otherwise);
+  }
+  return first;
+}
+
 RangeSet guess_ledger(Session& session, const Node& model, const Value& relation, const Timetable& timetable, Instant now) {
   RangeSet ledger = whole_history(timetable, now);
   if (ledger.empty()) return ledger;
@@ -35,6 +62,9 @@ RangeSet guess_ledger(Session& session, const Node& model, const Value& relation
   const std::string column = timetable.is_microbatch ? event_time_column(adapter, model)
                              : model.config["sqlmesh"].is_dict() && timetable.restates_in_part ? adapter.quote(model.config["time_column"].str())
                                                                                                : model.config["time_column"].string_or();
+  if (model.config["when_matched"].truthy()) {
+    throw Error(ErrorKind::kRuntime, cat("There is no record of the intervals that ", model.name, " holds, and its when_matched may count one twice. Say where to go on with `plait build --event-time-start A --event-time-end B`, or use --full-refresh."));
+  }
   // Merging all intervals again changes nothing, but adding or versioning them again would.
   if (column.empty()) {
     const bool repeats_safely = model.config["valid_from_name"].is_none() && model.config["incremental_strategy"] != "incremental_unmanaged";
@@ -48,12 +78,19 @@ RangeSet guess_ledger(Session& session, const Node& model, const Value& relation
   return ledger.within({INT64_MIN, shift_by(timetable.grain, timetable.is_microbatch ? 1 : 0, floor_to(timetable.grain, end))});
 }
 
-RangeSet load_ranges(const Job& job, const Timetable& timetable, const RangeSet& ranges, bool is_incremental) {
+RangeSet load_ranges(const Job& job, const Timetable& timetable, const RangeSet& ranges, bool is_incremental, std::string_view inherited) {
   {
     const Phase compiled_batch_by_batch(job.result, "compile");
   }
   const Phase phase(job.result, "execute");
   const SessionInUtc in_utc(job.session);
+  if (!inherited.empty()) {
+    CompiledNode rows{.compiled = true, .code = cat("select * from ", inherited)};
+    Step step(job.run, job.node, job.session, rows);
+    for (const std::string_view hooks : {"pre_hooks", "post_hooks"}) step->set(hooks, Value::list());
+    step.materialize("table");
+    is_incremental = true;
+  }
   std::vector<Window> windows = split_into_batches(timetable, ranges);
   if (windows.empty() && (!is_incremental || !timetable.is_microbatch)) {
     const Instant start = floor_to(timetable.grain, timetable.start);
@@ -77,15 +114,17 @@ void run_intervals(const Job& job) {
   const Instant now = execution_time_of(job.run.configuration);
   Timetable timetable = timetable_of(job.run.manifest, job.node, now);
   timetable.cron.reset();
-  const bool is_incremental = table_exists(job) && !job.run.refreshes_fully(job.node);
-  RangeSet ledger;
-  if (is_incremental) {
-    const Value recorded = job.run.history.find(job.node)[kLedger];
-    ledger = recorded.is_list() ? RangeSet::from_value(recorded)
-                                : guess_ledger(job.session, job.node, relation_of(job.run.services, job.node), timetable, now);
+  const bool goes_on = !job.run.refreshes_fully(job.node);
+  const bool is_incremental = goes_on && table_exists(job);
+  const std::string inherited = goes_on && !is_incremental ? find_sqlmesh_table(job.session, job.node) : "";
+  const Value recorded = is_incremental ? job.run.history.find(job.node)[kLedger] : Value();
+  RangeSet ledger = RangeSet::from_value(recorded);
+  if (!recorded.is_list() && (is_incremental || !inherited.empty())) {
+    const std::optional<Instant> start = job.run.request.event_time_start;
+    ledger = start ? whole_history(timetable, *start) : guess_ledger(job.session, job.node, relation_of(job.run.services, job.node), timetable, now);
   }
   const bool is_partial = job.run.request.empty || job.run.request.sample;
-  const RangeSet loaded = load_ranges(job, timetable, job.run.request.empty ? RangeSet() : ranges_for_run(job, timetable, ledger, now), is_incremental);
+  const RangeSet loaded = load_ranges(job, timetable, job.run.request.empty ? RangeSet() : ranges_for_run(job, timetable, ledger, now), is_incremental, inherited);
   if (job.result.status != Status::kSuccess && loaded.empty()) return;
   job.run.history.note(job.node, Value::dict({{kLedger, with_loaded(timetable, ledger, is_partial ? RangeSet() : loaded).to_value()}}));
 }

@@ -90,12 +90,16 @@ class BatchPlanner {
 
 }  // namespace
 
-bool runs_in_batches(const Invocation& run, const Node& model) {
-  if (model.materialized() != "incremental" || model.config["incremental_strategy"] != "microbatch")
-    return false;
-  if (run.configuration.behavior("require_batched_execution_for_custom_microbatch_strategy")) return true;
-  const MacroNode* strategy = find_macro(run.services, "get_incremental_microbatch_sql");
+bool has_ledger(const Services& services, const Node& node) {
+  if (!loads_by_interval(services.manifest(), node)) return false;
+  if (node.config["incremental_strategy"] != "microbatch") return true;
+  if (services.configuration().behavior("require_batched_execution_for_custom_microbatch_strategy")) return true;
+  const MacroNode* strategy = find_macro(services, "get_incremental_microbatch_sql");
   return strategy != nullptr && strategy->built_in;
+}
+
+bool runs_in_batches(const Invocation& run, const Node& model) {
+  return model.config["incremental_strategy"] == "microbatch" && has_ledger(run.services, model);
 }
 
 void run_batches(const Job& job) {

@@ -108,7 +108,7 @@ void run_model(const Job& job) {
   const Job model{job.run, resolved ? *resolved : job.node, job.session, job.compiled, job.result};
   if (runs_in_batches(job.run, job.node)) {
     run_batches(model);
-  } else if (job.node.config["incremental_strategy"] != "microbatch" && loads_by_interval(job.run.manifest, job.node)) {
+  } else if (has_ledger(job.run.services, job.node)) {
     run_intervals(model);
   } else {
     materialize(model);

@@ -11,6 +11,7 @@
 #include "run/publish/publication.h"
 #include "run/publish/stage_node.h"
 #include "run/publish/sweep.h"
+#include "run/publish/timekeeper.h"
 #include "run/refusals.h"
 #include "state/change/detector.h"
 
@@ -81,7 +82,8 @@ class Apply final : public StagedBuild {
       if (!run.is_selected(*slot.node) && slot.base != nullptr && slot.base->has_rows())
         detector.assume(*slot.node, Record(slot.base->record));
     }
-    StageContext context{request_, bench, detector, has_built_in_strategies(run.manifest),
+    Timekeeper timekeeper(bench, detector, request_, run.request.full_refresh);
+    StageContext context{request_, bench, detector, timekeeper, has_built_in_strategies(run.manifest),
                          std::vector<Value>(run.manifest.nodes.size())};
     context_ = &context;
     run_nodes(run, nodes, nullptr, outcome.results);
@@ -234,7 +236,9 @@ class Apply final : public StagedBuild {
     const std::vector<const Node*> unpresented = find_unpresented(run, context);
     for (const Slot& slot : context.bench.slots()) {
       const Value& record = context.records[slot.node->id];
-      if (!record.is_none()) state.versions.at(slot.chosen->id).record = record;
+      if (record.is_none()) continue;
+      state.versions.at(slot.chosen->id).record = record;
+      state.versions.at(slot.chosen->id).ledger = context.timekeeper.ledger_for(*slot.node);
     }
     Publication next = next_publication(state, context.bench);
     Environment& environment = state.environments[request_.environment];
@@ -265,9 +269,11 @@ class Apply final : public StagedBuild {
     outcome_.published = true;
     if (outcome_.changed || had_spare || !context.bench.homes().empty()) sweep(site);
     if (!in_production()) return;
+    // A rollback would outdate a ledger in the project's folder.
+    const Value without_ledger = Value::dict({{"ledger", Value()}});
     const History history(run.services);
     for (const NodeId id : run.request.selected) {
-      if (owns_relation(run.manifest.nodes[id])) history.note(run.manifest.nodes[id]);
+      if (owns_relation(run.manifest.nodes[id])) history.note(run.manifest.nodes[id], without_ledger);
     }
   }
 

@@ -6,9 +6,14 @@
 
 namespace plait {
 
+struct Restatement {
+  std::vector<NodeId> nodes;  // Their descendants follow.
+  Window window;
+};
+
 struct ApplyRequest {
   std::string environment;  // Empty for production.
-  std::optional<Instant> execution_time;
+  std::optional<Restatement> restatement;
 };
 
 struct ApplyOutcome {

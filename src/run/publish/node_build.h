@@ -21,6 +21,7 @@ class NodeBuild final : public Redirection {
   NodeBuild(Workbench& bench, Slot& slot, Session& session, Options options);
 
   bool is_open() const { return !home_.empty(); }
+  void forget_base() { options_.continues = options_.may_patch = false; }  // Before open().
   void open();
   const std::string& home() const { return home_; }
   // Code that was rendered before open(), to run after it.
@@ -46,7 +47,7 @@ class NodeBuild final : public Redirection {
 
   Slot& slot_;
   Session& session_;
-  const Options options_;
+  Options options_;
   const std::unique_ptr<Storage> storage_;
   std::string home_;
   NodeVersion version_;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "run/nodes/batches.h"
 #include "run/publish/candidates.h"
 #include "run/publish/node_build.h"
-#include "state/change/detector.h"
+#include "run/publish/timekeeper.h"
+#include "sqlmesh/node.h"
 
 namespace plait {
 namespace {
@@ -56,28 +58,22 @@ class NodeStage {
  private:
   void settle() {
     const Node& node = job_.node;
-    const bool in_batches = runs_in_batches(job_.run, node);
-    if (!in_batches && node.type != ResourceType::kSeed && node.type != ResourceType::kUnitTest) compile();
-    const std::string code = context_.bench.as_published(job_.compiled.code);
+    // SQLMesh's SQL has the time in it, so the detector renders that itself, without.
+    const bool compiles = !has_ledger(job_.run.services, node) && node.type != ResourceType::kSeed && node.type != ResourceType::kUnitTest;
+    if (compiles && !is_sqlmesh_node(node)) compile();
+    std::string code = context_.bench.as_published(job_.compiled.code);
 
-    const std::vector<const NodeVersion*> candidates = candidates_for(context_.bench, slot_);
-    std::vector<Record> records;
-    for (const NodeVersion* version : candidates)
-      records.push_back(version == nullptr ? Record() : Record(version->record));
-    Question question{.node = node,
-                      .session = job_.session,
-                      .candidates = records,
-                      .forced = forced_reason(slot_, job_.run.request.full_refresh)};
+    Question question{.node = node, .session = job_.session};
     if (job_.compiled.compiled) question.sql = code;
     question.as_published = [&](std::string text) { return context_.bench.as_published(std::move(text)); };
     if (node.type == ResourceType::kTest && job_.run.request.store_failures)
       question.forced = "it stores its failures";
-    if (in_batches) question.forced = "its latest batches are due";
     if (build_.is_open()) question.forced = "its template writes to its table";
-    const auto verdict = context_.detector.decide(question);
+    const Turn turn = context_.timekeeper.decide(slot_, question);
+    const Decision& verdict = turn.decision;
 
     if (verdict.reuse) {
-      context_.bench.reuse(slot_, *candidates[*verdict.reuse], job_.session);
+      context_.bench.reuse(slot_, *turn.reused, job_.session);
       context_.records[node.id] = verdict.record.json();
       job_.result.status = Status::kNoOp;
       job_.result.message = "REUSED";
@@ -86,7 +82,11 @@ class NodeStage {
       job_.result.timing.push_back({"execute", now(), now()});
     } else {
       job_.run.services.messages().log(cat(node.unique_id, " is built: ", verdict.reason), false);
-      build(verdict.record, code);
+      if (compiles && is_sqlmesh_node(node)) {
+        compile();
+        code = context_.bench.as_published(job_.compiled.code);
+      }
+      build(turn, code);
     }
     if (job_.compiled.compiled) job_.compiled.code = code;
   }
@@ -98,7 +98,9 @@ class NodeStage {
     step.compile();
   }
 
-  void build(const Record& record, const std::string& code) {
+  void build(const Turn& turn, const std::string& code) {
+    const Record& record = turn.decision.record;
+    if (turn.from_nothing) build_.forget_base();
     build_.open();
     Node hidden = job_.node;
     if (build_.is_open()) {
@@ -111,11 +113,17 @@ class NodeStage {
     } else if (hidden.is_refable() && !hidden.is_python) {
       job_.compiled.code = build_.reading_the_base(job_.compiled.code);
     }
-    run_job({job_.run, hidden, job_.session, job_.compiled, job_.result});
+    const Job job{job_.run, hidden, job_.session, job_.compiled, job_.result};
+    if (turn.timetable) {
+      load_ranges(job, *turn.timetable, turn.ranges, !turn.from_nothing, turn.inherited);
+    } else {
+      run_job(job);
+    }
     if (job_.result.status != Status::kSuccess && job_.result.status != Status::kPass) return;
 
     NodeVersion version = build_.finish();
     version.record = record.json();
+    version.ledger = turn.ledger;
     version.presented = record.presentation();
     if (is_only_its_query()) {
       version.definition =

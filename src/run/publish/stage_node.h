@@ -7,12 +7,14 @@
 namespace plait {
 
 class ChangeDetector;
+class Timekeeper;
 
 // What the nodes of one apply share.
 struct StageContext {
   const ApplyRequest& request;
   Workbench& bench;
   ChangeDetector& detector;
+  Timekeeper& timekeeper;
   bool has_built_in_strategies = false;
   std::vector<Value> records;  // By NodeId: what the detector now says of a version that is reused.
 };

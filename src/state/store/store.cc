@@ -35,6 +35,7 @@ std::string state_schema(const std::string& schema) {
 }
 
 Value read_settings(const Profile& profile) {
+  if (profile.folder.empty()) return {};
   const SourceRef file = read_source(join_path(profile.folder, "profiles.yml"), "profiles.yml", true);
   const Value settings = parse_yaml(file)[profile.name]["state"];
   const auto refuse = [&] {

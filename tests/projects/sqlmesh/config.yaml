@@ -16,6 +16,7 @@ gateways:
       database: {{ env_var('SHOP_DATABASE', 'shop') }}
     variables:
       region: south
+      day_format: YYYYMMDD
 
 default_gateway: {{ env_var('SHOP_ENGINE', 'duckdb') }}
 
@@ -26,6 +27,7 @@ model_defaults:
 
 variables:
   region: north
+  day_format: '%Y%m%d'
   Minimum: 10
   sizes: [1, 2, 3]
   note: it's {here}

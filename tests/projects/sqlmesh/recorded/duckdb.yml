@@ -1,15 +1,17 @@
 backfill:
   tables:
-    checks.emails:
+    checks.on_duckdb:
       columns:
       - id
       - email
+      - colour
+      - shade
       rows:
-      - 1 | 'ann@example.com'
-      - 2 | 'bob@example'
-      - 3 | 'c.d+e@mail.example.org'
-      - 4 | 'no address'
-      - 6 | None
+      - 1 | 'ann@example.com' | 'red' | 'red'
+      - 2 | 'bob@example' | 'red' | 'red'
+      - 3 | 'c.d+e@mail.example.org' | 'red' | 'blue'
+      - 4 | 'no address' | 'blue' | 'blue'
+      - 6 | None | 'blue' | 'blue'
     checks.samples:
       columns:
       - id
@@ -395,13 +397,12 @@ backfill:
       - first_day
       - last_day
       rows:
-      - '''events'' | ''1970-01-01'' | ''1970-01-01'''
-      - '''events'' | ''1970-01-01'' | ''1970-01-01'''
       - '''events'' | ''2024-01-01'' | ''2024-01-02'''
       - '''events'' | ''2024-01-03'' | ''2024-01-04'''
-      - '''templated'' | ''1970-01-01'' | ''1970-01-01'''
       - '''templated'' | ''2024-01-01'' | ''2024-01-04'''
   audits:
+    shop.events not_null 1: 0
+    shop.events unique_values 1: 0
     checks.samples not_null_non_blocking 1: 0
     checks.samples not_null_non_blocking 2: 2
     checks.samples not_null_non_blocking 3: 0
@@ -457,17 +458,15 @@ backfill:
     checks.samples stddev_in_range_non_blocking 2: 1
     checks.samples z_score_non_blocking 1: 0
     checks.samples z_score_non_blocking 2: 1
-    checks.samples chi_square_non_blocking 1: 0
-    checks.samples chi_square_non_blocking 2: 1
-    checks.samples chi_square_non_blocking 3: 1
     checks.samples at_most 1: 2
     checks.samples at_most 2: 0
     checks.samples known_colour 1: 2
+    checks.on_duckdb valid_email_non_blocking 1: 0
+    checks.on_duckdb valid_email_non_blocking 2: 2
+    checks.on_duckdb chi_square_non_blocking 1: 0
+    checks.on_duckdb chi_square_non_blocking 2: 1
+    checks.on_duckdb chi_square_non_blocking 3: 1
     shop.spending at_most 1: 0
-    shop.events not_null 1: 0
-    shop.events unique_values 1: 0
-    checks.emails valid_email_non_blocking 1: 0
-    checks.emails valid_email_non_blocking 2: 2
 same day:
   tables:
     shop.hourly:
@@ -838,13 +837,10 @@ missed days:
       - first_day
       - last_day
       rows:
-      - '''events'' | ''1970-01-01'' | ''1970-01-01'''
-      - '''events'' | ''1970-01-01'' | ''1970-01-01'''
       - '''events'' | ''2024-01-01'' | ''2024-01-02'''
       - '''events'' | ''2024-01-03'' | ''2024-01-04'''
       - '''events'' | ''2024-01-04'' | ''2024-01-05'''
       - '''events'' | ''2024-01-06'' | ''2024-01-07'''
-      - '''templated'' | ''1970-01-01'' | ''1970-01-01'''
       - '''templated'' | ''2024-01-01'' | ''2024-01-04'''
       - '''templated'' | ''2024-01-05'' | ''2024-01-07'''
   audits: {}
@@ -982,14 +978,11 @@ restatement:
       - first_day
       - last_day
       rows:
-      - '''events'' | ''1970-01-01'' | ''1970-01-01'''
-      - '''events'' | ''1970-01-01'' | ''1970-01-01'''
       - '''events'' | ''2024-01-01'' | ''2024-01-02'''
       - '''events'' | ''2024-01-01'' | ''2024-01-02'''
       - '''events'' | ''2024-01-03'' | ''2024-01-04'''
       - '''events'' | ''2024-01-04'' | ''2024-01-05'''
       - '''events'' | ''2024-01-06'' | ''2024-01-07'''
-      - '''templated'' | ''1970-01-01'' | ''1970-01-01'''
       - '''templated'' | ''2024-01-01'' | ''2024-01-02'''
       - '''templated'' | ''2024-01-01'' | ''2024-01-04'''
       - '''templated'' | ''2024-01-05'' | ''2024-01-07'''
@@ -1359,8 +1352,6 @@ next month:
       - first_day
       - last_day
       rows:
-      - '''events'' | ''1970-01-01'' | ''1970-01-01'''
-      - '''events'' | ''1970-01-01'' | ''1970-01-01'''
       - '''events'' | ''2024-01-01'' | ''2024-01-02'''
       - '''events'' | ''2024-01-01'' | ''2024-01-02'''
       - '''events'' | ''2024-01-03'' | ''2024-01-04'''
@@ -1379,7 +1370,6 @@ next month:
       - '''events'' | ''2024-01-27'' | ''2024-01-28'''
       - '''events'' | ''2024-01-29'' | ''2024-01-30'''
       - '''events'' | ''2024-01-31'' | ''2024-01-31'''
-      - '''templated'' | ''1970-01-01'' | ''1970-01-01'''
       - '''templated'' | ''2024-01-01'' | ''2024-01-02'''
       - '''templated'' | ''2024-01-01'' | ''2024-01-04'''
       - '''templated'' | ''2024-01-05'' | ''2024-01-07'''

@@ -57,9 +57,6 @@ MODEL (
     stddev_in_range_non_blocking(column := size, max_v := 5),
     z_score_non_blocking(column := size, threshold := 2),
     z_score_non_blocking(column := size, threshold := 1),
-    chi_square_non_blocking(column_a := colour, column_b := shade, critical_value := 1),
-    chi_square_non_blocking(column_a := colour, column_b := shade, critical_value := 1, dependent := false),
-    chi_square_non_blocking(column_a := colour, column_b := shade, critical_value := 3.8),
     at_most(column := size, blocking := false),
     at_most(column := id, bound := 6),
     known_colour

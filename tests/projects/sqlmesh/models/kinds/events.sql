@@ -8,7 +8,7 @@ MODEL (
   audits (not_null(columns := (id, day)), unique_values(columns := id))
 );
 
-INSERT INTO side.batches VALUES ('events', @start_ds, @end_ds);
+@IF(@runtime_stage = 'evaluating', INSERT INTO side.batches VALUES ('events', @start_ds, @end_ds));
 
 SELECT
   id::INT, -- The purchase.
@@ -20,4 +20,4 @@ SELECT
 FROM raw.events
 WHERE happened_at BETWEEN @start_dtntz AND @end_dtntz;
 
-CREATE INDEX IF NOT EXISTS events_by_customer ON shop.events (customer_id);
+@IF(@runtime_stage = 'creating', CREATE INDEX IF NOT EXISTS events_by_customer ON shop.events (customer_id));

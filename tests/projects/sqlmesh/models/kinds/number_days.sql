@@ -1,6 +1,6 @@
 MODEL (
   name shop.number_days,
-  kind INCREMENTAL_BY_TIME_RANGE (time_column (day_number, '%Y%m%d')),
+  kind INCREMENTAL_BY_TIME_RANGE (time_column (day_number, @day_format)),
   cron '0 5 * * *'
 );
 

@@ -1,7 +1,7 @@
 MODEL (name macros.templated, kind INCREMENTAL_BY_TIME_RANGE (time_column day));
 
 JINJA_STATEMENT_BEGIN;
-INSERT INTO side.batches VALUES ('templated', '{{ start_ds }}', '{{ end_ds }}');
+INSERT INTO side.batches SELECT 'templated', '{{ start_ds }}', '{{ end_ds }}' WHERE {{ start_millis }} > 0;
 JINJA_END;
 
 JINJA_QUERY_BEGIN;
