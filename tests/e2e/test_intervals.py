@@ -178,3 +178,11 @@ def test_a_stored_batch_outlives_its_inputs(shop):
     shop.query("delete from raw.events where id < 4")
     apply(shop, "06 12:00")
     assert shop.query("select id from analytics.daily order by 1") == [(1,), (2,), (4,), (5,), (6,)]
+
+
+def test_plan_gives_ranges_not_intervals(shop):
+    shop.write({"models/daily.sql": TIME_RANGE.replace("'2024-01-01'", "'2014-01-01', cron '*/5 * * * *'")})
+    plan = shop.run("plan --execution-time '2024-01-01 00:07' --output json").stdout
+    daily = json.loads(plan)["nodes"]["model.shop.analytics.daily"]
+    ((start, end),) = (interval.values() for interval in daily["intervals"])
+    assert (start[:16], end[:16]) == ("2014-01-01T00:00", "2024-01-01T00:05")

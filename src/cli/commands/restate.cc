@@ -3,6 +3,7 @@
 #include "cli/command_call.h"
 #include "cli/commands/apply.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/plan.h"
 #include "cli/commands/run_nodes.h"
 #include "intervals/timetable.h"
 #include "run/publish/site.h"
@@ -67,6 +68,7 @@ bool restate_range(CommandCall& call) {
       call.log().note(cat('\'', node.name, "' has no time column, so its whole history is loaded anew."));
     }
   }
+  if (!call.flags().on("yes")) show_plan(call, run, request);
   if (request.environment.empty()) require_consent(call, "Recompute this range, test it and publish it to production?");
   return execute_apply(call, std::move(run), request);
 }

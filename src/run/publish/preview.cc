@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
+#include "run/publish/timekeeper.h"
 #include "run/schedule/plan.h"
 #include "run/schedule/worker_pool.h"
 
@@ -18,6 +19,7 @@ class Previewer {
         site_(services, Site::Access::kReading),
         bench_(site_, request.environment),
         detector_(services, ChangeDetector::Mode::kPredicting),
+        timekeeper_(bench_, detector_, request, run.full_refresh),
         previewed_(nodes_.size()),
         shown_in_(nodes_.size()) {}
 
@@ -83,20 +85,21 @@ class Previewer {
     Session session(site_.services.adapter(), node.unique_id);
     attach_macros(site_.services, session);
     const Names names(*this, session);
-    const std::vector<const NodeVersion*> candidates = candidates_for(bench_, slot);
-    std::vector<Record> records;
-    for (const NodeVersion* version : candidates)
-      records.emplace_back(version == nullptr ? Value() : version->record);
-    Question question{.node = node,
-                      .session = session,
-                      .candidates = records,
-                      .forced = forced_reason(slot, run_.full_refresh)};
+    Question question{.node = node, .session = session};
     question.as_published = [this](std::string text) { return bench_.as_published(std::move(text)); };
 
     PreviewedNode& result = previewed_[node.id];
-    result = {&node, detector_.decide(question)};
+    const Turn turn = timekeeper_.decide(slot, question);
+    result = {.node = &node, .decision = turn.decision};
     result.hazards = hazards_of(bench_, slot, run_.full_refresh);
-    if (result.decision.reuse) note_origin(slot, *candidates[*result.decision.reuse], result, session);
+    if (turn.reused != nullptr) {
+      note_origin(slot, *turn.reused, result, session);
+    } else {
+      result.intervals = turn.ranges.ranges();
+      const bool loses_rows = turn.from_nothing && slot.base != nullptr && slot.base->accumulates && bench_.environment().empty();
+      if (loses_rows && result.hazards.empty())
+        result.hazards.push_back({cat(node.relation_name, " is loaded anew, with only what its inputs hold now.")});
+    }
     if (result.decision.cause == Cause::kNew && slot.base != nullptr && slot.base->adopted) {
       result.decision.reason = accumulates(node) ? "goes on from a table that something else wrote"
                                                  : "something other than `apply` wrote it";
@@ -133,6 +136,7 @@ class Previewer {
   Site site_;
   Workbench bench_;
   ChangeDetector detector_;
+  Timekeeper timekeeper_;
   std::vector<PreviewedNode> previewed_;  // By NodeId, like the next.
   Strings shown_in_;
   std::mutex mutex_;
