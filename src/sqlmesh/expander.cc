@@ -13,6 +13,14 @@ using sql::TokenKind;
 constexpr size_t kDeepestCalls = 100;
 constexpr size_t kMostTokens = 2'000'000;
 
+// Bound while an expression is expanded for a macro to compute. A variable is then one operand.
+constexpr std::string_view kComputing = "(computing)";
+
+Fragment as_operand(const Fragment& value, const sql::Dialect& dialect) {
+  if (value.size() < 2 || is_bracketed(value)) return value;
+  return generate(cat('(', print(value), ')'), dialect, span_of(value));
+}
+
 bool is_name_byte(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 bool is_named_macro(const Lexeme& token) {
@@ -155,7 +163,7 @@ size_t Expander::expand_one(Tokens tokens, size_t at, Fragment& out) {
       const bool is_name_part = (next != nullptr && next->is(".")) || (at > 0 && tokens[at - 1].is("."));
       const Fragment value = required_variable(name, token.source);
       if (is_name_part && value.size() == 1) return expand_name(tokens, at, at + 1, out);
-      splice(out, value, token.before);
+      splice(out, find(kComputing) != nullptr ? as_operand(value, dialect_) : value, token.before);
       return at + 1;
     }
   }
@@ -215,7 +223,9 @@ Expansion Expander::call(const MacroCall& call) {
     }
     result = Expansion{};
   } else {
+    if (name == "eval") define(kComputing, {});
     result = call_built_in(*this, call);
+    if (name == "eval") bindings_.pop_back();
   }
   if (!result) {
     fail(cat("The macro ", call.name, " is neither built in nor defined with @DEF, and plait does not run Python macros."),
@@ -242,7 +252,9 @@ Fragment Expander::argument(Tokens tokens) {
 }
 
 bool Expander::holds(Tokens condition) {
+  define(kComputing, {});
   const Fragment expanded = argument(condition);
+  bindings_.pop_back();
   return !expanded.empty() && evaluate_constant(print(expanded), dialect_).truthy();
 }
 
