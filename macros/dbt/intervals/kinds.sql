@@ -78,7 +78,7 @@
 {% macro plait_replace_partitions(table, batch, columns) -%}
   {%- set parts = config.get('partition_key') or [] -%}
   {#- NULL is a partition too, as it is in a key of several parts. -#}
-  {%- set key = parts + ['(' ~ parts[0] ~ ') is null'] if parts | length == 1 else parts -%}
+  {%- set key = parts + ['((' ~ parts[0] ~ ') is null)'] if parts | length == 1 else parts -%}
   {{ get_delete_insert_merge_sql(plait_patch_target(table, batch, parts), batch, key, columns, none) }}
 {%- endmacro %}
 
