@@ -64,8 +64,8 @@ Value select_one(Session& session, std::string_view sql) {
   return to_rows(session.execute(sql, {.fetch = true}).table).values.at(0).at(0);
 }
 
-SessionInUtc::SessionInUtc(Session& session)
-    : session_(session), zone_(select_one(session, "select current_setting('TimeZone')").str()) {
+SessionInUtc::SessionInUtc(Session& session, bool is_in_utc)
+    : session_(session), zone_(is_in_utc ? "UTC" : select_one(session, "select current_setting('TimeZone')").str()) {
   if (differs()) set_zone("UTC");
 }
 

@@ -10,7 +10,9 @@ namespace plait {
 // over two days, and the next batch would then delete part of it.
 class SessionInUtc {
  public:
-  explicit SessionInUtc(Session& session);
+  explicit SessionInUtc(Session& session, bool is_in_utc = false);
+  // A translated session always is.
+  explicit SessionInUtc(const Job& job) : SessionInUtc(job.session, job.run.local && job.session.adapter().type() != "duckdb") {}
   SessionInUtc(const SessionInUtc&) = delete;
   SessionInUtc& operator=(const SessionInUtc&) = delete;
   ~SessionInUtc();

@@ -83,7 +83,7 @@ RangeSet load_ranges(const Job& job, const Timetable& timetable, const RangeSet&
     const Phase compiled_batch_by_batch(job.result, "compile");
   }
   const Phase phase(job.result, "execute");
-  const SessionInUtc in_utc(job.session);
+  const SessionInUtc in_utc(job);
   if (!inherited.empty()) {
     CompiledNode rows{.compiled = true, .code = cat("select * from ", inherited)};
     Step step(job.run, job.node, job.session, rows);
