@@ -151,3 +151,9 @@ def model(properties="", query="SELECT 1 AS id"):
 def test_what_is_wrong_or_unsupported_is_named(mesh, files, words):
     output = mesh.write(files).run("parse", code=2).output
     assert all(part in output for part in words.split("|")), output
+
+
+def test_another_dialect_is_translated(mesh):
+    mesh.write({"models/halves.sql": "MODEL (name shop.halves, dialect postgres); SELECT id, (amount + 1) / 2 AS half FROM shop.orders"})
+    mesh.run("build")
+    assert mesh.query("select id, half from shop.halves order by 1") == [(1, 5), (2, 10)]
