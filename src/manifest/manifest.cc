@@ -15,7 +15,8 @@ void Manifest::index() {
     node.id = id;
     by_unique_id_.emplace(node.unique_id, id);
     if (node.type != ResourceType::kTest) by_name_.emplace(node.name, id);
-    if (const Value& dotted = node.config["sqlmesh"]["name"]; node.is_refable() && dotted.is_string() && dotted != node.name)
+    if (const Value& dotted = node.config["sqlmesh"]["name"];
+        node.is_refable() && dotted.is_string() && dotted != node.name)
       by_name_.emplace(dotted.as_string(), id);
   }
 }

@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "adapter/query_cache.h"
-#include "local/local_run.h"
 #include "intervals/range_set.h"
+#include "local/local_run.h"
 #include "run/artifacts/target_folder.h"
 #include "run/history.h"
 #include "run/run.h"
@@ -34,7 +34,7 @@ class Invocation {
   std::optional<local::LocalRun> local;
   std::vector<CompiledNode> compiled;  // By NodeId. An entry is written by its own node's task.
   std::vector<RangeSet> loaded{manifest.nodes.size()};  // Likewise: the intervals that a model has loaded.
-  std::atomic<bool> stopping = false;  // By --fail-fast.
+  std::atomic<bool> stopping = false;                   // By --fail-fast.
 
   bool is_selected(const Node& node) const { return selected_[node.id]; }
   EphemeralCode& ephemeral_code(const Node& model) { return ephemerals_.at(model.id); }

@@ -18,7 +18,8 @@ class Call {
     for (const Tokens given : call.arguments) {
       const bool is_named = given.size() > 2 && given[1].is(":=");
       const size_t place = named_.size();
-      if (is_named && !includes(names, to_lower(given[0].text))) refuse(cat("has no parameter '", given[0].text, '\''));
+      if (is_named && !includes(names, to_lower(given[0].text)))
+        refuse(cat("has no parameter '", given[0].text, '\''));
       if (is_named) {
         named_[to_lower(given[0].text)] = given.subspan(2);
       } else if (names[0] == "*") {
@@ -45,7 +46,9 @@ class Call {
   std::string text(std::string_view name, const char* fallback = nullptr) const {
     return has(name) || fallback == nullptr ? content_of(value(name)) : fallback;
   }
-  bool flag(std::string_view name, bool fallback) const { return has(name) ? expander.holds(written(name)) : fallback; }
+  bool flag(std::string_view name, bool fallback) const {
+    return has(name) ? expander.holds(written(name)) : fallback;
+  }
   Strings list(std::string_view name, std::string (*spell)(Tokens)) const {
     Strings items;
     const Fragment given = value(name);
@@ -95,7 +98,8 @@ class Call {
   StringMap<Tokens> named_;
 };
 
-std::string each_joined(const Strings& items, std::string_view before, std::string_view after, std::string_view between) {
+std::string each_joined(const Strings& items, std::string_view before, std::string_view after,
+                        std::string_view between) {
   return cat(before, join(items, cat(after, between, before)), after);
 }
 
@@ -130,9 +134,12 @@ Expansion choose(const Call& call) {
   const bool holds = call.expander.holds(call.rest[0]);
   // A statement may have commas of its own.
   const Tokens first = call.rest[1];
-  const bool is_statement = call.rest.size() > 3 || (first.size() > 1 && (first[0].is("grant") || first[0].is("alter") || first[0].is("update")) &&
-                                                      call.rest.back()[0].key != first[0].key);
-  if (is_statement) return holds ? Expansion{{call.expander.expand({first.begin(), call.rest.back().end()})}} : Expansion{};
+  const bool is_statement =
+      call.rest.size() > 3 ||
+      (first.size() > 1 && (first[0].is("grant") || first[0].is("alter") || first[0].is("update")) &&
+       call.rest.back()[0].key != first[0].key);
+  if (is_statement)
+    return holds ? Expansion{{call.expander.expand({first.begin(), call.rest.back().end()})}} : Expansion{};
   if (!holds && call.rest.size() == 2) return {};
   return call.expander.expand_to_list(call.rest[holds ? 1 : 2]);
 }
@@ -151,7 +158,8 @@ Expansion connect(const Call& call, std::string_view connective) {
 Expansion variable(const Call& call) {
   const Fragment name = call.value("var_name");
   if (name.size() != 1 || !name[0].is_string()) call.refuse("takes the name of a variable, in quotes");
-  if (std::optional<Fragment> value = call.expander.variable(name[0].content(), name[0].source)) return {{std::move(*value)}};
+  if (std::optional<Fragment> value = call.expander.variable(name[0].content(), name[0].source))
+    return {{std::move(*value)}};
   return call.has("default") ? call.expander.expand_to_list(call.written("default")) : call.give("NULL");
 }
 
@@ -165,15 +173,19 @@ Expansion star(const Call& call) {
   const bool quotes = call.flag("quote_identifiers", true);
   Strings items;
   for (const TableColumn& column : *columns) {
-    if (std::ranges::any_of(excluded, [&](const std::string& name) { return equals_ignoring_case(name, column.name); })) continue;
+    if (std::ranges::any_of(excluded,
+                            [&](const std::string& name) { return equals_ignoring_case(name, column.name); }))
+      continue;
     const std::string alias = cat(call.text("prefix", ""), column.name, call.text("suffix", ""));
-    items.push_back(cat(owner, '.', quote_name(column.name, call.dialect), " AS ", quotes ? quote_name(alias, call.dialect) : alias));
+    items.push_back(cat(owner, '.', quote_name(column.name, call.dialect), " AS ",
+                        quotes ? quote_name(alias, call.dialect) : alias));
   }
   return call.give(items);
 }
 
 bool is_condition(Tokens given) {
-  const bool is_name = std::ranges::all_of(given, [](const Lexeme& token) { return token.is_name() || token.is("."); });
+  const bool is_name =
+      std::ranges::all_of(given, [](const Lexeme& token) { return token.is_name() || token.is("."); });
   return given.size() == 1 ? given[0].is("true") || given[0].is("false") : !is_name;
 }
 
@@ -189,18 +201,23 @@ Expansion unite(const Call& call) {
     kind = to_lower(content_of(tables[0]));
     tables.erase(tables.begin());
   }
-  if (tables.empty() || (kind != "all" && kind != "distinct")) call.refuse("takes 'all' or 'distinct', and then tables");
+  if (tables.empty() || (kind != "all" && kind != "distinct"))
+    call.refuse("takes 'all' or 'distinct', and then tables");
   std::optional<std::vector<TableColumn>> shared = call.columns(tables[0]);
   for (const Fragment& table : std::span(tables).subspan(1)) {
     const std::optional<std::vector<TableColumn>> others = call.columns(table);
     if (!shared || !others) continue;
     std::erase_if(*shared, [&](const TableColumn& column) {
-      return std::ranges::none_of(*others, [&](const TableColumn& other) { return other.name == column.name && sql::parse_type(other.type, call.dialect).without_size() == sql::parse_type(column.type, call.dialect).without_size(); });
+      return std::ranges::none_of(*others, [&](const TableColumn& other) {
+        return other.name == column.name && sql::parse_type(other.type, call.dialect).without_size() ==
+                                                sql::parse_type(column.type, call.dialect).without_size();
+      });
     });
     if (shared->empty()) call.refuse("finds no column that has one name and type in all its tables");
   }
   Strings names;
-  for (const TableColumn& column : shared.value_or(std::vector<TableColumn>())) names.push_back(quote_name(column.name, call.dialect));
+  for (const TableColumn& column : shared.value_or(std::vector<TableColumn>()))
+    names.push_back(quote_name(column.name, call.dialect));
   Strings selects;
   for (const Fragment& table : std::span(tables).first(takes_all ? tables.size() : 1))
     selects.push_back(cat("SELECT ", shared ? join(names, ", ") : "*", " FROM ", print(table)));
@@ -209,8 +226,9 @@ Expansion unite(const Call& call) {
 
 // Equal keys need SQLMesh's own separator and stand-in for NULL.
 Expansion surrogate_key(const Call& call) {
-  const std::string parts = each_joined(call.rest_as_sql(), "COALESCE(CAST(",
-                                        cat(" AS ", call.type(sql::TypeKind::kText), "), '_sqlmesh_surrogate_key_null_')"), ", '|', ");
+  const std::string parts = each_joined(
+      call.rest_as_sql(), "COALESCE(CAST(",
+      cat(" AS ", call.type(sql::TypeKind::kText), "), '_sqlmesh_surrogate_key_null_')"), ", '|', ");
   return call.give(cat(call.text("hash_function", "MD5"), "(CONCAT(", parts, "))"));
 }
 
@@ -231,10 +249,12 @@ Expansion haversine(const Call& call) {
   const std::string unit = call.text("unit", "mi");
   if (unit != "mi" && unit != "km") call.refuse("measures in 'mi' or 'km'");
   const auto half_angle = [&](std::string_view to, std::string_view from) {
-    return cat("POWER(SIN(RADIANS(", as_dividend(call, cat('(', call.sql(to), ") - (", call.sql(from), ')')), " / 2)), 2)");
+    return cat("POWER(SIN(RADIANS(", as_dividend(call, cat('(', call.sql(to), ") - (", call.sql(from), ')')),
+               " / 2)), 2)");
   };
-  return call.give(cat("7922 * ASIN(SQRT(", half_angle("lat2", "lat1"), " + COS(RADIANS(", call.sql("lat1"), ")) * COS(RADIANS(",
-                       call.sql("lat2"), ")) * ", half_angle("lon2", "lon1"), ")) * ", unit == "mi" ? "1.0" : "1.60934"));
+  return call.give(cat("7922 * ASIN(SQRT(", half_angle("lat2", "lat1"), " + COS(RADIANS(", call.sql("lat1"),
+                       ")) * COS(RADIANS(", call.sql("lat2"), ")) * ", half_angle("lon2", "lon1"), ")) * ",
+                       unit == "mi" ? "1.0" : "1.60934"));
 }
 
 Expansion pivot(const Call& call) {
@@ -242,10 +262,13 @@ Expansion pivot(const Call& call) {
   const Strings names = call.list("values", content_of);
   Strings items;
   for (size_t i = 0; i < values.size(); ++i) {
-    items.push_back(cat(call.text("agg", "SUM"), call.flag("distinct", false) ? "(DISTINCT " : "(", "CASE WHEN ", call.sql("column"), ' ',
-                        call.text("cmp", "="), ' ', values[i], " THEN ", call.sql("then_value", "1"), " ELSE ", call.sql("else_value", "0"), " END)"));
+    items.push_back(cat(call.text("agg", "SUM"), call.flag("distinct", false) ? "(DISTINCT " : "(",
+                        "CASE WHEN ", call.sql("column"), ' ', call.text("cmp", "="), ' ', values[i],
+                        " THEN ", call.sql("then_value", "1"), " ELSE ", call.sql("else_value", "0"),
+                        " END)"));
     const std::string alias = cat(call.text("prefix", ""), names[i], call.text("suffix", ""));
-    if (call.flag("alias", true)) append(items.back(), " AS ", call.flag("quote", true) ? quote_name(alias, call.dialect) : alias);
+    if (call.flag("alias", true))
+      append(items.back(), " AS ", call.flag("quote", true) ? quote_name(alias, call.dialect) : alias);
   }
   return call.give(items);
 }
@@ -255,21 +278,26 @@ Expansion deduplicate(const Call& call) {
   const std::string order = call.expander.fill_template(join(call.list("order_by", content_of), ", "));
   if (order.empty()) call.refuse("needs something to order by");
   if (!call.dialect.has(sql::Feature::kQualify))
-    return call.give(cat("(SELECT DISTINCT ON (", keys, ") * FROM ", call.sql("relation"), " ORDER BY ", keys, ", ", order, ')'));
-  return call.give(cat("SELECT * FROM ", call.sql("relation"), " QUALIFY ROW_NUMBER() OVER (PARTITION BY ", keys, " ORDER BY ", order, ") = 1"));
+    return call.give(cat("(SELECT DISTINCT ON (", keys, ") * FROM ", call.sql("relation"), " ORDER BY ", keys,
+                         ", ", order, ')'));
+  return call.give(cat("SELECT * FROM ", call.sql("relation"), " QUALIFY ROW_NUMBER() OVER (PARTITION BY ",
+                       keys, " ORDER BY ", order, ") = 1"));
 }
 
 Expansion date_spine(const Call& call) {
   const std::string part = to_lower(call.text("datepart"));
-  if (!includes({"day", "week", "month", "quarter", "year"}, part)) call.refuse("steps by 'day', 'week', 'month', 'quarter' or 'year'");
+  if (!includes({"day", "week", "month", "quarter", "year"}, part))
+    call.refuse("steps by 'day', 'week', 'month', 'quarter' or 'year'");
   const std::optional<Instant> first = read_instant(call.text("start_date"));
   const std::optional<Instant> last = read_instant(call.text("end_date"));
   if (first && last && *first > *last) call.refuse("starts after it ends");
-  const std::string bounds = cat("CAST(", call.sql("start_date"), " AS DATE), CAST(", call.sql("end_date"), " AS DATE)");
+  const std::string bounds =
+      cat("CAST(", call.sql("start_date"), " AS DATE), CAST(", call.sql("end_date"), " AS DATE)");
   if (call.dialect.catalog().function(sql::key_of("generate_date_array")) != nullptr)
-    return call.give(cat("SELECT date_", part, " FROM UNNEST(GENERATE_DATE_ARRAY(", bounds, ", INTERVAL 1 ", part, ")) AS date_", part));
-  return call.give(cat("SELECT CAST(spine.moment AS DATE) AS date_", part, " FROM GENERATE_SERIES(", bounds, ", INTERVAL '",
-                       part == "quarter" ? "3 month" : "1 " + part, "') AS spine(moment)"));
+    return call.give(cat("SELECT date_", part, " FROM UNNEST(GENERATE_DATE_ARRAY(", bounds, ", INTERVAL 1 ",
+                         part, ")) AS date_", part));
+  return call.give(cat("SELECT CAST(spine.moment AS DATE) AS date_", part, " FROM GENERATE_SERIES(", bounds,
+                       ", INTERVAL '", part == "quarter" ? "3 month" : "1 " + part, "') AS spine(moment)"));
 }
 
 Expansion resolve_template(const Call& call) {
@@ -281,7 +309,8 @@ Expansion resolve_template(const Call& call) {
     text = replace_all(text, name, parts.back());
     parts.pop_back();
   }
-  return call.give(to_lower(call.text("mode", "literal")) == "table" ? text : quote_string(text, call.dialect));
+  return call.give(to_lower(call.text("mode", "literal")) == "table" ? text
+                                                                     : quote_string(text, call.dialect));
 }
 
 // For the built-in audits: whether a part of the text fits a regular expression.
@@ -307,8 +336,11 @@ constexpr BuiltIn kBuiltIns[] = {
     {"@and", "*", [](const Call& call) { return connect(call, " AND "); }},
     {"@or", "*", [](const Call& call) { return connect(call, " OR "); }},
     {"@eval", "expression",
-     [](const Call& call) { return call.give(to_literal(evaluate_constant(call.sql("expression"), call.dialect), call.dialect)); }},
-    {"@sql", "text into", [](const Call& call) { return call.give(call.expander.fill_template(call.text("text"))); }},
+     [](const Call& call) {
+       return call.give(to_literal(evaluate_constant(call.sql("expression"), call.dialect), call.dialect));
+     }},
+    {"@sql", "text into",
+     [](const Call& call) { return call.give(call.expander.fill_template(call.text("text"))); }},
     {"@var", "var_name default", variable},
     {"@blueprint_var", "var_name default", variable},
     {"@star", "relation alias exclude prefix suffix quote_identifiers except_", star},
@@ -317,7 +349,10 @@ constexpr BuiltIn kBuiltIns[] = {
     {"@safe_add", "*", [](const Call& call) { return safe_sum(call, " + "); }},
     {"@safe_sub", "*", [](const Call& call) { return safe_sum(call, " - "); }},
     {"@safe_div", "numerator denominator",
-     [](const Call& call) { return call.give(cat(as_dividend(call, call.sql("numerator")), " / NULLIF(", call.sql("denominator"), ", 0)")); }},
+     [](const Call& call) {
+       return call.give(
+           cat(as_dividend(call, call.sql("numerator")), " / NULLIF(", call.sql("denominator"), ", 0)"));
+     }},
     {"@haversine_distance", "lat1 lon1 lat2 lon2 unit", haversine},
     {"@pivot", "column values alias agg cmp prefix suffix then_value else_value quote distinct", pivot},
     {"@deduplicate", "relation partition_by order_by", deduplicate},

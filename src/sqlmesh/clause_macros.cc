@@ -12,7 +12,8 @@ bool is_among(const Lexeme& token, std::initializer_list<sql::Word> words) {
 }
 
 bool is_join_word(const Lexeme& token) {
-  return is_among(token, {"left", "right", "full", "inner", "outer", "cross", "natural", "semi", "anti", "asof"});
+  return is_among(token,
+                  {"left", "right", "full", "inner", "outer", "cross", "natural", "semi", "anti", "asof"});
 }
 
 // "group by" for @GROUP_BY; empty for any other token.
@@ -42,11 +43,12 @@ bool starts_clause(Tokens tokens, size_t at) {
   if (at > 0 && (tokens[at - 1].is(".") || tokens[at - 1].is("as"))) return false;
   if (token.is("from")) return at == 0 || !tokens[at - 1].is("distinct");
   if (is_among(token, {"group", "order"})) return at + 1 < tokens.size() && tokens[at + 1].is("by");
-  return !keyword_of(token).empty() ||
-         is_among(token, {"where", "having", "qualify", "window", "limit", "offset", "union", "intersect", "except", ";"});
+  return !keyword_of(token).empty() || is_among(token, {"where", "having", "qualify", "window", "limit",
+                                                        "offset", "union", "intersect", "except", ";"});
 }
 
-std::optional<size_t> expand_clause(Expander& expander, Tokens tokens, size_t at, size_t after, Fragment& out) {
+std::optional<size_t> expand_clause(Expander& expander, Tokens tokens, size_t at, size_t after,
+                                    Fragment& out) {
   const std::string keyword = keyword_of(tokens[at]);
   if (keyword.empty()) return std::nullopt;
   if (expander.holds(tokens.subspan(at + 2, after - at - 3))) {

@@ -35,7 +35,8 @@ class Evaluator {
   List operands(NodeId id) const {
     List values;
     for (const NodeId child : tree_.children(id)) {
-      if (tree_[child].is_expression() && !tree_[child].is(NodeKind::kName)) values.push_back(evaluate(child));
+      if (tree_[child].is_expression() && !tree_[child].is(NodeKind::kName))
+        values.push_back(evaluate(child));
     }
     return values;
   }
@@ -136,7 +137,8 @@ class Evaluator {
     }
     if (std::ranges::any_of(values, &Value::is_none)) return {};
     if (node.is(NodeKind::kBetween))
-      return compare(values[0], values[1]) != Order::kLess && compare(values[0], values[2]) != Order::kGreater;
+      return compare(values[0], values[1]) != Order::kLess &&
+             compare(values[0], values[2]) != Order::kGreater;
     if (node.is(NodeKind::kOperator) && values.size() == 1 && node.key == "-"_w) return negate(values[0]);
     if (values.size() != 2) refuse(id);
     return binary(id, values[0], values[1]);
@@ -190,7 +192,8 @@ class Evaluator {
 Value evaluate_constant(std::string_view expression, const sql::Dialect& dialect) {
   const std::string query = cat("select (", expression, ")");
   const Tree tree = parse_script(query, dialect);
-  if (!tree.problems.empty()) throw Error(cat("`", expression, "` is no expression that a macro can compute."));
+  if (!tree.problems.empty())
+    throw Error(cat("`", expression, "` is no expression that a macro can compute."));
   const NodeId select = tree.first(tree.first(tree.root));
   return Evaluator(tree, dialect).evaluate(tree.first(tree.first(tree.child(select, NodeKind::kItems))));
 }

@@ -121,7 +121,8 @@ std::string Expander::fill_template(std::string_view text) {
     size_t end = begin;
     while (end < text.size() && is_name_byte(text[end])) ++end;
     const bool is_whole = end > begin && (!braced || text.substr(end).starts_with('}'));
-    const std::optional<Fragment> value = is_whole ? variable(text.substr(begin, end - begin), {}) : std::nullopt;
+    const std::optional<Fragment> value =
+        is_whole ? variable(text.substr(begin, end - begin), {}) : std::nullopt;
     append(out, text.substr(0, value ? mark : end), value ? content_of(*value) : "");
     text.remove_prefix(end + (value && braced ? 1 : 0));
   }
@@ -136,12 +137,14 @@ Fragment Expander::expand(Tokens tokens) {
     try {
       at = expand_one(tokens, at, out);
     } catch (Error& error) {
-      if (!error.diagnostic().location) error.diagnostic().location = {file_, place.begin, place.end - place.begin};
+      if (!error.diagnostic().location)
+        error.diagnostic().location = {file_, place.begin, place.end - place.begin};
       throw;
     }
   }
   tokens_made_ += depth_ > 0 ? out.size() + 1 : 0;
-  if (tokens_made_ > kMostTokens) fail(cat("These macros make over ", kMostTokens, " tokens."), span_of(tokens));
+  if (tokens_made_ > kMostTokens)
+    fail(cat("These macros make over ", kMostTokens, " tokens."), span_of(tokens));
   return out;
 }
 
@@ -171,7 +174,8 @@ size_t Expander::expand_one(Tokens tokens, size_t at, Fragment& out) {
   if (parameter != nullptr && parameter->is_parameter && (next == nullptr || !next->is("("))) {
     splice(out, parameter->value, token.before);
   } else if (token.kind == TokenKind::kQuotedName && contains(token.text, "@")) {
-    splice(out, generate(quote_name(fill_template(token.content()), dialect_), dialect_, token.source), token.before);
+    splice(out, generate(quote_name(fill_template(token.content()), dialect_), dialect_, token.source),
+           token.before);
   } else {
     out.push_back(token);
   }
@@ -183,7 +187,8 @@ size_t Expander::expand_name(Tokens tokens, size_t at, size_t end, Fragment& out
   std::string name;
   for (size_t i = at; i < end; i += is_braced(tokens, i) ? 4 : 1) {
     const std::string& text = is_braced(tokens, i) ? tokens[i + 2].text : tokens[i].text;
-    name += tokens[i].is_macro() ? content_of(required_variable(text.substr(text[0] == '@' ? 1 : 0), place)) : text;
+    name += tokens[i].is_macro() ? content_of(required_variable(text.substr(text[0] == '@' ? 1 : 0), place))
+                                 : text;
   }
   splice(out, generate(as_name(name, dialect_), dialect_, place), tokens[at].before);
   return end;
@@ -191,7 +196,8 @@ size_t Expander::expand_name(Tokens tokens, size_t at, size_t end, Fragment& out
 
 size_t Expander::expand_call(Tokens tokens, size_t at, Fragment& out) {
   size_t after = skip(tokens, at + 1);
-  if (!tokens[after - 1].is(")") || after == at + 2) fail(cat(tokens[at].text, "( is not closed."), tokens[at].source);
+  if (!tokens[after - 1].is(")") || after == at + 2)
+    fail(cat(tokens[at].text, "( is not closed."), tokens[at].source);
   if (const std::optional<size_t> next = expand_clause(*this, tokens, at, after, out)) return *next;
   const MacroCall written = read_call(tokens.subspan(at, after - at));
   const Fragment result = join_items(call(written), dialect_, written.span);
@@ -214,7 +220,8 @@ Expansion Expander::call(const MacroCall& call) {
     for (Lexeme& token : lambda) token.source = token.verbatim ? token.source : call.span;
     result = Expansion{{apply(lambda, std::move(values))}};
   } else if (name == "def") {
-    if (call.arguments.size() != 2 || call.arguments[0].size() != 1) fail("@DEF takes a name and a value.", call.span);
+    if (call.arguments.size() != 2 || call.arguments[0].size() != 1)
+      fail("@DEF takes a name and a value.", call.span);
     const Tokens value = call.arguments[1];
     if (find_arrow(value) > 0) {
       functions_[to_lower(call.arguments[0][0].content())] = {value.begin(), value.end()};
@@ -228,7 +235,8 @@ Expansion Expander::call(const MacroCall& call) {
     if (name == "eval") bindings_.pop_back();
   }
   if (!result) {
-    fail(cat("The macro ", call.name, " is neither built in nor defined with @DEF, and plait does not run Python macros."),
+    fail(cat("The macro ", call.name,
+             " is neither built in nor defined with @DEF, and plait does not run Python macros."),
          call.span);
   }
   --depth_;
@@ -272,7 +280,8 @@ Fragment Expander::apply(Tokens lambda, std::vector<Fragment> values) {
          span_of(lambda));
   }
   const size_t outer = bindings_.size();
-  for (size_t i = 0; i < parameters.size(); ++i) bindings_.push_back({content_of(parameters[i]), std::move(values[i]), true});
+  for (size_t i = 0; i < parameters.size(); ++i)
+    bindings_.push_back({content_of(parameters[i]), std::move(values[i]), true});
   Fragment result = expand(lambda.subspan(arrow + 1));
   bindings_.resize(outer);
   return result;

@@ -82,7 +82,8 @@ std::optional<Expansion> call_built_in(Expander& expander, const MacroCall& call
 
 // For @WHERE(condition) and its kin, which stand at `at` and end at `after`: adds the keyword to `out`, or
 // passes over the clause. Gives the index to go on from, or nothing for any other macro.
-std::optional<size_t> expand_clause(Expander& expander, Tokens tokens, size_t at, size_t after, Fragment& out);
+std::optional<size_t> expand_clause(Expander& expander, Tokens tokens, size_t at, size_t after,
+                                    Fragment& out);
 bool starts_clause(Tokens tokens, size_t at);
 
 }  // namespace plait::sqlmesh

@@ -77,7 +77,8 @@ std::string print(Tokens tokens) {
 
 std::string print_plainly(Tokens tokens) {
   std::string text;
-  for (const Lexeme& token : tokens) append(text, text.empty() || token.before.empty() ? "" : " ", token.text);
+  for (const Lexeme& token : tokens)
+    append(text, text.empty() || token.before.empty() ? "" : " ", token.text);
   return text;
 }
 
@@ -119,7 +120,8 @@ std::vector<Tokens> split_at(Tokens tokens, sql::Word separator) {
 }
 
 bool is_bracketed(Tokens tokens) {
-  return tokens.size() >= 2 && tokens[0].opens() && tokens.back().closes() && skip(tokens, 0) == tokens.size();
+  return tokens.size() >= 2 && tokens[0].opens() && tokens.back().closes() &&
+         skip(tokens, 0) == tokens.size();
 }
 
 std::vector<Tokens> items_of(Tokens tokens) {

@@ -16,10 +16,12 @@ Fragment without_trailing_commas(Fragment tokens) {
   for (size_t at = 0; at < tokens.size(); ++at) {
     if (!tokens[at].is(",")) continue;
     // These two words may name a column as well.
-    trailing[at] = at + 1 == tokens.size() || tokens[at + 1].closes() ||
-                   (starts_clause(tokens, at + 1) && !tokens[at + 1].is("offset") && !tokens[at + 1].is("window"));
+    trailing[at] =
+        at + 1 == tokens.size() || tokens[at + 1].closes() ||
+        (starts_clause(tokens, at + 1) && !tokens[at + 1].is("offset") && !tokens[at + 1].is("window"));
   }
-  std::erase_if(tokens, [&](const Lexeme& token) { return trailing[static_cast<size_t>(&token - tokens.data())]; });
+  std::erase_if(tokens,
+                [&](const Lexeme& token) { return trailing[static_cast<size_t>(&token - tokens.data())]; });
   return tokens;
 }
 
@@ -30,7 +32,8 @@ std::string comment_of(Tokens item, std::string_view file_text) {
   if (rest.starts_with("--")) return comments_in(rest.substr(0, rest.find('\n'))).back();
   if (rest.starts_with("/*")) return comments_in(rest.substr(0, rest.find("*/"))).back();
   const std::string& above = item.front().before;
-  const Strings comments = comments_in(std::string_view(above).substr(std::min(above.find('\n'), above.size())));
+  const Strings comments =
+      comments_in(std::string_view(above).substr(std::min(above.find('\n'), above.size())));
   return comments.empty() ? "" : comments.back();
 }
 
@@ -56,7 +59,8 @@ Query::Query(Fragment tokens, const sql::Dialect& dialect)
 Tokens Query::tokens_of(NodeId id) const {
   const auto first = std::ranges::lower_bound(offsets_, tree_[id].span.begin);
   const auto last = std::ranges::lower_bound(offsets_, tree_[id].span.end);
-  return Tokens(tokens_).subspan(static_cast<size_t>(first - offsets_.begin()), static_cast<size_t>(std::max(last, first) - first));
+  return Tokens(tokens_).subspan(static_cast<size_t>(first - offsets_.begin()),
+                                 static_cast<size_t>(std::max(last, first) - first));
 }
 
 bool Query::is_query() const { return tree_[tree_.first(tree_.root)].is(NodeKind::kQuery); }
@@ -109,7 +113,8 @@ std::vector<TableMention> Query::tables() const {
     if (!tokens_[at - 1].is("from") && !tokens_[at - 1].is("join")) continue;
     size_t size = 1;
     while (at + size + 1 < tokens_.size() && tokens_[at + size].is(".")) size += 2;
-    if (name_parts(Tokens(tokens_).subspan(at, size), dialect_).size() > 1) add(Tokens(tokens_).subspan(at, size));
+    if (name_parts(Tokens(tokens_).subspan(at, size), dialect_).size() > 1)
+      add(Tokens(tokens_).subspan(at, size));
   }
   return mentions;
 }
@@ -123,10 +128,12 @@ NodeId Query::outer_items() const {
 
 // Its alias, or the last name of the column that it is, perhaps cast.
 NodeId Query::naming_token(NodeId item) const {
-  if (tree_.second(item) != kNoNode) return tree_[tree_.second(item)].is(NodeKind::kName) ? tree_.second(item) : kNoNode;
+  if (tree_.second(item) != kNoNode)
+    return tree_[tree_.second(item)].is(NodeKind::kName) ? tree_.second(item) : kNoNode;
   NodeId value = tree_.first(item);
   while (tree_[value].is(NodeKind::kCast)) value = tree_.first(value);
-  return tree_[value].is(NodeKind::kColumn) || tree_[value].is(NodeKind::kField) ? tree_.last(value) : kNoNode;
+  return tree_[value].is(NodeKind::kColumn) || tree_[value].is(NodeKind::kField) ? tree_.last(value)
+                                                                                 : kNoNode;
 }
 
 std::vector<Projection> Query::projections(std::string_view file_text) const {
@@ -147,8 +154,10 @@ void Query::replace(Tokens tokens, std::string text) {
 
 void Query::name_subquery(NodeId table) {
   const Tokens tokens = tokens_of(table);
-  const bool is_bare = tree_[tree_.first(table)].is(NodeKind::kQuery) && tree_.second(table) == kNoNode && is_bracketed(tokens);
-  if (is_bare && !dialect_.has(sql::Feature::kNamesSubqueries)) replace(tokens.last(0), cat(" AS _q_", edits_.size()));
+  const bool is_bare = tree_[tree_.first(table)].is(NodeKind::kQuery) && tree_.second(table) == kNoNode &&
+                       is_bracketed(tokens);
+  if (is_bare && !dialect_.has(sql::Feature::kNamesSubqueries))
+    replace(tokens.last(0), cat(" AS _q_", edits_.size()));
 }
 
 void Query::name_columns() {
@@ -164,16 +173,19 @@ void Query::name_columns() {
       const Tokens name = tokens_of(naming_token(item));
       const Tokens end = tokens_of(item).last(0);
       const bool has_alias = tree_.second(item) != kNoNode;
-      const bool changes_case = name.size() == 1 && dialect_.folding == sql::Folding::kNone && items == outer &&
-                                to_lower(name[0].text) != name[0].text;
+      const bool changes_case = name.size() == 1 && dialect_.folding == sql::Folding::kNone &&
+                                items == outer && to_lower(name[0].text) != name[0].text;
       if (has_alias && changes_case) {
         replace(name, to_lower(name[0].text));
       } else if (!has_alias && name.size() == 1 && (value.is(NodeKind::kCast) || changes_case)) {
         replace(end, cat(" AS ", changes_case ? to_lower(name[0].text) : name[0].text));
       } else if (!has_alias && name.empty() && items == outer && !value.is(NodeKind::kStar) &&
-                 std::ranges::none_of(tokens_of(item), [](const Lexeme& token) { return token.is("columns") || token.is("unnest"); })) {
+                 std::ranges::none_of(tokens_of(item), [](const Lexeme& token) {
+                   return token.is("columns") || token.is("unnest");
+                 })) {
         const bool is_literal = value.is(NodeKind::kNumber) || value.is(NodeKind::kString);
-        replace(end, cat(" AS ", quote_name(is_literal ? content_of(tokens_of(item)) : cat("_col_", place), dialect_)));
+        replace(end, cat(" AS ", quote_name(is_literal ? content_of(tokens_of(item)) : cat("_col_", place),
+                                            dialect_)));
       }
       ++place;
     }
@@ -188,7 +200,8 @@ void Query::replace_tables(const std::function<std::optional<std::string>(const 
     std::optional<std::string> text = rename(name);
     if (!text) continue;
     if (tree_.child(table, NodeKind::kAlias) == kNoNode) {
-      const bool is_taken = std::ranges::any_of(aliased, [&](const Strings& other) { return other != name && other.back() == name.back(); });
+      const bool is_taken = std::ranges::any_of(
+          aliased, [&](const Strings& other) { return other != name && other.back() == name.back(); });
       if (is_taken && !text->starts_with('(')) {
         replace(path, std::move(*text));
         continue;

@@ -33,7 +33,8 @@ class Query {
   std::vector<TableMention> tables() const;
   std::vector<Projection> projections(std::string_view file_text) const;
 
-  // Gives the select items the names that SQLMesh does: `id::INT` is id, and `a + b` is _col_0. Gives each subquery one too.
+  // Gives the select items the names that SQLMesh does: `id::INT` is id, and `a + b` is _col_0. Gives each
+  // subquery one too.
   void name_columns();
   // `rename` gives the SQL to read in a table's place, or nothing. The old name stays as its alias.
   void replace_tables(const std::function<std::optional<std::string>(const Strings& name)>& rename);

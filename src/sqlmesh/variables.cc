@@ -12,7 +12,8 @@ namespace plait::sqlmesh {
 
 TimeRead time_read_by(std::string_view name) {
   const size_t mark = name.find('_');
-  if (mark == std::string_view::npos || std::ranges::count(kTimeForms, name.substr(mark + 1)) == 0) return TimeRead::kNone;
+  if (mark == std::string_view::npos || std::ranges::count(kTimeForms, name.substr(mark + 1)) == 0)
+    return TimeRead::kNone;
   const std::string_view moment = name.substr(0, mark);
   if (moment == "start" || moment == "end") return TimeRead::kWindow;
   return moment == "execution" || moment == "latest" ? TimeRead::kExecution : TimeRead::kNone;

@@ -11,7 +11,8 @@ struct Times {
   Instant execution = 0;
 };
 
-inline constexpr std::array<std::string_view, 9> kTimeForms{"dt", "dtntz", "date", "ds", "ts", "tstz", "epoch", "millis", "hour"};
+inline constexpr std::array<std::string_view, 9> kTimeForms{"dt",   "dtntz", "date",   "ds",  "ts",
+                                                            "tstz", "epoch", "millis", "hour"};
 
 enum class TimeRead : uint8_t { kNone, kWindow, kExecution };
 

@@ -11,7 +11,11 @@ from tools.sqlmesh_peer.scenario import PROJECT, act_with_plait, differences, ne
 CONFIG = {
     "gateways": {
         "local": {
-            "connection": {"type": "duckdb", "database": "warehouse.duckdb", "connector_config": dict(NO_EXTENSION_DOWNLOADS)}
+            "connection": {
+                "type": "duckdb",
+                "database": "warehouse.duckdb",
+                "connector_config": dict(NO_EXTENSION_DOWNLOADS),
+            }
         }
     },
     "model_defaults": {"dialect": "duckdb", "start": "2024-01-01"},
@@ -41,43 +45,67 @@ def test_gives_the_tables_and_audit_results_that_sqlmesh_does(request, engine):
 
 
 def test_files_become_ordinary_nodes(mesh):
-    mesh.write({
-        "models/a/big.sql": "MODEL (name shop.big); SELECT id FROM shop.orders JOIN raw.flags USING (id) WHERE amount > 10",
-        "models/b/big.sql": "MODEL (name mart.big); WITH orders AS (SELECT 1 AS id) SELECT * FROM orders, shop.big",
-    })
+    mesh.write(
+        {
+            "models/a/big.sql": "MODEL (name shop.big); SELECT id FROM shop.orders JOIN raw.flags USING (id) WHERE amount > 10",
+            "models/b/big.sql": "MODEL (name mart.big); WITH orders AS (SELECT 1 AS id) SELECT * FROM orders, shop.big",
+        }
+    )
     mesh.run("parse")
     nodes = mesh.manifest["nodes"]
     orders = nodes["model.sqlmesh.shop.orders"]
-    assert (orders["name"], orders["description"], orders["primary_key"]) == ("orders", "All orders.", ["id"])
+    assert (orders["name"], orders["description"], orders["primary_key"]) == (
+        "orders",
+        "All orders.",
+        ["id"],
+    )
     assert orders["columns"]["id"]["description"] == "Its number."
-    assert set(nodes["model.sqlmesh.shop.big"]["depends_on"]["nodes"]) == {orders["unique_id"], "source.sqlmesh.raw.flags"}
+    assert set(nodes["model.sqlmesh.shop.big"]["depends_on"]["nodes"]) == {
+        orders["unique_id"],
+        "source.sqlmesh.raw.flags",
+    }
     assert nodes["model.sqlmesh.mart.big"]["depends_on"]["nodes"] == ["model.sqlmesh.shop.big"]
-    assert mesh.run("ls -q -s +shop.big --resource-type model --output name").stdout.split() == ["shop.big", "orders"]
+    assert mesh.run("ls -q -s +shop.big --resource-type model --output name").stdout.split() == [
+        "shop.big",
+        "orders",
+    ]
     found = json.loads(mesh.run("lineage shop.orders.amount --downstream --output json").stdout)
     assert {"node": "model.sqlmesh.shop.big", "column": "id", "kind": "filter"} in found
 
 
 def test_check_points_into_the_file(mesh):
-    mesh.write({"models/bad.sql": "MODEL (name shop.bad);\n@DEF(n, 2);\nSELECT @n * amount AS a, amont FROM shop.orders"})
+    mesh.write(
+        {
+            "models/bad.sql": "MODEL (name shop.bad);\n@DEF(n, 2);\nSELECT @n * amount AS a, amont FROM shop.orders"
+        }
+    )
     (error,) = json.loads(mesh.run("check --output json", code=1).stdout)["diagnostics"]
     assert (error["file"], error["line"], error["column"]) == ("models/bad.sql", 3, 26)
 
 
 @pytest.mark.engines("duckdb", "postgres")
 def test_they_stand_beside_dbt_models(project):
-    project.write({
-        "models/base.sql": "{{ config(audits=['not_null(columns := id)', {'at_most': {'bound': 1}}]) }} select 1 as id union all select 2",
-        "models/middle.sql": "MODEL (name analytics.middle, kind FULL); SELECT id * @factor AS id FROM (SELECT id, FROM analytics.base)",
-        "models/top.sql": "select sum(id) as total from {{ ref('middle') }}",
-        "audits/at_most.sql": "AUDIT (name at_most, blocking false); SELECT * FROM @this_model WHERE id > @bound",
-    })
+    project.write(
+        {
+            "models/base.sql": "{{ config(audits=['not_null(columns := id)', {'at_most': {'bound': 1}}]) }} select 1 as id union all select 2",
+            "models/middle.sql": "MODEL (name analytics.middle, kind FULL); SELECT id * @factor AS id FROM (SELECT id, FROM analytics.base)",
+            "models/top.sql": "select sum(id) as total from {{ ref('middle') }}",
+            "audits/at_most.sql": "AUDIT (name at_most, blocking false); SELECT * FROM @this_model WHERE id > @bound",
+        }
+    )
     statuses = project.run("build --vars 'factor: 10'").statuses
     assert (statuses["not_null_base"], statuses["at_most_base"]) == ("pass", "warn")
     assert project.rows("top") == [(30,)]
 
 
 def test_a_blocking_audit_keeps_rows_out_of_production(mesh):
-    mesh.write({"models/orders.sql": ORDERS.replace("grain id", "audits (accepted_range(column := amount, max_v := 20))")})
+    mesh.write(
+        {
+            "models/orders.sql": ORDERS.replace(
+                "grain id", "audits (accepted_range(column := amount, max_v := 20))"
+            )
+        }
+    )
     mesh.run("apply --yes")
     mesh.write({"models/orders.sql": mesh.read("models/orders.sql").replace("(2, 20)", "(2, 21)")})
     assert mesh.run("apply --yes", code=1).statuses["accepted_range_orders"] == "fail"
@@ -87,9 +115,13 @@ def test_a_blocking_audit_keeps_rows_out_of_production(mesh):
 def test_kl_divergence(mesh):
     # The spreads are (3/4, 1/4) and (1/2, 1/2), so the divergence is 0.1308.
     audit = "kl_divergence_non_blocking(column := a, target_column := b, threshold := {})"
-    mesh.write({"models/orders.sql": f"""
+    mesh.write(
+        {
+            "models/orders.sql": f"""
         MODEL (name shop.orders, audits ({audit.format(0.130)}, {audit.format(0.131)}));
-        SELECT * FROM (VALUES (1, 1), (1, 1), (1, 2), (2, 2)) AS given (a, b)"""})
+        SELECT * FROM (VALUES (1, 1), (1, 1), (1, 2), (2, 2)) AS given (a, b)"""
+        }
+    )
     results = mesh.run("build").run_results["results"]
     assert sorted(result["status"] for result in results) == ["pass", "success", "warn"]
 
@@ -106,11 +138,17 @@ def test_kl_divergence(mesh):
     ],
 )
 def test_unit_tests_need_nothing_built(mesh, rows, status):
-    test = {"model": "shop.halves", "inputs": {"shop.orders": [{"id": 1, "amount": 3}, {"id": 2, "amount": 20}]}, "outputs": {"query": rows}}
-    mesh.write({
-        "models/halves.sql": "MODEL (name shop.halves); SELECT id, amount / 2 AS half FROM shop.orders ORDER BY id DESC",
-        "tests/test_halves.yaml": {"test_it": test},
-    })
+    test = {
+        "model": "shop.halves",
+        "inputs": {"shop.orders": [{"id": 1, "amount": 3}, {"id": 2, "amount": 20}]},
+        "outputs": {"query": rows},
+    }
+    mesh.write(
+        {
+            "models/halves.sql": "MODEL (name shop.halves); SELECT id, amount / 2 AS half FROM shop.orders ORDER BY id DESC",
+            "tests/test_halves.yaml": {"test_it": test},
+        }
+    )
     assert list(mesh.run("test", code=int(status != "pass")).statuses.values()) == [status]
 
 
@@ -122,15 +160,27 @@ def model(properties="", query="SELECT 1 AS id"):
     ("files", "words"),
     [
         ({"config.py": "config = None"}, "Python config, config.py"),
-        ({"models/snake.py": "from sqlmesh import model\n@model('a.b')\ndef run(): ..."}, "Python models, such as snake"),
-        ({"macros/own.py": "from sqlmesh import macro\n@macro()\ndef add_one(e, x): ..."}, "Python macros, such as @add_one"),
-        ({"config.yaml": CONFIG | {"environment_catalog_mapping": {"a": "b"}}}, "'environment_catalog_mapping'"),
+        (
+            {"models/snake.py": "from sqlmesh import model\n@model('a.b')\ndef run(): ..."},
+            "Python models, such as snake",
+        ),
+        (
+            {"macros/own.py": "from sqlmesh import macro\n@macro()\ndef add_one(e, x): ..."},
+            "Python macros, such as @add_one",
+        ),
+        (
+            {"config.yaml": CONFIG | {"environment_catalog_mapping": {"a": "b"}}},
+            "'environment_catalog_mapping'",
+        ),
         ({"config.yaml": CONFIG | {"default_gateway": "far"}}, "no gateway named 'far'"),
         ({"models/bad.sql": "SELECT 1"}, "starts with MODEL"),
         (model("signals (ready())"), "property 'signals'|models/bad.sql:3:3"),
         (model("kind MANAGED"), "kind MANAGED"),
         (model("kind INCREMENTAL_BY_TIME_RANGE"), "needs 'time_column'"),
-        (model("kind INCREMENTAL_BY_TIME_RANGE (time_column id, lookbak 1)"), "Did you mean 'lookback'"),
+        (
+            model("kind INCREMENTAL_BY_TIME_RANGE (time_column id, lookbak 1)"),
+            "Did you mean 'lookback'",
+        ),
         (model("kind FULL\n cron '@daily'"), "comma missing"),
         (model("cron '61 * * * *'"), "'61' where a number from 0 to 59"),
         (model("kind INCREMENTAL_UNMANAGED, start 'soon'"), "'start' of bad must be a time"),
@@ -154,6 +204,10 @@ def test_what_is_wrong_or_unsupported_is_named(mesh, files, words):
 
 
 def test_another_dialect_is_translated(mesh):
-    mesh.write({"models/halves.sql": "MODEL (name shop.halves, dialect postgres); SELECT id, (amount + 1) / 2 AS half FROM shop.orders"})
+    mesh.write(
+        {
+            "models/halves.sql": "MODEL (name shop.halves, dialect postgres); SELECT id, (amount + 1) / 2 AS half FROM shop.orders"
+        }
+    )
     mesh.run("build")
     assert mesh.query("select id, half from shop.halves order by 1") == [(1, 5), (2, 10)]

@@ -9,14 +9,33 @@ from tempfile import TemporaryDirectory
 import yaml
 
 from tools.postgres_server import PostgresServer, postgres_server
-from tools.sqlmesh_peer.scenario import PROJECT, Site, Step, act_with_plait, differences, new_site, play
+from tools.sqlmesh_peer.scenario import (
+    PROJECT,
+    Site,
+    Step,
+    act_with_plait,
+    differences,
+    new_site,
+    play,
+)
 
 INIT_SCENARIO = [
     {"name": "backfill", "at": "2020-01-05 01:00:00"},
     {"name": "missed days", "at": "2020-01-09 01:00:00"},
-    {"name": "restatement", "at": "2020-01-09 02:00:00",
-     "restate": {"model": "sqlmesh_example.incremental_model", "start": "2020-01-03", "end": "2020-01-05"}},
-    {"name": "new seed", "at": "2020-01-09 03:00:00", "edit": {"file": "seeds/seed_data.csv", "old": "3,3,", "new": "3,4,"}},
+    {
+        "name": "restatement",
+        "at": "2020-01-09 02:00:00",
+        "restate": {
+            "model": "sqlmesh_example.incremental_model",
+            "start": "2020-01-03",
+            "end": "2020-01-05",
+        },
+    },
+    {
+        "name": "new seed",
+        "at": "2020-01-09 03:00:00",
+        "edit": {"file": "seeds/seed_data.csv", "old": "3,3,", "new": "3,4,"},
+    },
 ]
 
 
@@ -34,9 +53,16 @@ def make_init_project(environment: Path, folder: Path, engine: str) -> Path:
     return folder
 
 
-def compare(environment: Path, project: Path, server: PostgresServer | None, record: Path | None) -> bool:
+def compare(
+    environment: Path, project: Path, server: PostgresServer | None, record: Path | None
+) -> bool:
     def act_with_sqlmesh(site: Site, step: Step) -> dict[str, int]:
-        site.run(environment / "bin/python", "-P", Path(__file__).with_name("drive.py"), json.dumps(step, default=str))
+        site.run(
+            environment / "bin/python",
+            "-P",
+            Path(__file__).with_name("drive.py"),
+            json.dumps(step, default=str),
+        )
         return dict(json.loads((site.folder / "audits.json").read_text()))
 
     with new_site(project, server) as site:
@@ -61,7 +87,9 @@ def main() -> int:
     parser.add_argument("environment", type=Path, help="a Python environment that has sqlmesh")
     parser.add_argument("--engine", choices=["duckdb", "postgres"], action="append")
     parser.add_argument("--project", choices=["init", "ours"], action="append")
-    parser.add_argument("--record", action="store_true", help="keep SQLMesh's results for the tests")
+    parser.add_argument(
+        "--record", action="store_true", help="keep SQLMesh's results for the tests"
+    )
     arguments = parser.parse_args()
     agree = []
     with postgres_server() as postgres:
@@ -70,8 +98,14 @@ def main() -> int:
             for name in arguments.project or ["init", "ours"]:
                 with TemporaryDirectory() as folder:
                     is_ours = name == "ours"
-                    project = PROJECT if is_ours else make_init_project(arguments.environment, Path(folder) / name, engine)
-                    record = PROJECT / f"recorded/{engine}.yml" if arguments.record and is_ours else None
+                    project = (
+                        PROJECT
+                        if is_ours
+                        else make_init_project(arguments.environment, Path(folder) / name, engine)
+                    )
+                    record = (
+                        PROJECT / f"recorded/{engine}.yml" if arguments.record and is_ours else None
+                    )
                     agree.append(compare(arguments.environment, project, server, record))
     return 0 if all(agree) else 1
 

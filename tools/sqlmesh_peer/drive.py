@@ -16,7 +16,12 @@ def main() -> None:
         settings = {"auto_apply": True, "no_prompts": True, "execution_time": at}
         if wanted := step.get("restate"):
             last_day = datetime.date.fromisoformat(wanted["end"]) - datetime.timedelta(days=1)
-            context.plan(restate_models=[wanted["model"]], start=wanted["start"], end=str(last_day), **settings)
+            context.plan(
+                restate_models=[wanted["model"]],
+                start=wanted["start"],
+                end=str(last_day),
+                **settings,
+            )
         else:
             context.plan(**settings)
             if not context.run(execution_time=at, skip_janitor=True).is_success:
@@ -24,7 +29,9 @@ def main() -> None:
         counts: dict[str, int] = {}
         snapshots = context.snapshots
         for snapshot in snapshots.values():
-            for result in context.snapshot_evaluator.audit(snapshot, snapshots=snapshots, start="2000-01-01", end=at):
+            for result in context.snapshot_evaluator.audit(
+                snapshot, snapshots=snapshots, start="2000-01-01", end=at
+            ):
                 key = f"{snapshot.model.name} {result.audit.name} "
                 counts[key + str(sum(name.startswith(key) for name in counts) + 1)] = result.count
     Path("audits.json").write_text(json.dumps(counts))

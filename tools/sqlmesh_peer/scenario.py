@@ -17,7 +17,12 @@ import duckdb
 import yaml
 
 from tools.postgres_server import PASSWORD, PostgresServer
-from tools.project_copy import NO_EXTENSION_DOWNLOADS, OFFLINE_ENVIRONMENT, REPOSITORY, default_plait
+from tools.project_copy import (
+    NO_EXTENSION_DOWNLOADS,
+    OFFLINE_ENVIRONMENT,
+    REPOSITORY,
+    default_plait,
+)
 
 PROJECT = REPOSITORY / "tests/projects/sqlmesh"
 SIGNIFICANT_DIGITS = 13
@@ -49,7 +54,9 @@ class Site:
             "SQLMESH__DISABLE_ANONYMIZED_ANALYTICS": "true",
         }
         environment = os.environ | OFFLINE_ENVIRONMENT | variables
-        done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False
+        )
         if done.returncode != 0:
             raise RuntimeError(f"{command} failed:\n{done.stdout}{done.stderr}")
         return done.stdout
@@ -77,7 +84,13 @@ def spell(cell: object) -> str:
     """The same for equal numbers, whatever their types."""
     if isinstance(cell, bool) or not isinstance(cell, int | float | Decimal):
         is_aware = isinstance(cell, datetime.datetime) and cell.tzinfo is not None
-        return str(cell.astimezone(datetime.UTC)) if is_aware else repr(cell) if isinstance(cell, str) else str(cell)  # type: ignore[attr-defined]
+        return (
+            str(cell.astimezone(datetime.UTC))
+            if is_aware
+            else repr(cell)
+            if isinstance(cell, str)
+            else str(cell)
+        )  # type: ignore[attr-defined]
     return f"{float(cell):.{SIGNIFICANT_DIGITS}g}"
 
 
@@ -91,7 +104,9 @@ def read_tables(site: Site) -> Tables:
         ):
             tables.setdefault(f"{schema}.{name}", {"columns": []})["columns"].append(column)
         for name, table in tables.items():
-            table["rows"] = sorted(" | ".join(map(spell, row)) for row in query(f"select * from {name}"))
+            table["rows"] = sorted(
+                " | ".join(map(spell, row)) for row in query(f"select * from {name}")
+            )
     return tables
 
 
@@ -117,7 +132,15 @@ def play(site: Site, act: Callable[[Site, Step], dict[str, int]]) -> dict[str, O
 def act_with_plait(site: Site, step: Step) -> dict[str, int]:
     command = ["apply"]
     if wanted := step.get("restate"):
-        command = ["restate", "-s", wanted["model"], "--start", str(wanted["start"]), "--end", str(wanted["end"])]
+        command = [
+            "restate",
+            "-s",
+            wanted["model"],
+            "--start",
+            str(wanted["start"]),
+            "--end",
+            str(wanted["end"]),
+        ]
     site.run(default_plait(), *command, "--yes", "--execution-time", str(step["at"]))
     return audit_counts(site)
 
@@ -133,7 +156,9 @@ def audit_counts(site: Site) -> dict[str, int]:
             model = nodes[node["config"]["sqlmesh"]["audited"]]
             audit = node["name"].removesuffix("_" + model["name"].replace(".", "_"))
             key = f"{model['schema']}.{model['alias']} {audit} "
-            counts[key + str(sum(name.startswith(key) for name in counts) + 1)] = failures[unique_id]
+            counts[key + str(sum(name.startswith(key) for name in counts) + 1)] = failures[
+                unique_id
+            ]
     return counts
 
 

@@ -14,16 +14,20 @@ namespace {
 Window read_window(const Flags& flags) {
   const std::optional<Instant> start = flags.time("start");
   const std::optional<Instant> end = flags.time("end");
-  if (!start || !end || !flags["select"].truthy()) throw Error(ErrorKind::kUsage, "restate needs --select, --start and --end.");
+  if (!start || !end || !flags["select"].truthy())
+    throw Error(ErrorKind::kUsage, "restate needs --select, --start and --end.");
   if (*start >= *end) throw Error(ErrorKind::kUsage, "--end is not included, so it must come after --start.");
   return {*start, *end};
 }
 
 // Why its rows stay as they are, or empty.
 std::string find_obstacle(const Manifest& manifest, const Node& node, Instant now) {
-  if (loads_by_interval(manifest, node)) return timetable_of(manifest, node, now).may_be_restated ? "" : "it has disable_restatement";
+  if (loads_by_interval(manifest, node))
+    return timetable_of(manifest, node, now).may_be_restated ? "" : "it has disable_restatement";
   if (node.type == ResourceType::kSnapshot) return "a snapshot's history cannot be computed again";
-  return node.materialized() == "incremental" ? "it does not load by interval; only --full-refresh recomputes it" : "";
+  return node.materialized() == "incremental"
+             ? "it does not load by interval; only --full-refresh recomputes it"
+             : "";
 }
 
 // With the tests of each.
@@ -48,7 +52,10 @@ bool restate_range(CommandCall& call) {
   const Window window = read_window(call.flags());
   pose_as_build(call);
   const ApplyRequest request{call.flags().text("environment"),
-                             Restatement{call.select([](const Node& node) { return node.is_refable() || node.type == ResourceType::kSource; }), window}};
+                             Restatement{call.select([](const Node& node) {
+                                           return node.is_refable() || node.type == ResourceType::kSource;
+                                         }),
+                                         window}};
   require_environment_name(request.environment);
   const std::vector<NodeId>& named = request.restatement->nodes;
   if (named.empty()) throw Error(ErrorKind::kRuntime, "The selection has no model or source to restate.");
@@ -61,15 +68,18 @@ bool restate_range(CommandCall& call) {
     const Node& node = snapshot.manifest.nodes[id];
     const std::string obstacle = find_obstacle(snapshot.manifest, node, now);
     if (!obstacle.empty() && std::ranges::count(named, id) > 0)
-      throw Error(ErrorKind::kRuntime, cat('\'', node.name, "' cannot be restated: ", obstacle, '.'), node.location);
+      throw Error(ErrorKind::kRuntime, cat('\'', node.name, "' cannot be restated: ", obstacle, '.'),
+                  node.location);
     if (!obstacle.empty()) {
       call.log().note(cat('\'', node.name, "' keeps its rows: ", obstacle, '.'));
-    } else if (loads_by_interval(snapshot.manifest, node) && !timetable_of(snapshot.manifest, node, now).restates_in_part) {
+    } else if (loads_by_interval(snapshot.manifest, node) &&
+               !timetable_of(snapshot.manifest, node, now).restates_in_part) {
       call.log().note(cat('\'', node.name, "' has no time column, so its whole history is loaded anew."));
     }
   }
   if (!call.flags().on("yes")) show_plan(call, run, request);
-  if (request.environment.empty()) require_consent(call, "Recompute this range, test it and publish it to production?");
+  if (request.environment.empty())
+    require_consent(call, "Recompute this range, test it and publish it to production?");
   return execute_apply(call, std::move(run), request);
 }
 

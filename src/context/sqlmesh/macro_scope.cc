@@ -29,9 +29,11 @@ std::string runtime_stage(RenderContext& context, const Node& node) {
   if (!context.executes()) return "loading";
   if (context.subject().node->type == ResourceType::kUnitTest) return "testing";
   if (node.type == ResourceType::kTest) return "auditing";
-  if (node.type == ResourceType::kOperation) return includes(node.tags, "on-run-start") ? "before_all" : "after_all";
+  if (node.type == ResourceType::kOperation)
+    return includes(node.tags, "on-run-start") ? "before_all" : "after_all";
   const Value window = context.lookup(kWindowName).value_or(Value());
-  const bool evaluates = window["adds_rows"].truthy() || (window["is_batch"].truthy() && node.config["time_column"].truthy());
+  const bool evaluates =
+      window["adds_rows"].truthy() || (window["is_batch"].truthy() && node.config["time_column"].truthy());
   return evaluates ? "evaluating" : "creating";
 }
 
@@ -42,11 +44,13 @@ std::string quoted_name(const Node& node, const sql::Dialect& dialect) {
 
 }  // namespace
 
-MacroScope::MacroScope(RenderContext& context, const Node& node, const sql::Dialect& dialect, SourceRef file, Columns columns)
+MacroScope::MacroScope(RenderContext& context, const Node& node, const sql::Dialect& dialect, SourceRef file,
+                       Columns columns)
     : context_(context),
       node_(node),
       dialect_(dialect),
-      expander_(dialect, std::move(file), {[this](std::string_view name) { return variable(name); }, std::move(columns)}) {
+      expander_(dialect, std::move(file),
+                {[this](std::string_view name) { return variable(name); }, std::move(columns)}) {
   const Value& settings = node.config["sqlmesh"];
   try {
     for (const auto& [name, sql] : settings["variables"].entries())
@@ -69,9 +73,12 @@ std::optional<Value> MacroScope::value_of(std::string_view name) {
     const Value found = call(*context_.built_in("var"), {name, absent});
     return found.is(absent) ? std::nullopt : std::optional(found);
   }
-  const bool has_window = node_.type != ResourceType::kModel || node_.config["sqlmesh"]["has_window"] != false;
+  const bool has_window =
+      node_.type != ResourceType::kModel || node_.config["sqlmesh"]["has_window"] != false;
   if (time == TimeRead::kWindow && !has_window)
-    throw Error(cat('@', name, " belongs to the incremental kinds. A full model or a view has only the @execution_ variables."));
+    throw Error(
+        cat('@', name,
+            " belongs to the incremental kinds. A full model or a view has only the @execution_ variables."));
   read_window_ = read_window_ || time == TimeRead::kWindow;
   read_clock_ = read_clock_ || time == TimeRead::kExecution;
   return sqlmesh::time_variable(name, times_of(context_));
@@ -94,7 +101,8 @@ sqlmesh::Fragment MacroScope::expand(const SourceSlice& code, bool is_jinja) {
   set_time_names(context_);
   context_.set("this_model", *variable("this_model"));
   context_.set("runtime_stage", *value_of("runtime_stage"));
-  context_.set("gateway", make_function("gateway", [name = *value_of("gateway")](const Args&) { return name; }));
+  context_.set("gateway",
+               make_function("gateway", [name = *value_of("gateway")](const Args&) { return name; }));
   Dict blueprint;
   for (const auto& [name, sql] : node_.config["sqlmesh"]["variables"].entries()) {
     blueprint.put(name, sqlmesh::content_of(sqlmesh::generate(sql.str(), dialect_)));
@@ -106,7 +114,8 @@ sqlmesh::Fragment MacroScope::expand(const SourceSlice& code, bool is_jinja) {
                }));
   read_window_ = true;
   read_clock_ = read_clock_ || contains(code.text(), "execution_") || contains(code.text(), "latest_");
-  sqlmesh::Fragment tokens = sqlmesh::generate(context_.render(*jinja::compile(code)), dialect_, {code.begin, code.end});
+  sqlmesh::Fragment tokens =
+      sqlmesh::generate(context_.render(*jinja::compile(code)), dialect_, {code.begin, code.end});
   if (!tokens.empty() && tokens.back().is(";")) tokens.pop_back();
   return expander_.expand(tokens);
 }

@@ -20,7 +20,8 @@ class MacroScope {
   using Columns = decltype(sqlmesh::Surroundings::columns);
 
   // `file` holds the SQL to expand. The node's own variables and @DEFs are defined first.
-  MacroScope(RenderContext& context, const Node& node, const sql::Dialect& dialect, SourceRef file, Columns columns);
+  MacroScope(RenderContext& context, const Node& node, const sql::Dialect& dialect, SourceRef file,
+             Columns columns);
 
   sqlmesh::Expander& expander() { return expander_; }
   sqlmesh::Fragment expand(const SourceSlice& code, bool is_jinja);

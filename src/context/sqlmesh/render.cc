@@ -43,7 +43,8 @@ class Renderer {
   Fragment query() {
     sqlmesh::Query own(scope_.expand(node_.code, settings_["jinja"].truthy()), written_);
     own.name_columns();
-    sqlmesh::Query query(translated(is_under_test() ? own.edited() : with_stored_columns(own.edited())), engine_);
+    sqlmesh::Query query(translated(is_under_test() ? own.edited() : with_stored_columns(own.edited())),
+                         engine_);
     query.replace_tables([this](const Strings& name) { return table_sql(name); });
     return query.edited();
   }
@@ -52,7 +53,10 @@ class Renderer {
     return translated(sqlmesh::Query(scope_.expand(SourceSlice::whole(file_), is_jinja), written_).edited());
   }
 
-  void set_stage(std::string_view stage) { scope_.expander().define("runtime_stage", sqlmesh::generate(sqlmesh::quote_string(stage, written_), written_)); }
+  void set_stage(std::string_view stage) {
+    scope_.expander().define("runtime_stage",
+                             sqlmesh::generate(sqlmesh::quote_string(stage, written_), written_));
+  }
 
  private:
   bool is_under_test() const { return context_.subject().node->type == ResourceType::kUnitTest; }
@@ -76,7 +80,8 @@ class Renderer {
   }
 
   std::string inlined(const Node& embedded) const {
-    Renderer inner(context_, embedded, written_dialect(context_.services().adapter(), embedded), embedded.code.file);
+    Renderer inner(context_, embedded, written_dialect(context_.services().adapter(), embedded),
+                   embedded.code.file);
     return cat("(\n", sqlmesh::print(inner.query()), "\n)");
   }
 
@@ -85,18 +90,21 @@ class Renderer {
     if (table == nullptr) return std::nullopt;
     if (table->id == node_.id && !is_under_test()) return call_macro("plait_own_rows", {own_shape()}).str();
     // An embedded model has its reader's window, so it cannot be compiled once for all of them.
-    if (table->is_ephemeral() && table->config["sqlmesh"]["reads_window"].truthy() && !is_under_test()) return inlined(*table);
+    if (table->is_ephemeral() && table->config["sqlmesh"]["reads_window"].truthy() && !is_under_test())
+      return inlined(*table);
     const Value relation = refer_to(context_, *table);
     if (name.back() == kAuditedTable)
       return call_macro("plait_audited_rows", {relation, table->config.deep_copy()}).str();
     const bool is_undeclared = table->config["sqlmesh"]["undeclared"].truthy();
-    return is_undeclared && relation.str() == table->relation_name ? std::nullopt : std::optional(relation.str());
+    return is_undeclared && relation.str() == table->relation_name ? std::nullopt
+                                                                   : std::optional(relation.str());
   }
 
   Value own_shape() const {
     Dict shape;
     for (const auto& [name, type] : settings_["shape"].entries())
-      shape.put(name, sql::stored_type_name(sql::parse_type(type.str(), written_), written_, engine_).value_or(type.str()));
+      shape.put(name, sql::stored_type_name(sql::parse_type(type.str(), written_), written_, engine_)
+                          .value_or(type.str()));
     return &written_ == &engine_ ? settings_["shape"].deep_copy() : Value(std::move(shape));
   }
 
@@ -110,12 +118,15 @@ class Renderer {
       return columns;
     }
     const bool is_inlined = table->is_ephemeral() && is_sqlmesh_node(*table) && !is_under_test();
-    const Value found = is_inlined ? call_macro("get_column_schema_from_query", {cat("select * from ", inlined(*table), " as embedded")})
+    const Value found = is_inlined ? call_macro("get_column_schema_from_query",
+                                                {cat("select * from ", inlined(*table), " as embedded")})
                                    : call_macro("get_columns_in_relation", {refer_to(context_, *table)});
     for (const Value& column : iterate(found)) {
-      columns.push_back({column.as_object().attribute("name")->str(), column.as_object().attribute("dtype")->str()});
+      columns.push_back(
+          {column.as_object().attribute("name")->str(), column.as_object().attribute("dtype")->str()});
     }
-    if (columns.empty()) throw Error(cat("The columns of ", join(name, "."), " are needed here. Build it first."));
+    if (columns.empty())
+      throw Error(cat("The columns of ", join(name, "."), " are needed here. Build it first."));
     return columns;
   }
 
@@ -133,7 +144,8 @@ class Renderer {
     if (items.empty()) items.emplace_back("*");
     for (const std::string_view key : {"valid_from_name", "valid_to_name"}) {
       if (is_dimension)
-        items.push_back(cat("CAST(NULL AS ", config["time_data_type"].str(), ") AS ", sqlmesh::quote_name(config[key].str(), written_)));
+        items.push_back(cat("CAST(NULL AS ", config["time_data_type"].str(), ") AS ",
+                            sqlmesh::quote_name(config[key].str(), written_)));
     }
     const sql::Span place{node_.location.offset, node_.location.offset + node_.location.length};
     Fragment wrapped = sqlmesh::generate(cat("SELECT ", join(items, ", "), " FROM ("), written_, place);
@@ -151,7 +163,8 @@ class Renderer {
       sql::TableSchema& schema = *schemas.emplace_back(std::make_unique<sql::TableSchema>());
       try {
         for (const TableColumn& column : columns_of(name))
-          schema.columns.push_back({sql::fold_name(column.name, written_), sql::parse_type(column.type, engine_)});
+          schema.columns.push_back(
+              {sql::fold_name(column.name, written_), sql::parse_type(column.type, engine_)});
       } catch (const Error& error) {
         failure = error.diagnostic();
       }
@@ -169,7 +182,8 @@ class Renderer {
                   {file_, tokens[static_cast<size_t>(after - 1)].source.begin, 0});
     }
     Strings statements;
-    for (const sql::TranslatedStatement& statement : translation.statements) statements.push_back(statement.sql);
+    for (const sql::TranslatedStatement& statement : translation.statements)
+      statements.push_back(statement.sql);
     return sqlmesh::generate(join(statements, ";\n"), engine_, sqlmesh::span_of(tokens));
   }
 
@@ -186,13 +200,15 @@ Value render_statement(RenderContext& context, const Args& args) {
   if (!context.executes()) return "";
   const Node& node = *context.subject().node;
   const sql::Dialect* written = sql::find_dialect(args.required(1, "dialect").str());
-  Renderer renderer(context, node, written != nullptr ? *written : engine_dialect(context.services().adapter()),
-                    make_source(cat(node.original_file_path, " (a statement)"), args.required(0, "sql").str()));
+  Renderer renderer(
+      context, node, written != nullptr ? *written : engine_dialect(context.services().adapter()),
+      make_source(cat(node.original_file_path, " (a statement)"), args.required(0, "sql").str()));
   const bool is_jinja = args.optional(2, "is_jinja").truthy();
   std::string sql = sqlmesh::print(renderer.statement(is_jinja));
   // A time range's table is created and then evaluated, and here its first batch does both.
   const Value window = context.lookup(kWindowName).value_or(Value());
-  if (!window["is_batch"].truthy() || window["adds_rows"].truthy() || !node.config["time_column"].truthy()) return sql;
+  if (!window["is_batch"].truthy() || window["adds_rows"].truthy() || !node.config["time_column"].truthy())
+    return sql;
   renderer.set_stage("creating");
   const std::string creating = sqlmesh::print(renderer.statement(is_jinja));
   return creating == sql || creating.empty() ? sql : cat(creating, sql.empty() ? "" : ";\n", sql);
@@ -203,7 +219,8 @@ Value render_statement(RenderContext& context, const Args& args) {
 std::string render_sqlmesh_query(RenderContext& context, jinja::SourceMap* map) {
   const RenderContext::Entry entry(context);
   const Node& node = *context.subject().node;
-  const Fragment tokens = Renderer(context, node, written_dialect(context.services().adapter(), node), node.code.file).query();
+  const Fragment tokens =
+      Renderer(context, node, written_dialect(context.services().adapter(), node), node.code.file).query();
   std::vector<uint32_t> offsets;
   std::string sql = sqlmesh::print(tokens, offsets);
   if (map != nullptr) {
@@ -214,9 +231,12 @@ std::string render_sqlmesh_query(RenderContext& context, jinja::SourceMap* map) 
 }
 
 std::string make_statement_hook(std::string_view statement, bool is_jinja, std::string_view dialect) {
-  return cat("{{ plait_sqlmesh_statement(", Value(statement).repr(), ", ", Value(dialect).repr(), is_jinja ? ", true" : "", ") }}");
+  return cat("{{ plait_sqlmesh_statement(", Value(statement).repr(), ", ", Value(dialect).repr(),
+             is_jinja ? ", true" : "", ") }}");
 }
 
-void add_sqlmesh_names(NameTable& table) { table.function("plait_sqlmesh_statement", kInNodes, render_statement); }
+void add_sqlmesh_names(NameTable& table) {
+  table.function("plait_sqlmesh_statement", kInNodes, render_statement);
+}
 
 }  // namespace plait

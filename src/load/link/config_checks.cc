@@ -128,7 +128,8 @@ void check_configs(const Linker& linker) {
     if (!problem.empty()) return linker.fail(nodes[i], std::move(problem));
     const auto check_schedule = [&] {
       const Manifest& manifest = linker.loading.manifest;
-      if (loads_by_interval(manifest, nodes[i])) timetable_of(manifest, nodes[i], linker.loading.configuration.started_at);
+      if (loads_by_interval(manifest, nodes[i]))
+        timetable_of(manifest, nodes[i], linker.loading.configuration.started_at);
       cron_of(nodes[i]);
     };
     linker.loading.attempt(check_schedule, [&] { return linker.locate(nodes[i]); });

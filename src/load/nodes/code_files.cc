@@ -36,7 +36,8 @@ void render_and_settle(Loading& loading, Draft& draft) {
   loading.attempt(task, [&] { return node.location; });
 }
 
-Draft read_whole_file(Loading& loading, ResourceType type, const ProjectFile& file, std::string path, const SourceRef& source = nullptr) {
+Draft read_whole_file(Loading& loading, ResourceType type, const ProjectFile& file, std::string path,
+                      const SourceRef& source = nullptr) {
   Draft draft = start_draft(loading, type, file, std::move(path));
   Node& node = draft.node;
   node.is_python = file.path.ends_with(".py");
@@ -104,11 +105,13 @@ std::vector<Draft> read_models(Loading& loading, const ProjectFile& file) {
   try {
     source = file.read();
   } catch (const Error&) {
-    return {read_whole_file(loading, kModel, file, file.path)};  // Reports it, and keeps the node for its readers.
+    return {read_whole_file(loading, kModel, file,
+                            file.path)};  // Reports it, and keeps the node for its readers.
   }
   std::vector<Draft> drafts;
   if (is_sqlmesh_model(file, source->text)) {
-    loading.attempt([&] { drafts = read_sqlmesh_model(loading, file, source); }, [&] { return Location{source}; });
+    loading.attempt([&] { drafts = read_sqlmesh_model(loading, file, source); },
+                    [&] { return Location{source}; });
   } else {
     drafts.push_back(read_whole_file(loading, kModel, file, file.path, source));
   }

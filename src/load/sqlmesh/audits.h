@@ -5,7 +5,8 @@
 namespace plait {
 
 // The audit that starts at `at`, which is moved to its query.
-AuditDefinition read_audit(const std::vector<sqlmesh::Statement>& statements, size_t& at, const std::string& original_file_path);
+AuditDefinition read_audit(const std::vector<sqlmesh::Statement>& statements, size_t& at,
+                           const std::string& original_file_path);
 
 // A data test for each audit of these drafts, whether MODEL (...) or the `audits` config names it, and for
 // each standalone one.

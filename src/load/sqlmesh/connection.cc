@@ -12,13 +12,17 @@ constexpr int64_t kMostThreads = 1024;
 // From an environment variable, a number is text.
 Value whole_number(const Value& value) { return parse_integer(value.str()).value_or(value); }
 
-void set_duckdb_databases(Dict& output, const Value& database, const Value& catalogs, const std::string& root) {
-  const auto locate = [&](const std::string& path) { return contains(path, ":") ? path : join_path(root, path); };
+void set_duckdb_databases(Dict& output, const Value& database, const Value& catalogs,
+                          const std::string& root) {
+  const auto locate = [&](const std::string& path) {
+    return contains(path, ":") ? path : join_path(root, path);
+  };
   if (database.truthy()) output.set("path", locate(database.str()));
   List attachments;
   for (const auto& [alias, catalog] : catalogs.entries()) {
     Dict attachment = catalog.entries();
-    const bool is_remote = catalog["type"].truthy() && catalog["type"] != "duckdb" && catalog["type"] != "sqlite";
+    const bool is_remote =
+        catalog["type"].truthy() && catalog["type"] != "duckdb" && catalog["type"] != "sqlite";
     const std::string path = (catalog.is_dict() ? catalog["path"] : catalog).str();
     attachment.set("path", is_remote ? path : locate(path));
     attachment.put("alias", alias);
@@ -45,14 +49,16 @@ void refuse_other_keys(const Dict& rest, const Strings& known, const YamlPlace& 
   for (const auto& [key, value] : rest) {
     const std::string name = key.str();
     if (!includes(known, name) && value.truthy())
-      (place / name).fail(cat("plait does not support '", name, "' in this connection.", did_you_mean(name, known)));
+      (place / name)
+          .fail(cat("plait does not support '", name, "' in this connection.", did_you_mean(name, known)));
   }
 }
 
 }  // namespace
 
 Value connection_as_output(const Value& connection, const std::string& project_root, const YamlPlace& place) {
-  if (!connection["type"].is_string()) place.fail("The gateway needs a connection with a 'type', such as duckdb or postgres.");
+  if (!connection["type"].is_string())
+    place.fail("The gateway needs a connection with a 'type', such as duckdb or postgres.");
   Dict output = connection.entries();
   const std::string type = to_lower(output.take("type").str());
   const Value tasks = output.take("concurrent_tasks");
@@ -63,14 +69,19 @@ Value connection_as_output(const Value& connection, const std::string& project_r
   const Value comments = output.take("register_comments");
   if (type == "duckdb") {
     refuse_other_keys(output, {"database", "catalogs", "extensions", "connector_config", "secrets"}, place);
-    if (output["database"].truthy() && output["catalogs"].truthy()) place.fail("Set either 'database' or 'catalogs', not both.");
+    if (output["database"].truthy() && output["catalogs"].truthy())
+      place.fail("Set either 'database' or 'catalogs', not both.");
     const Value database = output.take("database");
     set_duckdb_databases(output, database, output.take("catalogs"), project_root);
     output.set("config_options", output.take("connector_config"));
     output.set("secrets", duckdb_secrets(output["secrets"]));
   } else if (type == "postgres") {
-    refuse_other_keys(output, {"host", "port", "user", "password", "database", "role", "sslmode", "connect_timeout", "keepalives_idle", "application_name"}, place);
-    for (const std::string_view key : {"port", "connect_timeout", "keepalives_idle"}) output.set(key, whole_number(output[key]));
+    refuse_other_keys(output,
+                      {"host", "port", "user", "password", "database", "role", "sslmode", "connect_timeout",
+                       "keepalives_idle", "application_name"},
+                      place);
+    for (const std::string_view key : {"port", "connect_timeout", "keepalives_idle"})
+      output.set(key, whole_number(output[key]));
     if (!output["password"].is_none()) output.set("password", output["password"].str());
   }
   if (!output.contains("schema")) output.set("schema", type == "duckdb" ? "main" : "public");

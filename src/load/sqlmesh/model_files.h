@@ -24,8 +24,8 @@ struct AuditDefinition {
 // What a draft of SQLMesh's needs of the other files.
 struct SqlmeshFacts {
   Strings name;
-  std::vector<std::pair<Strings, Location>> tables;         // That its query reads.
-  std::vector<std::pair<Strings, Location>> other_tables;   // That its statements read, or `depends_on` lists.
+  std::vector<std::pair<Strings, Location>> tables;        // That its query reads.
+  std::vector<std::pair<Strings, Location>> other_tables;  // That its statements read, or `depends_on` lists.
   std::vector<sqlmesh::AuditCall> audits;
   std::vector<AuditDefinition> own_audits;
   Dict casts;  // The type of each column of its query, if all are cast.
@@ -37,7 +37,8 @@ bool is_sqlmesh_model(const ProjectFile& file, std::string_view text);
 std::vector<Draft> read_sqlmesh_model(Loading& loading, const ProjectFile& file, const SourceRef& source);
 
 // The project's default dialect, unless the property names another.
-const sql::Dialect& read_dialect(const Loading& loading, const Project& project, const std::vector<sqlmesh::Property>& properties = {});
+const sql::Dialect& read_dialect(const Loading& loading, const Project& project,
+                                 const std::vector<sqlmesh::Property>& properties = {});
 
 // Gives the draft the identity of the table `name`, and the config that all of SQLMesh's nodes have.
 void name_after_table(Loading& loading, Node& node, const Strings& name);

@@ -17,14 +17,36 @@ namespace {
 
 constexpr std::string_view kOverridePrefix = "SQLMESH__";
 
-const Strings kRead{"gateways",  "default_gateway", "default_connection", "model_defaults",  "variables",         "project",
-                    "before_all", "after_all",       "model_naming",       "ignore_patterns", "time_column_format"};
+const Strings kRead{"gateways",     "default_gateway", "default_connection", "model_defaults",
+                    "variables",    "project",         "before_all",         "after_all",
+                    "model_naming", "ignore_patterns", "time_column_format"};
 // These set up SQLMesh's own tools and storage, and have no bearing on what the tables hold.
-const Strings kForSqlmeshAlone{"linter", "format", "ui", "plan", "run", "janitor", "migration", "cicd_bot", "users", "username",
-    "notification_targets", "snapshot_ttl", "environment_ttl", "pinned_environments", "log_limit", "cache_dir",
-    "disable_anonymized_analytics", "default_test_connection", "physical_schema_mapping", "physical_schema_override",
-    "physical_table_naming_convention", "virtual_environment_mode", "infer_python_dependencies", "default_target_environment"};
-const Strings kGatewayKeys{"connection", "variables", "model_defaults", "state_connection", "state_schema", "test_connection"};
+const Strings kForSqlmeshAlone{"linter",
+                               "format",
+                               "ui",
+                               "plan",
+                               "run",
+                               "janitor",
+                               "migration",
+                               "cicd_bot",
+                               "users",
+                               "username",
+                               "notification_targets",
+                               "snapshot_ttl",
+                               "environment_ttl",
+                               "pinned_environments",
+                               "log_limit",
+                               "cache_dir",
+                               "disable_anonymized_analytics",
+                               "default_test_connection",
+                               "physical_schema_mapping",
+                               "physical_schema_override",
+                               "physical_table_naming_convention",
+                               "virtual_environment_mode",
+                               "infer_python_dependencies",
+                               "default_target_environment"};
+const Strings kGatewayKeys{"connection",       "variables",    "model_defaults",
+                           "state_connection", "state_schema", "test_connection"};
 
 std::string find_config(const std::string& folder) {
   for (const std::string_view name : {"config.yaml", "config.yml"}) {
@@ -39,7 +61,8 @@ Value laid_over(const Value& base, const Value& over) {
   Dict result = base.entries();
   for (const auto& [key, value] : over.entries()) {
     Value name = key;
-    for (const auto& entry : base.entries()) name = equals_ignoring_case(entry.key.str(), key.str()) ? entry.key : name;
+    for (const auto& entry : base.entries())
+      name = equals_ignoring_case(entry.key.str(), key.str()) ? entry.key : name;
     result.put(name, laid_over(result[name.str()], value));
   }
   return result;
@@ -64,31 +87,38 @@ void check_keys(const Config& config) {
   for (const auto& [key, value] : config.settings.entries()) {
     const std::string name = key.str();
     if (!includes(kRead, name) && !includes(kForSqlmeshAlone, name) && value.truthy())
-      (top / name).fail(cat("plait does not support SQLMesh's setting '", name, "'.", did_you_mean(name, kRead)));
+      (top / name)
+          .fail(cat("plait does not support SQLMesh's setting '", name, "'.", did_you_mean(name, kRead)));
   }
   for (const auto& entry : config.chosen().entries()) {
     const std::string name = entry.key.str();
     if (!includes(kGatewayKeys, name))
-      (top / "gateways" / config.gateway / name).fail(cat("plait does not support '", name, "' in a gateway.", did_you_mean(name, kGatewayKeys)));
+      (top / "gateways" / config.gateway / name)
+          .fail(cat("plait does not support '", name, "' in a gateway.", did_you_mean(name, kGatewayKeys)));
   }
 }
 
 void choose_gateway(Config& config, const LoadOptions& options) {
   Value& gateways = *config.settings.as_dict().find("gateways");
-  if (gateways["connection"].is_dict() || gateways.entries().empty()) gateways = Value::dict({{"default", gateways}});
+  if (gateways["connection"].is_dict() || gateways.entries().empty())
+    gateways = Value::dict({{"default", gateways}});
   gateways = with_lower_keys(gateways);
   const std::string fallback = config.settings["default_gateway"].string_or();
-  config.gateway = to_lower(!options.target.empty() ? options.target : environment_variable("SQLMESH_GATEWAY").value_or(fallback));
+  config.gateway = to_lower(
+      !options.target.empty() ? options.target : environment_variable("SQLMESH_GATEWAY").value_or(fallback));
   if (config.gateway.empty()) config.gateway = gateways.entries().begin()->key.str();
   if (gateways.entries().contains(config.gateway)) return;
   Strings names;
   for (const auto& entry : gateways.entries()) names.push_back(entry.key.str());
-  (YamlPlace(config.file) / "gateways").fail(cat("There is no gateway named '", config.gateway, "'. There are: ", join(names, ", "), '.'));
+  (YamlPlace(config.file) / "gateways")
+      .fail(cat("There is no gateway named '", config.gateway, "'. There are: ", join(names, ", "), '.'));
 }
 
 Config read_config(const std::string& root, const LoadOptions& options, Messages& messages) {
   if (is_file(join_path(root, "config.py"))) {
-    throw Error(ErrorKind::kParsing, "plait does not run SQLMesh's Python config, config.py. Put its settings in config.yaml, and remove it.",
+    throw Error(ErrorKind::kParsing,
+                "plait does not run SQLMesh's Python config, config.py. Put its settings in config.yaml, and "
+                "remove it.",
                 {make_source("config.py", "")});
   }
   const Configuration configuration(options);
@@ -96,17 +126,23 @@ Config read_config(const std::string& root, const LoadOptions& options, Messages
   const std::string name = find_config(root);
   Config config{read_source(join_path(root, name), name, true), Value::dict({{"gateways", Value::dict()}})};
   config.settings = laid_over(config.settings, read_sqlmesh_yaml(config.file, scope));
-  if (!config.settings.is_dict()) YamlPlace(config.file).fail("This file must be a mapping of keys to values.");
-  const std::string home = environment_variable("SQLMESH_HOME").value_or(join_path(environment_variable("HOME").value_or("/"), ".sqlmesh"));
+  if (!config.settings.is_dict())
+    YamlPlace(config.file).fail("This file must be a mapping of keys to values.");
+  const std::string home = environment_variable("SQLMESH_HOME")
+                               .value_or(join_path(environment_variable("HOME").value_or("/"), ".sqlmesh"));
   if (const std::string own = find_config(home); !own.empty())
-    config.settings = laid_over(config.settings, read_sqlmesh_yaml(read_source(join_path(home, own), join_path(home, own), true), scope));
+    config.settings =
+        laid_over(config.settings,
+                  read_sqlmesh_yaml(read_source(join_path(home, own), join_path(home, own), true), scope));
   for (const auto& [variable, text] : environment_with_prefix(kOverridePrefix)) {
-    const Strings path = split(replace_all(to_lower(variable.substr(kOverridePrefix.size())), "__", " "), ' ');
+    const Strings path =
+        split(replace_all(to_lower(variable.substr(kOverridePrefix.size())), "__", " "), ' ');
     Value layer = text;
     for (auto key = path.rbegin(); key != path.rend(); ++key) layer = Value::dict({{*key, layer}});
     config.settings = laid_over(config.settings, layer);
   }
-  if (!config.settings["gateways"].is_dict()) (YamlPlace(config.file) / "gateways").fail("'gateways' must be a mapping of names to gateways.");
+  if (!config.settings["gateways"].is_dict())
+    (YamlPlace(config.file) / "gateways").fail("'gateways' must be a mapping of names to gateways.");
   choose_gateway(config, options);
   check_keys(config);
   return config;
@@ -114,7 +150,8 @@ Config read_config(const std::string& root, const LoadOptions& options, Messages
 
 Value hooks_of(const Value& statements, const Value& dialect) {
   Strings hooks;
-  for (const std::string& statement : statements.strings()) hooks.push_back(make_statement_hook(statement, jinja::has_markup(statement), dialect.string_or()));
+  for (const std::string& statement : statements.strings())
+    hooks.push_back(make_statement_hook(statement, jinja::has_markup(statement), dialect.string_or()));
   return hooks;
 }
 
@@ -135,13 +172,16 @@ bool is_ignored_by_sqlmesh(const Project& project, const std::string& path) {
 
 Value read_sqlmesh_yaml(const SourceRef& file, const YamlScope& scope) {
   if (!jinja::has_markup(file->text)) return parse_yaml(file);
-  RenderContext context({.place = scope.file == YamlScope::File::kProfile ? kInProfile : kInProperties, .yaml = &scope, .package = scope.package});
+  RenderContext context({.place = scope.file == YamlScope::File::kProfile ? kInProfile : kInProperties,
+                         .yaml = &scope,
+                         .package = scope.package});
   // SQLMesh's own gives None for a variable that is not set.
   context.set("env_var", make_function("env_var", [](const Args& args) {
                 const std::optional<std::string> value = environment_variable(args.required(0, "key").str());
                 return value ? Value(*value) : args.optional(1, "default");
               }));
-  return parse_yaml(make_source(file->path, context.render(*jinja::compile(SourceSlice::whole(file))), file->holds_secrets));
+  return parse_yaml(make_source(file->path, context.render(*jinja::compile(SourceSlice::whole(file))),
+                                file->holds_secrets));
 }
 
 Value read_sqlmesh_settings(const ProjectRequest& request, SourceRef& file) {
@@ -175,8 +215,9 @@ Profile read_gateway(const Project& project, const LoadOptions& options, Message
   const Config config = read_config(project.root, options, messages);
   const Value& own = config.chosen()["connection"];
   const YamlPlace top(config.file);
-  const Value output = connection_as_output(own.is_none() ? config.settings["default_connection"] : own, project.root,
-                                            own.is_none() ? top / "default_connection" : top / "gateways" / config.gateway / "connection");
+  const Value output = connection_as_output(
+      own.is_none() ? config.settings["default_connection"] : own, project.root,
+      own.is_none() ? top / "default_connection" : top / "gateways" / config.gateway / "connection");
   return {.name = project.name,
           .target_name = config.gateway,
           .adapter_type = output["type"].str(),

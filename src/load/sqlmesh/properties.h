@@ -24,8 +24,8 @@ struct ModelProperties {
 
 // Reads `written`, which are the model's own properties and then the defaults that it does not set. Throws
 // an Error for the first that is wrong or unsupported.
-ModelProperties read_model_properties(const std::vector<sqlmesh::Property>& written, sqlmesh::Expander& expander,
-                                      std::string_view gateway);
+ModelProperties read_model_properties(const std::vector<sqlmesh::Property>& written,
+                                      sqlmesh::Expander& expander, std::string_view gateway);
 
 bool read_flag(const sqlmesh::Property& property);
 

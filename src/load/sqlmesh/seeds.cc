@@ -18,9 +18,11 @@ namespace {
 class SeedFile {
  public:
   SeedFile(const SourceRef& file, const Dict& config)
-      : csv_(file, config["delimiter"] == "\\t" ? "\t" : config["delimiter"].string_or(",")), skips_space_(config["skipinitialspace"].truthy()) {
+      : csv_(file, config["delimiter"] == "\\t" ? "\t" : config["delimiter"].string_or(",")),
+        skips_space_(config["skipinitialspace"].truthy()) {
     if (config["keep_default_na"] != false)
-      nulls_ = {"#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null"};
+      nulls_ = {"#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN",
+                "<NA>", "N/A",      "NA",  "NULL",    "NaN",      "None", "n/a",  "nan",    "null"};
     for (const std::string& text : config["na_values"].strings()) nulls_.insert(text);
   }
 
@@ -35,7 +37,8 @@ class SeedFile {
 
   std::optional<size_t> find(std::string_view name) const {
     const Strings& header = csv_.header();
-    const auto found = std::ranges::find_if(header, [&](const std::string& other) { return equals_ignoring_case(trim(other), name); });
+    const auto found = std::ranges::find_if(
+        header, [&](const std::string& other) { return equals_ignoring_case(trim(other), name); });
     return found == header.end() ? std::nullopt : std::optional<size_t>(found - header.begin());
   }
 
@@ -74,14 +77,18 @@ void append_cell(std::string& out, std::string_view text, bool is_first) {
 
 }  // namespace
 
-void describe_seed_file(Loading& loading, const ProjectFile& file, ModelProperties& model, const sql::Dialect& dialect, Node& node) {
+void describe_seed_file(Loading& loading, const ProjectFile& file, ModelProperties& model,
+                        const sql::Dialect& dialect, Node& node) {
   const Project& project = *file.project;
   const std::string& written = model.seed_path;
-  const std::string path = normal_path(written.starts_with("$root/") ? written.substr(6) : join_path(parent_path(file.original_file_path), written));
+  const std::string path =
+      normal_path(written.starts_with("$root/") ? written.substr(6)
+                                                : join_path(parent_path(file.original_file_path), written));
   node.config["sqlmesh"].as_dict().set("path", path);
   node.details.as_dict().set("root_path", project.root);
   if (model.config["enabled"] == false) return;
-  if (!is_file(join_path(project.root, path))) throw Error(ErrorKind::kParsing, cat("There is no seed file ", path, '.'), model.seed_location);
+  if (!is_file(join_path(project.root, path)))
+    throw Error(ErrorKind::kParsing, cat("There is no seed file ", path, '.'), model.seed_location);
   const SourceRef source = read_seed_source(project, node);
   node.checksum = sha256_hex(source->text);
   node.details.as_dict().set("seed_digest", cat(hash_bytes(source->text)));
@@ -90,14 +97,18 @@ void describe_seed_file(Loading& loading, const ProjectFile& file, ModelProperti
   const sql::Dialect& engine = engine_dialect(loading.adapter);
   Dict types;
   for (const auto& [name, type] : model.columns) {
-    if (!seed.find(name.str())) throw Error(ErrorKind::kParsing, cat(path, " has no column '", name.str(), "'."), model.seed_location);
+    if (!seed.find(name.str()))
+      throw Error(ErrorKind::kParsing, cat(path, " has no column '", name.str(), "'."), model.seed_location);
     const sql::Type parsed = sql::parse_type(type.str(), dialect);
-    types.put(name, &dialect == &engine ? type.str() : sql::stored_type_name(parsed, dialect, engine).value_or(type.str()));
+    types.put(name, &dialect == &engine
+                        ? type.str()
+                        : sql::stored_type_name(parsed, dialect, engine).value_or(type.str()));
   }
   for (size_t column = 0; model.columns.empty() && column < seed.csv().header().size(); ++column) {
     const std::string_view header = trim(seed.csv().header()[column]);
     const std::string name = dialect.folding == sql::Folding::kUpper ? to_upper(header) : to_lower(header);
-    if (name.empty() || types.contains(name)) throw Error(ErrorKind::kParsing, cat("Column ", column + 1, " needs a name of its own."), {source, 0});
+    if (name.empty() || types.contains(name))
+      throw Error(ErrorKind::kParsing, cat("Column ", column + 1, " needs a name of its own."), {source, 0});
     types.set(name, engine.catalog().spell(seed.infer_type(column)));
   }
   model.config.set("column_types", std::move(types));
@@ -112,7 +123,8 @@ Value read_sqlmesh_seed(const Project& project, const Node& seed) {
   std::string text;
   for (const auto& entry : types) {
     const std::optional<size_t> column = file.find(entry.key.str());
-    if (!column) throw Error(ErrorKind::kParsing, cat("This file has no column '", entry.key.str(), "'."), {source, 0});
+    if (!column)
+      throw Error(ErrorKind::kParsing, cat("This file has no column '", entry.key.str(), "'."), {source, 0});
     append_cell(text, entry.key.str(), columns.empty());
     columns.push_back(*column);
   }
@@ -120,7 +132,8 @@ Value read_sqlmesh_seed(const Project& project, const Node& seed) {
     text += '\n';
     for (size_t i = 0; i < columns.size(); ++i) append_cell(text, file.cell(row, columns[i]), i == 0);
   }
-  return make_object<Table>(std::make_shared<SeedTable>(Csv(make_source(source->path, std::move(text)), ","), types));
+  return make_object<Table>(
+      std::make_shared<SeedTable>(Csv(make_source(source->path, std::move(text)), ","), types));
 }
 
 }  // namespace plait

@@ -46,7 +46,9 @@ NamePattern::NamePattern(std::string text) : text_(std::move(text)), parts_(spli
 bool NamePattern::matches(const Node& node) const {
   if (text_ == "*") return true;
   if (node.fqn.empty()) return false;
-  if (const Value& dotted = node.config["sqlmesh"]["name"]; dotted.is_string() && matches_pattern(dotted.str(), text_)) return true;
+  if (const Value& dotted = node.config["sqlmesh"]["name"];
+      dotted.is_string() && matches_pattern(dotted.str(), text_))
+    return true;
   const bool versioned = node.type == ResourceType::kModel && !node.details["version"].is_none();
   return matches_fqn(node.fqn, versioned) || matches_fqn(std::span(node.fqn).subspan(1), versioned);
 }

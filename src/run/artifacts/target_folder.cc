@@ -12,8 +12,10 @@ std::string place_in_package(const Node& node, std::string_view batch) {
   const bool has_own_file = file_name(node.path) == file_name(node.original_file_path);
   std::string path = has_own_file ? node.original_file_path : join_path(node.original_file_path, node.path);
   // Audits and blueprints share a model's file.
-  if (const Value& settings = node.config["sqlmesh"]; settings["audited"].truthy() || settings["variables"].truthy())
-    path = join_path(parent_path(node.original_file_path), settings["name"].is_none() ? node.path : node.unique_id + ".sql");
+  if (const Value& settings = node.config["sqlmesh"];
+      settings["audited"].truthy() || settings["variables"].truthy())
+    path = join_path(parent_path(node.original_file_path),
+                     settings["name"].is_none() ? node.path : node.unique_id + ".sql");
   if (batch.empty()) return path;
   const std::string_view stem = file_stem(path);
   return join_path(parent_path(path), cat(stem, '/', stem, '_', batch, file_extension(path)));

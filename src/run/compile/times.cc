@@ -22,8 +22,10 @@ void set_default_times(NodeContext& context, const Invocation& run, const Node& 
   const Node& model = audited != nullptr ? *audited : node;
   if (!loads_by_interval(run.manifest, model)) return set_times(context, {0, now}, now);
   const RangeSet& loaded = run.loaded[model.id];
-  const RangeSet ranges = loaded.empty() ? whole_history(timetable_of(run.manifest, model, now), now) : loaded;
-  set_times(context, ranges.empty() ? Window{now, now} : ranges.hull(), now, Value::dict({{"is_loaded", !loaded.empty()}}));
+  const RangeSet ranges =
+      loaded.empty() ? whole_history(timetable_of(run.manifest, model, now), now) : loaded;
+  set_times(context, ranges.empty() ? Window{now, now} : ranges.hull(), now,
+            Value::dict({{"is_loaded", !loaded.empty()}}));
 }
 
 }  // namespace plait

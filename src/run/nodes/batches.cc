@@ -21,11 +21,14 @@ bool is_microbatch(const Job& job) { return job.node.config["incremental_strateg
 
 void describe_batch(const Job& job, Step& step, const Batch& batch) {
   // A table that is made anew may still be there.
-  if (!batch.is_incremental) step->set("should_full_refresh", make_function("should_full_refresh", [](const Args&) { return true; }));
+  if (!batch.is_incremental)
+    step->set("should_full_refresh", make_function("should_full_refresh", [](const Args&) { return true; }));
   if (!is_microbatch(job)) {
-    set_times(*step, batch.window, execution_time_of(job.run.configuration),
-              Value::dict({{"is_batch", true}, {"is_first", batch.is_first}, {"adds_rows", batch.is_incremental}}));
-    step->set("is_incremental", make_function("is_incremental", [&batch](const Args&) { return batch.is_incremental; }));
+    set_times(
+        *step, batch.window, execution_time_of(job.run.configuration),
+        Value::dict({{"is_batch", true}, {"is_first", batch.is_first}, {"adds_rows", batch.is_incremental}}));
+    step->set("is_incremental",
+              make_function("is_incremental", [&batch](const Args&) { return batch.is_incremental; }));
     return;
   }
   const Value start = make_utc_datetime(batch.window.start);
@@ -38,7 +41,8 @@ void describe_batch(const Job& job, Step& step, const Batch& batch) {
 }
 
 void run_batch(const Job& job, const Batch& batch) {
-  const StepOptions options{.batch = is_microbatch(job) ? std::optional(batch.window) : std::nullopt, .batch_label = batch.label};
+  const StepOptions options{.batch = is_microbatch(job) ? std::optional(batch.window) : std::nullopt,
+                            .batch_label = batch.label};
   {
     Step step(job.run, job.node, job.session, job.compiled, options);
     describe_batch(job, step, batch);
@@ -65,7 +69,8 @@ Value select_one(Session& session, std::string_view sql) {
 }
 
 SessionInUtc::SessionInUtc(Session& session, bool is_in_utc)
-    : session_(session), zone_(is_in_utc ? "UTC" : select_one(session, "select current_setting('TimeZone')").str()) {
+    : session_(session),
+      zone_(is_in_utc ? "UTC" : select_one(session, "select current_setting('TimeZone')").str()) {
   if (differs()) set_zone("UTC");
 }
 
@@ -112,7 +117,8 @@ Batches run_windows(const Job& job, Grain grain, const std::vector<Window>& wind
     NodeResult result{
         .node = job.result.node, .unique_id = job.node.unique_id, .thread_id = job.result.thread_id};
     // What stopped the first batch would most likely stop them all, and SQLMesh's kinds need their order.
-    if (interrupted() || job.run.stopping || (!batches.failed.empty() && (batches.successful.empty() || !is_microbatch(job)))) {
+    if (interrupted() || job.run.stopping ||
+        (!batches.failed.empty() && (batches.successful.empty() || !is_microbatch(job)))) {
       result.status = Status::kSkipped;
     } else {
       if (is_shown) job.run.observer.batch_started(*job.result.node, batch.label, progress);

@@ -12,7 +12,8 @@ class SessionInUtc {
  public:
   explicit SessionInUtc(Session& session, bool is_in_utc = false);
   // A translated session always is.
-  explicit SessionInUtc(const Job& job) : SessionInUtc(job.session, job.run.local && job.session.adapter().type() != "duckdb") {}
+  explicit SessionInUtc(const Job& job)
+      : SessionInUtc(job.session, job.run.local && job.session.adapter().type() != "duckdb") {}
   SessionInUtc(const SessionInUtc&) = delete;
   SessionInUtc& operator=(const SessionInUtc&) = delete;
   ~SessionInUtc();
@@ -37,16 +38,19 @@ void summarize(NodeResult& result, Batches batches);
 
 // Loads these ranges of a model that loads by interval, and gives those that it did load. A new table starts
 // with the rows of `inherited`, if that names one.
-RangeSet load_ranges(const Job& job, const Timetable& timetable, const RangeSet& ranges, bool is_incremental, std::string_view inherited);
+RangeSet load_ranges(const Job& job, const Timetable& timetable, const RangeSet& ranges, bool is_incremental,
+                     std::string_view inherited);
 
 // Where SQLMesh has a view under the model's name, the table behind it, as SQL. Otherwise empty.
 std::string find_sqlmesh_table(Session& session, const Node& model);
 
 // The batch from which all of a microbatch model's inputs have rows; `otherwise` if one has none.
-Instant first_batch_with_inputs(const Services& services, Session& session, const Node& model, Grain grain, Instant otherwise);
+Instant first_batch_with_inputs(const Services& services, Session& session, const Node& model, Grain grain,
+                                Instant otherwise);
 
 // What a table that has no ledger is taken to hold, by its newest row.
-RangeSet guess_ledger(Session& session, const Node& model, const Value& relation, const Timetable& timetable, Instant now);
+RangeSet guess_ledger(Session& session, const Node& model, const Value& relation, const Timetable& timetable,
+                      Instant now);
 
 // `run` and `build` for one of SQLMesh's incremental kinds.
 void run_intervals(const Job& job);

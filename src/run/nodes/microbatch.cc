@@ -93,7 +93,8 @@ class BatchPlanner {
 bool has_ledger(const Services& services, const Node& node) {
   if (!loads_by_interval(services.manifest(), node)) return false;
   if (node.config["incremental_strategy"] != "microbatch") return true;
-  if (services.configuration().behavior("require_batched_execution_for_custom_microbatch_strategy")) return true;
+  if (services.configuration().behavior("require_batched_execution_for_custom_microbatch_strategy"))
+    return true;
   const MacroNode* strategy = find_macro(services, "get_incremental_microbatch_sql");
   return strategy != nullptr && strategy->built_in;
 }

@@ -83,7 +83,11 @@ class Apply final : public StagedBuild {
         detector.assume(*slot.node, Record(slot.base->record));
     }
     Timekeeper timekeeper(bench, detector, request_, run.request.full_refresh);
-    StageContext context{request_, bench, detector, timekeeper, has_built_in_strategies(run.manifest),
+    StageContext context{request_,
+                         bench,
+                         detector,
+                         timekeeper,
+                         has_built_in_strategies(run.manifest),
                          std::vector<Value>(run.manifest.nodes.size())};
     context_ = &context;
     run_nodes(run, nodes, nullptr, outcome.results);

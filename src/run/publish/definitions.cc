@@ -18,7 +18,9 @@ Digest digest_config(const Record& record, bool with_hooks) {
   return digest_value(std::move(settings));
 }
 
-Digest own_code(const Record& record) { return digest_of(digest_in(record, "code"), digest_config(record, true)); }
+Digest own_code(const Record& record) {
+  return digest_of(digest_in(record, "code"), digest_config(record, true));
+}
 
 }  // namespace
 
@@ -29,7 +31,8 @@ class Definitions::Parents final : public Outside {
   Signature table(const Strings& name) override {
     const Node* table = find(name, reader_);
     // What keeps its rows through a change of code gives its readers no cause to load anew.
-    const bool passes_changes_on = table != nullptr && table->is_refable() && is_sqlmesh_node(*table) && !table->config["forward_only"].truthy();
+    const bool passes_changes_on = table != nullptr && table->is_refable() && is_sqlmesh_node(*table) &&
+                                   !table->config["forward_only"].truthy();
     return passes_changes_on ? definitions_.signature(*table) : Signature::opaque(digest_of(join(name, ".")));
   }
   Digest files(std::string_view pattern) override { return digest_of(pattern); }
@@ -40,7 +43,8 @@ class Definitions::Parents final : public Outside {
   const Node* find(const Strings& name, const Node& reader) const {
     for (const NodeId id : reader.parents) {
       const Node& parent = definitions_.services_.manifest().nodes[id];
-      if (!parent.is_ephemeral() && fit_of_name(definitions_.services_.adapter(), name, parent) > 0) return &parent;
+      if (!parent.is_ephemeral() && fit_of_name(definitions_.services_.adapter(), name, parent) > 0)
+        return &parent;
       if (const Node* above = parent.is_ephemeral() ? find(name, parent) : nullptr) return above;
     }
     return nullptr;
@@ -51,7 +55,10 @@ class Definitions::Parents final : public Outside {
 };
 
 Definitions::Definitions(const Services& services)
-    : services_(services), records_(services.manifest().nodes.size()), codes_(records_.size()), signatures_(records_.size()) {}
+    : services_(services),
+      records_(services.manifest().nodes.size()),
+      codes_(records_.size()),
+      signatures_(records_.size()) {}
 
 void Definitions::note(const Node& node, Record record) {
   const std::lock_guard lock(mutex_);
@@ -75,7 +82,8 @@ const Signature& Definitions::signature(const Node& node) {
   if (record.empty()) return known.emplace(Signature::opaque({}));
   if (node.type == ResourceType::kSeed) return known.emplace(defined_in(record));
   Parents parents(*this, node);
-  Signature signature = sign_query(record.json()["sql"].string_or(), dialect_of(services_.adapter()), parents).result;
+  Signature signature =
+      sign_query(record.json()["sql"].string_or(), dialect_of(services_.adapter()), parents).result;
   signature.rows = digest_of(signature.rows, digest_config(record, false));
   return known.emplace(std::move(signature));
 }

@@ -96,9 +96,11 @@ class Previewer {
       note_origin(slot, *turn.reused, result, session);
     } else {
       result.intervals = turn.ranges.ranges();
-      const bool loses_rows = turn.from_nothing && slot.base != nullptr && slot.base->accumulates && bench_.environment().empty();
+      const bool loses_rows =
+          turn.from_nothing && slot.base != nullptr && slot.base->accumulates && bench_.environment().empty();
       if (loses_rows && result.hazards.empty())
-        result.hazards.push_back({cat(node.relation_name, " is loaded anew, with only what its inputs hold now.")});
+        result.hazards.push_back(
+            {cat(node.relation_name, " is loaded anew, with only what its inputs hold now.")});
     }
     if (result.decision.cause == Cause::kNew && slot.base != nullptr && slot.base->adopted) {
       result.decision.reason = accumulates(node) ? "goes on from a table that something else wrote"

@@ -59,7 +59,8 @@ class NodeStage {
   void settle() {
     const Node& node = job_.node;
     // SQLMesh's SQL has the time in it, so the detector renders that itself, without.
-    const bool compiles = !has_ledger(job_.run.services, node) && node.type != ResourceType::kSeed && node.type != ResourceType::kUnitTest;
+    const bool compiles = !has_ledger(job_.run.services, node) && node.type != ResourceType::kSeed &&
+                          node.type != ResourceType::kUnitTest;
     if (compiles && !is_sqlmesh_node(node)) compile();
     std::string code = context_.bench.as_published(job_.compiled.code);
 

@@ -15,7 +15,8 @@ Window hull_of(Window a, Window b) { return {std::min(a.start, b.start), std::ma
 
 }  // namespace
 
-Timekeeper::Timekeeper(Workbench& bench, ChangeDetector& detector, const ApplyRequest& request, bool full_refresh)
+Timekeeper::Timekeeper(Workbench& bench, ChangeDetector& detector, const ApplyRequest& request,
+                       bool full_refresh)
     : bench_(bench),
       detector_(detector),
       request_(request),
@@ -46,7 +47,8 @@ Turn Timekeeper::decide(const Slot& slot, Question question) {
 
 void Timekeeper::ask(Turn& turn, Question& question, const std::vector<const NodeVersion*>& versions) {
   std::vector<Record> records;
-  for (const NodeVersion* version : versions) records.push_back(version == nullptr ? Record() : Record(version->record));
+  for (const NodeVersion* version : versions)
+    records.push_back(version == nullptr ? Record() : Record(version->record));
   question.candidates = records;
   turn.decision = detector_.decide(question);
   question.candidates = {};
@@ -58,7 +60,10 @@ void Timekeeper::ask(Turn& turn, Question& question, const std::vector<const Nod
 void Timekeeper::keep_base(Turn& turn, const Slot& slot, std::string reason) {
   Dict record = slot.base->record.entries();
   record.set("presentation", turn.decision.record.presentation());
-  turn.decision = {.reuse = 0, .cause = Cause::kUnchanged, .reason = std::move(reason), .record = Record(std::move(record))};
+  turn.decision = {.reuse = 0,
+                   .cause = Cause::kUnchanged,
+                   .reason = std::move(reason),
+                   .record = Record(std::move(record))};
   turn.reused = slot.base;
   detector_.assume(*slot.node, turn.decision.record);
 }
@@ -67,13 +72,15 @@ void Timekeeper::decide_by_cron(Turn& turn, const Slot& slot, Question& question
   const Node& node = question.node;
   const Value before = slot.base != nullptr ? slot.base->ledger : Value();
   const bool is_on_time = before["checked_at"].is_int() && !is_due(node, before["checked_at"].as_int(), now_);
-  if (question.forced.empty() && !is_on_time && node.config["sqlmesh"]["reads_clock"].truthy() && slot.base != nullptr)
+  if (question.forced.empty() && !is_on_time && node.config["sqlmesh"]["reads_clock"].truthy() &&
+      slot.base != nullptr)
     question.forced = "it reads the execution time";
   ask(turn, question, candidates_for(bench_, slot));
   if (!node.is_refable() || node.config["cron"].is_none()) return;
 
   const std::string code = definitions_.code_of(node);
-  if (!turn.decision.reuse && question.forced.empty() && !full_refresh_ && is_on_time && is_stored(node) && before["code"] == code) {
+  if (!turn.decision.reuse && question.forced.empty() && !full_refresh_ && is_on_time && is_stored(node) &&
+      before["code"] == code) {
     keep_base(turn, slot, cat("is not due, by its cron ", node.config["cron"].str()));
   }
   const bool is_same = is_on_time && turn.reused == slot.base;
@@ -94,7 +101,8 @@ void Timekeeper::spare_purged_batches(Turn& turn, const RangeSet& ledger, const 
   const RangeSet open = open_ranges(*turn.timetable, now_);
   if (open.empty() || turn.ranges.within({INT64_MIN, open.hull().start}).empty()) return;
   const SessionInUtc in_utc(question.session);
-  const Instant first = first_batch_with_inputs(bench_.site().services, question.session, question.node, turn.timetable->grain, now_);
+  const Instant first = first_batch_with_inputs(bench_.site().services, question.session, question.node,
+                                                turn.timetable->grain, now_);
   turn.ranges.remove(ledger.within({INT64_MIN, std::min(first, open.hull().start)}));
 }
 
@@ -103,7 +111,8 @@ std::vector<const NodeVersion*> Timekeeper::loaded_elsewhere(const Turn& turn, c
   std::vector<const NodeVersion*> found;
   for (const NodeVersion* version : bench_.versions_of(slot)) {
     const bool has_same_past = turn.from_nothing ? !version->was_live : version->origin == slot.base->id;
-    if (version != slot.base && !version->lost && has_same_past && version->ledger["ranges"] == turn.ledger["ranges"] &&
+    if (version != slot.base && !version->lost && has_same_past &&
+        version->ledger["ranges"] == turn.ledger["ranges"] &&
         version->ledger["definition"] == turn.ledger["definition"]) {
       found.push_back(version);
     }
@@ -128,14 +137,17 @@ void Timekeeper::decide_by_ledger(Turn& turn, const Slot& slot, Question& questi
   const std::optional<Window> wanted = timetable.may_be_restated ? restated_window(node) : std::nullopt;
   // A table that was built in full has no rows of its own to keep.
   const bool was_whole = has_rows && !slot.base->accumulates && !slot.base->adopted;
-  turn.from_nothing = !has_rows || was_whole || is_refreshed || is_redefined || (wanted && !timetable.restates_in_part);
+  turn.from_nothing =
+      !has_rows || was_whole || is_refreshed || is_redefined || (wanted && !timetable.restates_in_part);
 
-  if (!has_rows && slot.base != nullptr && slot.base->adopted && !is_refreshed && !wanted) turn.inherited = find_sqlmesh_table(question.session, node);
+  if (!has_rows && slot.base != nullptr && slot.base->adopted && !is_refreshed && !wanted)
+    turn.inherited = find_sqlmesh_table(question.session, node);
   const bool starts_empty = turn.from_nothing && turn.inherited.empty();
   const RangeSet ledger = starts_empty ? RangeSet() : ledger_of(slot, timetable, question.session);
   if (starts_empty) {
     Timetable whole = timetable;
-    if (whole.start_moves && before["ranges"].truthy()) whole.start = RangeSet::from_value(before["ranges"]).hull().start;
+    if (whole.start_moves && before["ranges"].truthy())
+      whole.start = RangeSet::from_value(before["ranges"]).hull().start;
     turn.ranges = whole_history(whole, now_);
   } else if (wanted) {
     turn.ranges = restated_ranges(timetable, ledger, *wanted, now_);
@@ -149,22 +161,27 @@ void Timekeeper::decide_by_ledger(Turn& turn, const Slot& slot, Question& questi
     const std::lock_guard lock(mutex_);
     restated_[node.id] = hull_of(*wanted, turn.ranges.hull());
   }
-  turn.ledger = Value::dict({{"ranges", with_loaded(timetable, ledger, turn.ranges).to_value()},
-                             {"checked_at", is_same_code && turn.ranges.empty() ? before["checked_at"] : now_},
-                             {"code", code},
-                             {"definition", definition}});
+  turn.ledger =
+      Value::dict({{"ranges", with_loaded(timetable, ledger, turn.ranges).to_value()},
+                   {"checked_at", is_same_code && turn.ranges.empty() ? before["checked_at"] : now_},
+                   {"code", code},
+                   {"definition", definition}});
 
   // With nothing to load, changed code may still add columns to the table.
   if (!turn.from_nothing && turn.ranges.empty()) {
     const Record stored(slot.base->record);
-    if (!turn.decision.reuse && !stored.empty() && Definitions::have_same_code(stored, turn.decision.record)) keep_base(turn, slot, "has no interval due");
+    if (!turn.decision.reuse && !stored.empty() && Definitions::have_same_code(stored, turn.decision.record))
+      keep_base(turn, slot, "has no interval due");
     return;
   }
   if (is_redefined) reason = cat(turn.decision.reason, ", so it is loaded anew");
   if (wanted) reason = "is restated";
-  if (reason.empty()) reason = turn.decision.reuse || is_same_code ? "has intervals due" : turn.decision.reason;
+  if (reason.empty())
+    reason = turn.decision.reuse || is_same_code ? "has intervals due" : turn.decision.reason;
   const Decision first = turn.decision;
-  if (const auto others = is_refreshed || wanted ? std::vector<const NodeVersion*>() : loaded_elsewhere(turn, slot); !others.empty()) {
+  if (const auto others =
+          is_refreshed || wanted ? std::vector<const NodeVersion*>() : loaded_elsewhere(turn, slot);
+      !others.empty()) {
     ask(turn, question, others);
     if (turn.reused != nullptr) {
       turn.decision.reason = "has been loaded with this code and these inputs";
@@ -185,7 +202,8 @@ std::optional<Window> Timekeeper::restated_window(const Node& node) {
   std::optional<Window> window;
   if (std::ranges::count(request_.restatement->nodes, node.id) > 0) window = request_.restatement->window;
   for (const NodeId parent : node.parents) {
-    if (const std::optional<Window> above = restated_window(manifest_.nodes[parent])) window = hull_of(window.value_or(*above), *above);
+    if (const std::optional<Window> above = restated_window(manifest_.nodes[parent]))
+      window = hull_of(window.value_or(*above), *above);
   }
   return restated_[node.id] = window;
 }

@@ -18,7 +18,9 @@ bool changes_nothing_built(std::string_view key) {
 
 // Of a SQLMesh model, these show in its SQL, or only say when and how its intervals are loaded.
 bool only_steers(const Node& node, std::string_view key) {
-  static const StringSet kKeys = {"sqlmesh", "allow_partials", "forward_only", "disable_restatement", "on_destructive_change", "on_schema_change"};
+  static const StringSet kKeys = {
+      "sqlmesh",         "allow_partials", "forward_only", "disable_restatement", "on_destructive_change",
+      "on_schema_change"};
   return node.type != ResourceType::kUnitTest && node.config["sqlmesh"].is_dict() && kKeys.contains(key);
 }
 
@@ -62,7 +64,9 @@ Value digest_settings(const Node& node) {
   };
   for (const auto& [key, value] : node.config.entries()) {
     const std::string name = key.str();
-    if (!changes_nothing_built(name) && !only_steers(node, name) && (name != "contract" || has_contract(node))) add(name, value);
+    if (!changes_nothing_built(name) && !only_steers(node, name) &&
+        (name != "contract" || has_contract(node)))
+      add(name, value);
   }
   if (has_contract(node)) {
     List columns;

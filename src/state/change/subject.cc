@@ -40,7 +40,10 @@ Subject::Subject(Walk& walk, const Question& question)
   if (overrides_) settings.set("(macros)", overrides_->text());
   if (node.type == ResourceType::kSeed) {
     const Project& project = *walk.services.configuration().find_project(node.package_name);
-    seed_file_ = walk.files.of_file(join_path(project.root, node.config["sqlmesh"]["path"].string_or(node.original_file_path))).digest;
+    seed_file_ = walk.files
+                     .of_file(join_path(project.root,
+                                        node.config["sqlmesh"]["path"].string_or(node.original_file_path)))
+                     .digest;
   }
 
   Hasher text;
