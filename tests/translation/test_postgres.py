@@ -1,5 +1,6 @@
 """A slice of `scripts/translation-check postgres`, and the comparison that it rests on."""
 
+import re
 from decimal import Decimal
 
 import pytest
@@ -12,6 +13,8 @@ from tests.translation.forms import Forms
 from tests.translation.values import read
 
 CASES = 500
+# Errors at the limits that docs/translation.md states.
+STATED_LIMIT = re.compile(r"out of range|Overflow|to DECIMAL\(38|null character|0x00|plait cannot")
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +27,12 @@ def engines():
 def test_generated_queries_keep_their_values(engines, source, target):
     outcomes = check(engines[source], engines[target], CASES, seed=1)
     verdicts = [each.verdict for each in outcomes]
-    assert not {"different", "failed"} & set(verdicts), report(outcomes, ["different", "failed"])
+    faults = [
+        each
+        for each in outcomes
+        if each.verdict == "different" or (each.verdict == "failed" and not STATED_LIMIT.search(each.detail))
+    ]
+    assert not faults, report(faults, ["different", "failed"])
     assert verdicts.count("same") > 0.8 * CASES, report(outcomes, ["refused"])
 
 
