@@ -98,7 +98,15 @@ def test_names_and_comments_are_kept():
 @pytest.mark.parametrize(
     ("dialect", "target", "query", "code", "line", "column", "named"),
     [
-        ("postgres", "duckdb", "select 1,\n  my_function(2)", "untranslatable", 2, 3, "my_function"),
+        (
+            "postgres",
+            "duckdb",
+            "select 1,\n  my_function(2)",
+            "untranslatable",
+            2,
+            3,
+            "my_function",
+        ),
         ("postgres", "duckdb", "select a,\n a / b from orders", "needs-schema", 2, 2, "/"),
         ("bigquery", "postgres", "select 1,\n   struct(1 as a)", "untranslatable", 2, 4, "struct"),
     ],

@@ -17,7 +17,12 @@ def test_damaged_queries_get_a_translation_or_a_reason(dialect):
     chance = random.Random(dialect)
     queries = []
     for case in chance.sample(sorted(CASES[dialect]), min(len(CASES[dialect]), 60)):
-        words = f"select {case}".replace("select select ", "select ").replace("(", " ( ").replace(")", " ) ").split()
+        words = (
+            f"select {case}".replace("select select ", "select ")
+            .replace("(", " ( ")
+            .replace(")", " ) ")
+            .split()
+        )
         words[chance.randrange(len(words))] = chance.choice([*words, "null", "*", "''", "-1", ""])
         queries.append(" ".join(words))
     for target in {"duckdb", chance.choice(TARGETS)} - {dialect}:

@@ -27,6 +27,8 @@ bool report_problems(CommandCall& call, const sql::Translation& translation, con
   for (const sql::Problem& problem : translation.problems) {
     data.push_back(problem_data(problem, file));
     errors.push_back(problem_diagnostic(problem, file));
+    if (problem.code == sql::kNeedsSchema && errors.size() == translation.problems.size())
+      errors.back().message += " Put a CREATE TABLE for each before the query.";
     is_refused = is_refused || problem.code == "syntax" || problem.code == "too-large";
   }
   if (wants_json(call))

@@ -15,6 +15,11 @@ constexpr size_t kMostRepeatedText = 300;
 constexpr unsigned kCannotBeTried =
     kHoldsAggregate | kHoldsWindow | kHoldsSubquery | kHoldsRandom | kHoldsFailure;
 
+bool passes_values_on(Key function) {
+  return function == "coalesce"_w || function == "ifnull"_w || function == "nvl"_w || function == "if"_w ||
+         function == "iff"_w;
+}
+
 bool is_plain_literal(std::string_view text) {
   if (text.starts_with('\''))
     return text.size() > 1 && replace_all(string_contents(text), "''", "").find('\'') == std::string::npos;
@@ -334,6 +339,8 @@ Sql Emitter::inner_cast(const Piece& piece, const Frame& frame) {
     write(piece.parts[1], frame, spelling);
     type = parse_type(spelling.text, piece.text == "cast" ? step_.from : step_.to);
   }
+  // As in CASE, values of unknown types are taken to be alike.
+  if (is_results && !type.known() && piece.text == "cast" && passes_values_on(frame.call.name)) return value;
   if (!type.wholly_known()) return value.is_refused() ? value : refuse_unknown(node, "This value");
   if (piece.text == "cast") {
     const bool was_safe = std::exchange(is_safe_, frame.is_safe);
