@@ -29,10 +29,6 @@ Sql Emitter::cast_to_held(Sql value, Type held, NodeId node) {
   if (value.held == held || value.is_refused() ||
       (value.held.is_string() && held.is_string() && !held.has_size()))
     return value;
-  // Such a target gives the fields of a row names of its own.
-  if (step_.to.has(Feature::kNumberedFields) && value.held.is(TypeKind::kStruct) &&
-      held.is(TypeKind::kStruct) && !held.fields().empty() && held.fields()[0].name.empty())
-    return value;
   // Such a target has one kind of interval for months and one for time, and no cast between them.
   if (value.held.is(TypeKind::kInterval) && held.is(TypeKind::kInterval) && value.held.has_size()) {
     if (value.type.has_size() && (value.type.size <= 2) != (value.type.scale <= 2))

@@ -61,6 +61,13 @@ Storage storage_of(Type type, const Step& step) {
       fields.push_back({held_field_name(field.name, fields, step), field.type});
     type = Type::structure(std::move(fields));
   }
+  if (type.is(kStruct) && !type.fields().empty() && type.fields()[0].name.empty() &&
+      step.to.has(Feature::kNumberedFields)) {
+    std::vector<TypeField> fields;
+    for (const TypeField& field : type.fields())
+      fields.push_back({cat("col", fields.size() + 1), field.type});
+    type = Type::structure(std::move(fields));
+  }
   if (!type.fields().empty()) {
     return {
         with_parts(type, [&](Type part) { return storage_of(part.is(kNull) ? kInt32 : part, step).type; })};
