@@ -125,3 +125,13 @@ when not matched{{ plait_and_each(config.get('not_matched_condition')) }} then
 when not matched by source{{ plait_and_each(config.get('not_matched_by_source_condition')) }} then {{ config.get('not_matched_by_source_action') }}
   {%- endif %}
 {%- endmacro %}
+
+{# DuckDB keeps no zone with an instant, so only the clock's text is known. #}
+{% macro trino__snapshot_hash_arguments(args) %}
+  {% set clock = snapshot_get_time() | trim %}
+  {% set texts = [] %}
+  {% for given in args %}
+    {% do texts.append("cast(cast(%s as timestamp) as varchar) || ' UTC'" % clock if given | trim == clock else given) %}
+  {% endfor %}
+  {{ return(trino__hash(plait_barred_text(texts, 'varchar'))) }}
+{% endmacro %}

@@ -53,7 +53,9 @@ def _canonical(value: str | None, type_name: str) -> str | None:
     if value is None:
         return None
     if type_name.endswith("[]"):
-        return re.sub(r"""[][{}"' ]""", "", value)
+        items = re.sub(r"""[][{}"' ]""", "", value).split(",")
+        is_numeric = type_name.startswith("numeric")
+        return str([_canonical(item, "numeric") if is_numeric else item for item in items])
     if type_name.startswith("numeric"):
         return (
             f"{Decimal(value).normalize():.{DECIMAL_DIGITS}g}"
