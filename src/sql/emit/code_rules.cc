@@ -89,6 +89,8 @@ CodeRule find_code_rule(Key name) {
       {"chosen_group", chosen_group},
       {"marked_matches", marked_matches},
       {"zoned", zoned},
+      {"in_region", in_region},
+      {"own_zone", own_zone},
       {"wall_clock", wall_clock},
       {"own_offset", own_offset},
       {"instant_alone", instant_alone},

@@ -70,6 +70,8 @@ Sql marked_matches(Emitter& emitter, const Call& call);
 
 // lost_detail.cc
 Sql zoned(Emitter& emitter, const Call& call);
+Sql in_region(Emitter& emitter, const Call& call);
+Sql own_zone(Emitter& emitter, const Call& call);
 Sql wall_clock(Emitter& emitter, const Call& call);
 Sql own_offset(Emitter& emitter, const Call& call);
 Sql instant_alone(Emitter& emitter, const Call& call);

@@ -191,6 +191,10 @@ Sql Emitter::cast(NodeId node) {
   const NodeId target = tree_.second(node);
   const Type type = facts(node).type;
   if (!type.wholly_known()) return refuse(target, cat("The type ", tree_.text(target)));
+  if (tree_[target].span.begin < tree_[tree_.first(node)].span.begin) {
+    if (std::optional<Sql> literal = try_apply({node, ":literal"_w, {value, typed("", type)}, type}))
+      return *std::move(literal);
+  }
   const NodeId format = tree_[target].next;
   if (!tree_[node].has(kTry) && format == kNoNode) {
     value = convert(std::move(value), type, node, true);

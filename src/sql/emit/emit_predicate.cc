@@ -87,7 +87,9 @@ Sql Emitter::compare(NodeId node, std::string_view sign, Sql left, Sql right) {
   Fragments values = {std::move(left), std::move(right)};
   const bool has_rule = compares_by_rule(values);
   make_comparable(values, node, is_ordered(sign) && !has_rule);
-  if (has_rule && !values[0].is_refused() && !values[1].is_refused()) {
+  const bool may_have_rule =
+      has_rule || values[0].type.is(TypeKind::kArray) || values[0].type.is(TypeKind::kInterval);
+  if (may_have_rule && !values[0].is_refused() && !values[1].is_refused()) {
     if (auto result =
             try_apply({node, ":compare"_w, {string_literal(sign), values[0], values[1]}, TypeKind::kBoolean}))
       return *std::move(result);

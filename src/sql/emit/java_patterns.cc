@@ -16,19 +16,23 @@ bool is_ascii(char c) { return static_cast<unsigned char>(c) < 128; }
 // Java's $ also matches before a last line ending. Outside all groups, that ending gets a group of its own.
 struct Pattern {
   std::string text;
+  std::string_view last_line_end = kLastLineEnd;
   std::string lack;                  // What RE2 has no form of.
   std::vector<size_t> groups = {0};  // RE2's number for each of Java's.
   std::vector<size_t> ending_groups;
   bool has_inner_end = false;  // A $ that is right only where the text has no last line ending.
   bool has_choice = false;     // Outside all groups.
   bool may_be_empty = false;
+  bool needs_ascii = false;  // RE2's \b knows no other letters.
 };
 
 class Reader {
  public:
-  Reader(std::string_view text, bool captures_endings) : rest_(text), captures_endings_(captures_endings) {}
+  Reader(std::string_view text, bool captures_endings, bool is_joni = false)
+      : rest_(text), captures_endings_(captures_endings), is_joni_(is_joni) {}
 
   Pattern read() {
+    if (is_joni_) pattern_.last_line_end = R"(\n|)";
     pattern_.may_be_empty = choices(0);
     if (!rest_.empty()) lack("an unmatched parenthesis");
     if (ignores_case_ && !std::ranges::all_of(pattern_.text, is_ascii))
@@ -96,7 +100,7 @@ class Reader {
     if (eat("[")) {
       character_class();
     } else if (eat(".")) {
-      write(dot_is_all_ ? "(?s:.)" : cat("[^", kLineEnds, "]"));
+      write(dot_is_all_ ? "(?s:.)" : cat("[^", is_joni_ ? "\\n" : kLineEnds, "]"));
     } else if (rest_.starts_with('{')) {
       lack("a { that repeats nothing");
     } else {
@@ -111,7 +115,7 @@ class Reader {
       pattern_.has_inner_end = true;
     } else {
       if (captures_endings_) pattern_.ending_groups.push_back(++groups_);
-      write(cat(captures_endings_ ? "(" : "(?:", kLastLineEnd, ")"));
+      write(cat(captures_endings_ ? "(" : "(?:", pattern_.last_line_end, ")"));
     }
     write("$");
     return true;
@@ -168,6 +172,15 @@ class Reader {
     }
   }
 
+  void class_of_all_scripts(std::string_view letter, bool in_class) {
+    if (contains("dD", letter)) return write(letter == "d" ? R"(\p{Nd})" : R"(\P{Nd})");
+    const std::string_view set = contains("wW", letter) ? R"(\pL\pM\p{Nd}\p{Nl}\p{Pc})" : R"(\t-\r\x85\pZ)";
+    const bool is_negated = contains("WS", letter);
+    if (!in_class) return write(cat(is_negated ? "[^" : "[", set, ']'));
+    pattern_.needs_ascii = pattern_.needs_ascii || is_negated;
+    write(!is_negated ? set : letter == "W" ? R"(\W)" : "[:^space:]");
+  }
+
   bool escape(bool in_class) {
     const std::string_view letter = take(1);
     const auto members = [&](std::string_view set) {
@@ -175,6 +188,8 @@ class Reader {
     };
     if (letter.empty()) {
       lack("a last backslash");
+    } else if (is_joni_ && contains("wdsWDS", letter)) {
+      class_of_all_scripts(letter, in_class);
     } else if (letter == "s" || letter == "S") {
       members(letter == "s" ? "[:space:]" : "[:^space:]");
     } else if (letter == "h") {
@@ -194,19 +209,21 @@ class Reader {
     } else {
       lack(cat('\\', letter));
     }
+    pattern_.needs_ascii = pattern_.needs_ascii || (is_joni_ && contains("bB", letter));
     return !letter.empty() && contains("bBAz", letter);
   }
 
   std::string_view rest_;
   const bool captures_endings_;
+  const bool is_joni_;  // Its classes hold every script, and only \n ends a line.
   Pattern pattern_;
   size_t groups_ = 0;
   bool ignores_case_ = false;
   bool dot_is_all_ = false;
 };
 
-Pattern pattern_of(const Call& call, bool captures_endings = false) {
-  return Reader(call.arguments[1].value, captures_endings).read();
+Pattern pattern_of(const Emitter& emitter, const Call& call, bool captures_endings = false) {
+  return Reader(call.arguments[1].value, captures_endings, emitter.step().rules.has("joni_patterns"_w)).read();
 }
 
 // `body` has the text as $1, the pattern as $2 and `extra` as $3.
@@ -216,6 +233,11 @@ Sql with_pattern(Emitter& emitter, const Call& call, const Pattern& pattern, std
     return emitter.refuse(call.node, cat("The pattern ", call.arguments[1].text),
                           cat("it has ", pattern.lack));
   Sql text = call.arguments[0];
+  if (pattern.needs_ascii) {
+    text = emitter.expand(
+        "CASE WHEN strlen($1) > length($1) THEN @raise('plait can match this pattern only in ASCII text') ELSE $1 END",
+        call, {text});
+  }
   if (pattern.has_inner_end) {
     text = emitter.expand(
         "CASE WHEN regexp_matches($1, $2) THEN @fail('plait cannot match this $ in a text that ends in a "
@@ -228,7 +250,7 @@ Sql with_pattern(Emitter& emitter, const Call& call, const Pattern& pattern, std
 
 // For a use of the whole match, which must not take in a line ending. Gives the group that holds it.
 size_t whole_match(Pattern& pattern) {
-  const std::string ending = cat("(?:", kLastLineEnd, ")$");
+  const std::string ending = cat("(?:", pattern.last_line_end, ")$");
   if (!contains(pattern.text, ending)) return 0;
   if (pattern.has_choice) {
     pattern.text = replace_all(pattern.text, ending, "$");
@@ -241,7 +263,7 @@ size_t whole_match(Pattern& pattern) {
 }
 
 Sql extracted(Emitter& emitter, const Call& call, std::string_view body, std::string_view nothing) {
-  Pattern pattern = pattern_of(call);
+  Pattern pattern = pattern_of(emitter, call);
   size_t group = std::stoul(call.arguments[2].value);
   if (group >= pattern.groups.size()) {
     return with_pattern(emitter, call, pattern,
@@ -288,14 +310,18 @@ bool may_match_nothing(std::string_view pattern) {
 }
 
 Sql java_matches(Emitter& emitter, const Call& call) {
-  return with_pattern(emitter, call, pattern_of(call), "regexp_matches($1, $2)");
+  return with_pattern(emitter, call, pattern_of(emitter, call), "regexp_matches($1, $2)");
 }
 
 Sql java_extract(Emitter& emitter, const Call& call) {
   return extracted(emitter, call, "regexp_extract($1, $2, $3)", "''");
 }
 
+// With a fourth argument, a group that took no part is NULL, and one that is missing fails without a match.
 Sql java_extract_all(Emitter& emitter, const Call& call) {
+  if (call.arguments.size() > 3)
+    return extracted(emitter, call, "regexp_extract_all($1, $2, $3)",
+                     "CAST(@fail('The pattern has no such group') AS VARCHAR[])");
   return extracted(emitter, call,
                    call.arguments[2].value == "0"
                        ? "regexp_extract_all($1, $2, $3)"
@@ -304,7 +330,7 @@ Sql java_extract_all(Emitter& emitter, const Call& call) {
 }
 
 Sql java_position(Emitter& emitter, const Call& call) {
-  Pattern pattern = pattern_of(call);
+  Pattern pattern = pattern_of(emitter, call);
   pattern.text = cat("^((?s:.*?))(?:", pattern.text, ")");
   // Java counts a character past U+FFFF as two.
   return with_pattern(
@@ -313,7 +339,7 @@ Sql java_position(Emitter& emitter, const Call& call) {
 }
 
 Sql java_split(Emitter& emitter, const Call& call) {
-  Pattern pattern = pattern_of(call);
+  Pattern pattern = pattern_of(emitter, call);
   if (pattern.may_be_empty) pattern.lack = "a form that matches nothing, where the engines split differently";
   pattern.has_choice = true;
   whole_match(pattern);
@@ -322,10 +348,10 @@ Sql java_split(Emitter& emitter, const Call& call) {
 
 Sql java_replace(Emitter& emitter, const Call& call) {
   const Sql& given = call.arguments[2];
-  Pattern pattern = pattern_of(call, true);
+  Pattern pattern = pattern_of(emitter, call, true);
   Replacement replacement = replacement_of(given.is_string_literal() ? given.value : "?", pattern);
   if (replacement.has_whole && !pattern.ending_groups.empty()) {
-    pattern = pattern_of(call);
+    pattern = pattern_of(emitter, call);
     pattern.has_choice = true;
     whole_match(pattern);
     replacement = replacement_of(given.value, pattern);

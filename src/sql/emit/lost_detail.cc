@@ -63,6 +63,22 @@ Sql zoned(Emitter& emitter, const Call& call) {
   return value;
 }
 
+// @in_region(instant, zone): what @zoned made, whose offset is that of a named zone.
+Sql in_region(Emitter& /*emitter*/, const Call& call) {
+  Sql value = call.arguments[0];
+  if (value.origin == nullptr) return value;
+  Fragments origin = *value.origin;
+  origin.insert(origin.end() - 1, call.arguments[1]);
+  value.origin = std::make_shared<Fragments>(std::move(origin));
+  return value;
+}
+
+// The name of an instant's zone, or else its offset.
+Sql own_zone(Emitter& emitter, const Call& call) {
+  const Sql& value = call.arguments[0];
+  return zone_part(emitter, call, has_own_offset(value) ? value.origin->size() - 2 : 1, kNoOffset);
+}
+
 Sql wall_clock(Emitter& emitter, const Call& call) {
   return zone_part(emitter, call, 0, "CAST($1 AS TIMESTAMP)");
 }

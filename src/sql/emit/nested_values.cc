@@ -82,10 +82,11 @@ Sql quoted_value(Emitter& emitter, const Call& call) {
   return emitter.string_literal(call.arguments[0].value);
 }
 
+// With a second argument, the name has its size.
 Sql type_name(Emitter& emitter, const Call& call) {
-  const Type type = call.arguments[0].type;
+  const Type type = call.arguments.size() > 1 ? call.arguments[0].type : call.arguments[0].type.without_size();
   const std::optional<std::string> spelled =
-      emitter.step().from.catalog().spell(type.is(TypeKind::kNull) ? TypeKind::kInt64 : type.without_size());
+      emitter.step().from.catalog().spell(type.is(TypeKind::kNull) ? TypeKind::kInt64 : type);
   return spelled ? emitter.string_literal(*spelled)
                  : emitter.refuse_unknown(call.node, "The name of this type");
 }

@@ -37,7 +37,8 @@ Sql json_of_struct(Emitter& emitter, const Call& call) {
 // The list of what a path of .key, [n] and [*] finds, where a lone value and an array stand for each other.
 Sql lax_path(Emitter& emitter, const Call& call) {
   Sql found = emitter.expand("[$1]", call, call.arguments);
-  for (std::string_view rest = std::string_view(call.arguments[1].value).substr(1); !rest.empty();) {
+  const std::string_view path = call.arguments[1].value;
+  for (std::string_view rest = path.substr(path.find('$') + 1); !rest.empty();) {
     const std::string_view step = rest.substr(0, rest.find_first_of(".[", 1));
     const std::string_view body = step == "[*]"    ? "@all_items($1)"
                                   : step[0] == '.' ? "@each_at(@all_items($1), $2)"

@@ -61,10 +61,12 @@ void take_class(std::string_view& rest, Pattern& pattern) {
   }
 }
 
-// Under (?d), Java's dot stops only where RE2's does.
-Pattern pattern_of(std::string_view rest, std::string_view options) {
+// Under (?d), Java's dot stops only where RE2's does. Joni always acts as under (?du), and takes neither.
+Pattern pattern_of(const Emitter& emitter, std::string_view rest, std::string_view options) {
+  const bool is_joni = emitter.step().target.has("joni_patterns"_w);
+  const std::string_view any_case = is_joni ? "i" : "iu";
   Pattern pattern{.is_understood = options.find_first_not_of("cisg") == std::string_view::npos};
-  const std::string flags = cat(contains(rest, ".") ? "d" : "", contains(options, "i") ? "iu" : "",
+  const std::string flags = cat(contains(rest, ".") && !is_joni ? "d" : "", contains(options, "i") ? any_case : "",
                                 contains(options, "s") ? "s" : "");
   if (!flags.empty()) append(pattern.text, "(?", flags, ")");
   while (!rest.empty()) {
@@ -78,7 +80,7 @@ Pattern pattern_of(std::string_view rest, std::string_view options) {
       const size_t end = std::min(rest.find_first_not_of("is", 1), rest.size());
       pattern.is_understood =
           pattern.is_understood && end < rest.size() && (rest[end] == ':' || rest[end] == ')');
-      append(pattern.text, c, replace_all(rest.substr(0, end), "i", "iu"));
+      append(pattern.text, c, replace_all(rest.substr(0, end), "i", any_case));
       rest.remove_prefix(end);
     } else {
       pattern.groups += c == '(' ? 1 : 0;
@@ -129,7 +131,7 @@ std::pair<std::string, std::string_view> take_format_part(std::string_view& rest
 // @re2_pattern(pattern, options), and 'whole' or 'separator' for such a use.
 Sql re2_pattern(Emitter& emitter, const Call& call) {
   const Sql& given = call.arguments[0];
-  const Pattern pattern = pattern_of(given.value, call.arguments[1].value);
+  const Pattern pattern = pattern_of(emitter, given.value, call.arguments[1].value);
   const std::string_view use = call.arguments.size() > 2 ? std::string_view(call.arguments[2].value) : "";
   if (!pattern.is_understood) return refused(emitter, call, given);
   if (use == "separator" && may_match_nothing(given.value))
@@ -139,7 +141,7 @@ Sql re2_pattern(Emitter& emitter, const Call& call) {
 
 // @re2_extract(text, pattern, group, options)
 Sql re2_extract(Emitter& emitter, const Call& call) {
-  const Pattern pattern = pattern_of(call.arguments[1].value, call.arguments[3].value);
+  const Pattern pattern = pattern_of(emitter, call.arguments[1].value, call.arguments[3].value);
   if (!pattern.is_understood) return refused(emitter, call, call.arguments[1]);
   const bool has_group = std::stoul(call.arguments[2].value) <= pattern.groups;
   return emitter.expand(has_group ? "regexp_extract($1, $2, @word($3))" : "left($1, 0)", call,
@@ -149,7 +151,7 @@ Sql re2_extract(Emitter& emitter, const Call& call) {
 // @re2_replace(text, pattern, replacement, options)
 Sql re2_replace(Emitter& emitter, const Call& call) {
   const Sql& given = call.arguments[1];
-  Pattern pattern = pattern_of(given.value, call.arguments[3].value);
+  Pattern pattern = pattern_of(emitter, given.value, call.arguments[3].value);
   const bool is_global = contains(call.arguments[3].value, "g");
   // Spark replaces every match, so a single one is tied to the start of the text.
   std::string replacement = is_global ? "" : "$1";

@@ -5,6 +5,29 @@
 #include "sql/plan/binder.h"
 
 namespace plait::sql {
+namespace {
+
+// As in the standard, DECIMAL '1.5' and TIMESTAMP '2024-01-01 10:00:00.5 UTC' have the digits and the zone of
+// their text.
+Type type_of_text(Type named, std::string_view text, const Dialect& dialect) {
+  if (named.is(TypeKind::kChar)) return {named.kind, static_cast<int32_t>(count_code_points(text))};
+  if (named.is(TypeKind::kDecimal)) {
+    const std::string_view digits = text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+    return contains(digits, ".") ? number_literal(digits, dialect).type
+                                 : Type(named.kind, static_cast<int32_t>(digits.size()));
+  }
+  const bool is_time = named.is(TypeKind::kTime);
+  if (!is_time && !named.is(TypeKind::kTimestamp)) return named;
+  const std::string_view clock = is_time ? text : text.substr(std::min(text.find(' '), text.size()));
+  const size_t end = std::min(clock.find_first_not_of("0123456789:. "), clock.size());
+  const size_t point = clock.find('.');
+  return {end == clock.size() ? named.kind
+          : is_time           ? TypeKind::kTimeTz
+                              : TypeKind::kTimestampTz,
+          point < end ? static_cast<int32_t>(trim(clock.substr(point + 1, end - point - 1)).size()) : 0};
+}
+
+}  // namespace
 
 Operand Binder::expression(NodeId node, Scope& scope) {
   if (node == kNoNode) return {};
@@ -261,6 +284,9 @@ Type Binder::cast_type(NodeId node, Scope& scope) {
   expression(tree_[target].next, scope);
   const Type type = resolve_type(tree_, target, dialect_);
   if (!type.wholly_known()) note_unknown(UnknownKind::kType, target);
+  if (dialect_.decimal_rules == DecimalRules::kStandard &&
+      tree_[target].span.begin < tree_[tree_.first(node)].span.begin)
+    return type_of_text(type, string_contents(tree_.text(tree_.first(node))), dialect_);
   const auto is_far = [](Type a, Type b) {
     return a.is_datetime() && (b.is_number() || b.is(TypeKind::kBoolean));
   };

@@ -291,6 +291,8 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
       return common_type(std::array{arguments[0], Operand{kInt32}}, dialect);
     case "avg_of_last"_w:
       return decimal_function_type("avg"_w, arguments.last(1), dialect);
+    case "shifted"_w:  // An interval of days or less has milliseconds.
+      return arguments.back().type.size > 2 ? Type(first.kind, std::max(first.size, 3)) : first;
     case "zoned"_w:
       return first.is_datetime() ? Type(kTimestampTz, first.is(kDate) ? 0 : first.size) : Type();
     case "floats"_w:
