@@ -34,6 +34,21 @@ bool has_lambda(const Template& body) {
   });
 }
 
+// Gives `body` the text of `named` under the name that is its value.
+void bind_name(const Sql& named, Sql& body) {
+  body.text = cat("list_transform([", named.text, "], lambda ", named.value, ": ", body.text, ")[1]");
+  body.holds |= named.holds;
+  body.binding = Binding::kAtom;
+  body.constant = Constant::kNone;
+  body.value.clear();
+  if (body.origin == nullptr) return;
+  Fragments origin = *body.origin;
+  for (Sql& part : origin) {
+    if (contains(part.text, named.value)) bind_name(named, part);
+  }
+  body.origin = std::make_shared<Fragments>(std::move(origin));
+}
+
 }  // namespace
 
 Sql Emitter::use_rule(const Rule& rule, const Call& call) {
@@ -77,13 +92,7 @@ Sql Emitter::use_rule(const Rule& rule, const Call& call) {
     result.type = type;
   }
   --depth_;
-  for (const Sql& value : named) {
-    result.text = cat("list_transform([", value.text, "], lambda ", value.value, ": ", result.text, ")[1]");
-    result.holds |= value.holds;
-    result.binding = Binding::kAtom;
-    result.constant = Constant::kNone;
-    result.value.clear();
-  }
+  for (const Sql& value : named) bind_name(value, result);
   return result.text.size() > kLongestFragment ? refuse_text(call.node, "the result would be too long")
                                                : result;
 }
