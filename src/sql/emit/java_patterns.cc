@@ -23,7 +23,7 @@ struct Pattern {
   bool has_inner_end = false;  // A $ that is right only where the text has no last line ending.
   bool has_choice = false;     // Outside all groups.
   bool may_be_empty = false;
-  bool needs_ascii = false;  // RE2's \b knows no other letters.
+  bool needs_ascii = false;  // RE2 would not know the other letters.
 };
 
 class Reader {
@@ -164,21 +164,13 @@ class Reader {
         " Lower Upper ASCII Alpha Digit Alnum Punct Graph Print Blank Cntrl XDigit Space ";
     const std::string_view name = eat("{") ? take_through("}") : take(1);
     if (contains(kPosix, cat(' ', name, ' '))) {
+      pattern_.needs_ascii = pattern_.needs_ascii || (is_joni_ && name != "ASCII");
       write(cat(in_class ? "" : "[", is_negated ? "[:^" : "[:", to_lower(name), in_class ? ":]" : ":]]"));
     } else if (name.size() <= 2 && !name.starts_with('C') && !ignores_case_) {
       write(cat(is_negated ? "\\P{" : "\\p{", name, "}"));
     } else {
       lack(cat("\\p{", name, "}"));
     }
-  }
-
-  void class_of_all_scripts(std::string_view letter, bool in_class) {
-    if (contains("dD", letter)) return write(letter == "d" ? R"(\p{Nd})" : R"(\P{Nd})");
-    const std::string_view set = contains("wW", letter) ? R"(\pL\pM\p{Nd}\p{Nl}\p{Pc})" : R"(\t-\r\x85\pZ)";
-    const bool is_negated = contains("WS", letter);
-    if (!in_class) return write(cat(is_negated ? "[^" : "[", set, ']'));
-    pattern_.needs_ascii = pattern_.needs_ascii || is_negated;
-    write(!is_negated ? set : letter == "W" ? R"(\W)" : "[:^space:]");
   }
 
   bool escape(bool in_class) {
@@ -188,8 +180,6 @@ class Reader {
     };
     if (letter.empty()) {
       lack("a last backslash");
-    } else if (is_joni_ && contains("wdsWDS", letter)) {
-      class_of_all_scripts(letter, in_class);
     } else if (letter == "s" || letter == "S") {
       members(letter == "s" ? "[:space:]" : "[:^space:]");
     } else if (letter == "h") {
@@ -215,7 +205,7 @@ class Reader {
 
   std::string_view rest_;
   const bool captures_endings_;
-  const bool is_joni_;  // Its classes hold every script, and only \n ends a line.
+  const bool is_joni_;  // Only \n ends a line, and \b and \p{Alpha} know every script.
   Pattern pattern_;
   size_t groups_ = 0;
   bool ignores_case_ = false;
@@ -223,7 +213,8 @@ class Reader {
 };
 
 Pattern pattern_of(const Emitter& emitter, const Call& call, bool captures_endings = false) {
-  return Reader(call.arguments[1].value, captures_endings, emitter.step().rules.has("joni_patterns"_w)).read();
+  return Reader(call.arguments[1].value, captures_endings, emitter.step().rules.has("joni_patterns"_w))
+      .read();
 }
 
 // `body` has the text as $1, the pattern as $2 and `extra` as $3.
@@ -235,7 +226,8 @@ Sql with_pattern(Emitter& emitter, const Call& call, const Pattern& pattern, std
   Sql text = call.arguments[0];
   if (pattern.needs_ascii) {
     text = emitter.expand(
-        "CASE WHEN strlen($1) > length($1) THEN @raise('plait can match this pattern only in ASCII text') ELSE $1 END",
+        "CASE WHEN strlen($1) > length($1) THEN @raise('plait can match this pattern only in ASCII text') "
+        "ELSE $1 END",
         call, {text});
   }
   if (pattern.has_inner_end) {

@@ -84,7 +84,8 @@ Sql quoted_value(Emitter& emitter, const Call& call) {
 
 // With a second argument, the name has its size.
 Sql type_name(Emitter& emitter, const Call& call) {
-  const Type type = call.arguments.size() > 1 ? call.arguments[0].type : call.arguments[0].type.without_size();
+  const Type type =
+      call.arguments.size() > 1 ? call.arguments[0].type : call.arguments[0].type.without_size();
   const std::optional<std::string> spelled =
       emitter.step().from.catalog().spell(type.is(TypeKind::kNull) ? TypeKind::kInt64 : type);
   return spelled ? emitter.string_literal(*spelled)

@@ -11,15 +11,17 @@ struct Pattern {
   std::string text;
   size_t groups = 0;
   bool is_understood = true;
+  bool is_joni = false;  // Its named classes hold every script.
 };
 
-std::string posix_class(std::string_view name) {
+std::string posix_class(std::string_view name, bool is_joni) {
   const bool is_negated = name.starts_with('^');
   name.remove_prefix(is_negated ? 1 : 0);
   if (name == "word") return is_negated ? "\\W" : "\\w";
   const std::string java = name == "xdigit"  ? "XDigit"
                            : name == "ascii" ? "ASCII"
                                              : cat(to_upper(name.substr(0, 1)), name.substr(1));
+  if (is_joni) return cat(is_negated ? "[^" : "[", "\\p{", java, "}&&\\p{ASCII}]");
   return cat(is_negated ? "\\P{" : "\\p{", java, "}");
 }
 
@@ -50,7 +52,7 @@ void take_class(std::string_view& rest, Pattern& pattern) {
   for (bool is_first = true; !rest.empty() && (is_first || rest[0] != ']'); is_first = false) {
     if (const size_t end = rest.find(":]");
         rest.starts_with("[:") && end != std::string_view::npos && end > 2) {
-      pattern.text += posix_class(rest.substr(2, end - 2));
+      pattern.text += posix_class(rest.substr(2, end - 2), pattern.is_joni);
       rest.remove_prefix(end + 2);
       continue;
     }
@@ -65,9 +67,10 @@ void take_class(std::string_view& rest, Pattern& pattern) {
 Pattern pattern_of(const Emitter& emitter, std::string_view rest, std::string_view options) {
   const bool is_joni = emitter.step().target.has("joni_patterns"_w);
   const std::string_view any_case = is_joni ? "i" : "iu";
-  Pattern pattern{.is_understood = options.find_first_not_of("cisg") == std::string_view::npos};
-  const std::string flags = cat(contains(rest, ".") && !is_joni ? "d" : "", contains(options, "i") ? any_case : "",
-                                contains(options, "s") ? "s" : "");
+  Pattern pattern{.is_understood = options.find_first_not_of("cisg") == std::string_view::npos,
+                  .is_joni = is_joni};
+  const std::string flags = cat(contains(rest, ".") && !is_joni ? "d" : "",
+                                contains(options, "i") ? any_case : "", contains(options, "s") ? "s" : "");
   if (!flags.empty()) append(pattern.text, "(?", flags, ")");
   while (!rest.empty()) {
     const char c = rest[0];
