@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ctime>
 #include <unordered_set>
 
 #include "base/diagnostic.h"
@@ -19,6 +20,20 @@ constexpr int64_t kMostIntervals = 100'000;  // Of a lookback or a batch, so tha
       ErrorKind::kParsing,
       cat('\'', key, "' of ", model.name, " must be ", wanted, "; got ", model.config[key].repr(), '.'),
       model.location);
+}
+
+// "Jan 1 2022", "1 January 2022", "2022/01/31"
+std::optional<Instant> read_spelled_date(std::string_view written) {
+  const std::string text = replace_all(trim(written), ",", "");
+  for (const char* format : {"%b %d %Y", "%d %b %Y", "%Y/%m/%d", "%Y-%m-%d"}) {
+    std::tm date{};
+    const char* end = strptime(text.c_str(), format, &date);
+    if (end == nullptr || *end != '\0') continue;
+    const int day = date.tm_mday;
+    const Instant instant = timegm(&date) * kSecond;
+    if (date.tm_mday == day) return instant;
+  }
+  return std::nullopt;
 }
 
 // "yesterday", "2 weeks ago"
@@ -47,6 +62,7 @@ struct Moment {
 Moment read_moment(const Node& model, std::string_view key, Instant now) {
   const std::string text = model.config[key].str();
   if (const std::optional<Instant> fixed = read_instant(text)) return {*fixed};
+  if (const std::optional<Instant> spelled = read_spelled_date(text)) return {*spelled};
   if (const std::optional<Instant> relative = read_relative(text, now)) return {*relative, true};
   refuse(model, key, "a time such as '2024-01-31', '2024-01-31 10:00:00' or '2 weeks ago'");
 }
@@ -155,7 +171,7 @@ Timetable timetable_of(const Manifest& manifest, const Node& model, Instant now)
     timetable.start_moves = true;
   }
   if (!config["end"].is_none()) {
-    const bool is_date = config["end"].str().size() <= std::string_view("2024-01-31").size();
+    const bool is_date = !contains(config["end"].str(), ":") && !contains(config["end"].str(), "ago");
     timetable.end = read_moment(model, "end", now).instant + (is_date ? kDay : 0);
   }
   return timetable;

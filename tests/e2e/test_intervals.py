@@ -11,11 +11,13 @@ SOURCES = {
 }
 MICROBATCH = """
     {{ config(materialized='incremental', incremental_strategy='microbatch', event_time='day',
-              begin='2024-01-01', batch_size='day', unique_key='id' if target.type == 'postgres' else none) }}
+              begin='2024-01-01', batch_size='day',
+              unique_key='id' if target.type == 'postgres' else none) }}
     select id, day, amount from {{ source('raw', 'events') }}
 """
 TIME_RANGE = """
-    MODEL (name analytics.daily, kind INCREMENTAL_BY_TIME_RANGE (time_column day), start '2024-01-01');
+    MODEL (name analytics.daily, kind INCREMENTAL_BY_TIME_RANGE (time_column day),
+           start '2024-01-01');
     SELECT id, day, amount FROM raw.events WHERE day BETWEEN @start_date AND @end_date
 """
 TOTAL = "{{ config(materialized='table') }} select sum(amount) as total from {{ ref('daily') }}"
@@ -25,7 +27,8 @@ TOTAL = "{{ config(materialized='table') }} select sum(amount) as total from {{ 
 def shop(project):
     project.query(
         "create schema raw; create table raw.events as select i as id, "
-        "date '2023-12-31' + cast(i as int) as day, 1 as amount from generate_series(1, 9) as days(i)"
+        "date '2023-12-31' + cast(i as int) as day, 1 as amount from "
+        "generate_series(1, 9) as days(i)"
     )
     return project.write(
         {"models/sources.yml": SOURCES, "models/daily.sql": TIME_RANGE, "models/total.sql": TOTAL}
@@ -93,7 +96,10 @@ def test_restate_recomputes_a_range_there_and_downstream(shop, code):
 def test_restate_leaves_what_it_cannot_recompute(shop):
     shop.write(
         {
-            "models/kept.sql": "{{ config(materialized='incremental', unique_key='id') }} select * from {{ ref('daily') }}"
+            "models/kept.sql": (
+                "{{ config(materialized='incremental', unique_key='id') }} select * from {{ "
+                "ref('daily') }}"
+            )
         }
     )
     apply(shop, "03 00:00")
@@ -134,7 +140,10 @@ def test_a_failed_audit_records_no_interval(shop):
 
 
 def test_only_a_change_of_what_it_reads_loads_a_time_range_anew(shop):
-    staged = "MODEL (name analytics.staged, kind VIEW); SELECT id, day, amount, 1 AS unread FROM raw.events"
+    staged = (
+        "MODEL (name analytics.staged, kind VIEW); SELECT id, day, amount, 1 AS unread "
+        "FROM raw.events"
+    )
     shop.write(
         {
             "models/staged.sql": staged,
@@ -173,7 +182,10 @@ def test_forward_only_keeps_rows_and_gains_columns(shop):
 
 
 def test_cron_holds_back_new_data_but_not_new_code(shop):
-    code = "{{ config(materialized='table', cron='0 6 * * *') }} select sum(amount) as total from {{ source('raw', 'events') }}"
+    code = (
+        "{{ config(materialized='table', cron='0 6 * * *') }} select sum(amount) as "
+        "total from {{ source('raw', 'events') }}"
+    )
     apply(shop.write({"models/daily.sql": None, "models/total.sql": code}), "03 07:00")
     shop.query("update raw.events set amount = 2")
     assert apply(shop, "04 05:59") == []
@@ -199,10 +211,12 @@ def test_a_dbt_model_may_name_the_time_range_strategy(shop):
     shop.write(
         {
             "models/daily.sql": """
-        {{ config(materialized='incremental', incremental_strategy='incremental_by_time_range', time_column='ds', lookback=0) }}
+        {{ config(materialized='incremental', incremental_strategy='incremental_by_time_range',
+                  time_column='ds', lookback=0) }}
         select id, cast(day as text) as ds, amount from {{ source('raw', 'events') }}
         {% if is_incremental() %} where false {% endif %}
-        {% if sqlmesh_incremental is defined %} where day between '{{ start_ds }}' and '{{ end_ds }}' {% endif %}
+        {% if sqlmesh_incremental is defined %}
+        where day between '{{ start_ds }}' and '{{ end_ds }}' {% endif %}
     """
         }
     )
@@ -216,7 +230,8 @@ def test_a_dbt_model_may_name_the_time_range_strategy(shop):
 def test_the_rows_that_sqlmesh_gathered_are_kept(shop, command):
     shop.query(
         "create schema analytics; create schema sqlmesh__analytics; "
-        "create table sqlmesh__analytics.daily__1 as select id, day, 7 as amount from raw.events where id < 4; "
+        "create table sqlmesh__analytics.daily__1 as select id, day, 7 as amount from "
+        "raw.events where id < 4; "
         "create view analytics.daily as select * from sqlmesh__analytics.daily__1"
     )
     shop.run(command)

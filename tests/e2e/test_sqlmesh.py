@@ -1,4 +1,4 @@
-"""SQLMesh's projects and files. The recorded results are SQLMesh's own: scripts/compare-sqlmesh --record."""
+"""SQLMesh's projects and files. scripts/compare-sqlmesh records the expected results."""
 
 import json
 
@@ -47,8 +47,14 @@ def test_gives_the_tables_and_audit_results_that_sqlmesh_does(request, engine):
 def test_files_become_ordinary_nodes(mesh):
     mesh.write(
         {
-            "models/a/big.sql": "MODEL (name shop.big); SELECT id FROM shop.orders JOIN raw.flags USING (id) WHERE amount > 10",
-            "models/b/big.sql": "MODEL (name mart.big); WITH orders AS (SELECT 1 AS id) SELECT * FROM orders, shop.big",
+            "models/a/big.sql": (
+                "MODEL (name shop.big); SELECT id FROM shop.orders JOIN raw.flags USING (id) "
+                "WHERE amount > 10"
+            ),
+            "models/b/big.sql": (
+                "MODEL (name mart.big); WITH orders AS (SELECT 1 AS id) SELECT * FROM "
+                "orders, shop.big"
+            ),
         }
     )
     mesh.run("parse")
@@ -76,7 +82,10 @@ def test_files_become_ordinary_nodes(mesh):
 def test_check_points_into_the_file(mesh):
     mesh.write(
         {
-            "models/bad.sql": "MODEL (name shop.bad);\n@DEF(n, 2);\nSELECT @n * amount AS a, amont FROM shop.orders"
+            "models/bad.sql": (
+                "MODEL (name shop.bad);\n@DEF(n, 2);\nSELECT @n * amount AS a, amont "
+                "FROM shop.orders"
+            )
         }
     )
     (error,) = json.loads(mesh.run("check --output json", code=1).stdout)["diagnostics"]
@@ -87,10 +96,18 @@ def test_check_points_into_the_file(mesh):
 def test_they_stand_beside_dbt_models(project):
     project.write(
         {
-            "models/base.sql": "{{ config(audits=['not_null(columns := id)', {'at_most': {'bound': 1}}]) }} select 1 as id union all select 2",
-            "models/middle.sql": "MODEL (name analytics.middle, kind FULL); SELECT id * @factor AS id FROM (SELECT id, FROM analytics.base)",
+            "models/base.sql": (
+                "{{ config(audits=['not_null(columns := id)', {'at_most': {'bound': 1}}]) }} "
+                "select 1 as id union all select 2"
+            ),
+            "models/middle.sql": (
+                "MODEL (name analytics.middle, kind FULL); SELECT id * @factor AS id FROM "
+                "(SELECT id, FROM analytics.base)"
+            ),
             "models/top.sql": "select sum(id) as total from {{ ref('middle') }}",
-            "audits/at_most.sql": "AUDIT (name at_most, blocking false); SELECT * FROM @this_model WHERE id > @bound",
+            "audits/at_most.sql": (
+                "AUDIT (name at_most, blocking false); SELECT * FROM @this_model WHERE id > @bound"
+            ),
         }
     )
     statuses = project.run("build --vars 'factor: 10'").statuses
@@ -145,7 +162,10 @@ def test_unit_tests_need_nothing_built(mesh, rows, status):
     }
     mesh.write(
         {
-            "models/halves.sql": "MODEL (name shop.halves); SELECT id, amount / 2 AS half FROM shop.orders ORDER BY id DESC",
+            "models/halves.sql": (
+                "MODEL (name shop.halves); SELECT id, amount / 2 AS half FROM shop.orders "
+                "ORDER BY id DESC"
+            ),
             "tests/test_halves.yaml": {"test_it": test},
         }
     )
@@ -206,7 +226,10 @@ def test_what_is_wrong_or_unsupported_is_named(mesh, files, words):
 def test_another_dialect_is_translated(mesh):
     mesh.write(
         {
-            "models/halves.sql": "MODEL (name shop.halves, dialect postgres); SELECT id, (amount + 1) / 2 AS half FROM shop.orders"
+            "models/halves.sql": (
+                "MODEL (name shop.halves, dialect postgres); SELECT id, (amount + 1) / 2 AS "
+                "half FROM shop.orders"
+            )
         }
     )
     mesh.run("build")

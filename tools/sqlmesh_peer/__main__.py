@@ -40,7 +40,7 @@ INIT_SCENARIO = [
 
 
 def make_init_project(environment: Path, folder: Path, engine: str) -> Path:
-    """What `sqlmesh init` makes, with a start in its data's time and a database that can be reached."""
+    """What `sqlmesh init` makes, with an earlier start and a database that can be reached."""
     folder.mkdir()
     Site(folder, None, "").run(environment / "bin/sqlmesh", "init", engine)
     config = yaml.safe_load((folder / "config.yaml").read_text())

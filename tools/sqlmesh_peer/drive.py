@@ -1,4 +1,4 @@
-"""One step of a scenario, in the environment that has SQLMesh. Writes its audits' counts to audits.json."""
+"""One step of a scenario, run by SQLMesh. Writes its audits' counts to audits.json."""
 
 import datetime
 import importlib

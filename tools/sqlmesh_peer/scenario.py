@@ -31,7 +31,7 @@ OLDER_FORMAT = {"storage_compatibility_version": "v1.0.0"}
 
 Step = dict[str, Any]
 Tables = dict[str, dict[str, Any]]
-# `tables` has each table's columns and sorted rows; `audits` the count of failing rows by "model audit(arguments)".
+# `tables` has each table's columns and sorted rows, and `audits` each one's count of failing rows.
 Outcome = dict[str, Any]
 
 
@@ -82,16 +82,11 @@ def new_site(project: Path, server: PostgresServer | None) -> Iterator[Site]:
 
 def spell(cell: object) -> str:
     """The same for equal numbers, whatever their types."""
-    if isinstance(cell, bool) or not isinstance(cell, int | float | Decimal):
-        is_aware = isinstance(cell, datetime.datetime) and cell.tzinfo is not None
-        return (
-            str(cell.astimezone(datetime.UTC))
-            if is_aware
-            else repr(cell)
-            if isinstance(cell, str)
-            else str(cell)
-        )  # type: ignore[attr-defined]
-    return f"{float(cell):.{SIGNIFICANT_DIGITS}g}"
+    if isinstance(cell, datetime.datetime) and cell.tzinfo is not None:
+        return str(cell.astimezone(datetime.UTC))
+    if isinstance(cell, int | float | Decimal) and not isinstance(cell, bool):
+        return f"{float(cell):.{SIGNIFICANT_DIGITS}g}"
+    return repr(cell) if isinstance(cell, str) else str(cell)
 
 
 def read_tables(site: Site) -> Tables:
@@ -111,7 +106,7 @@ def read_tables(site: Site) -> Tables:
 
 
 def play(site: Site, act: Callable[[Site, Step], dict[str, int]]) -> dict[str, Outcome]:
-    """By step. Each has only the tables that differ from the step before, and the first the audits."""
+    """By step, with the tables that it changed. Only the first has the audits."""
     outcomes: dict[str, Outcome] = {}
     before: Tables = {}
     for step in yaml.safe_load((site.folder / "scenario.yml").read_text()):
@@ -164,7 +159,8 @@ def audit_counts(site: Site) -> dict[str, int]:
 
 def differences(expected: dict[str, Outcome], actual: dict[str, Outcome]) -> list[str]:
     return [
-        f"{step}: {name}\n  sqlmesh: {outcome[part].get(name)}\n  plait:   {actual[step][part].get(name)}"
+        f"{step}: {name}\n  sqlmesh: {outcome[part].get(name)}\n"
+        f"  plait:   {actual[step][part].get(name)}"
         for step, outcome in expected.items()
         for part in outcome
         for name in sorted(outcome[part].keys() | actual[step][part].keys())

@@ -58,6 +58,16 @@ TEST(Cron, KnowsItsGrain) {
   EXPECT_EQ(Cron("* * * * *").grain(), std::nullopt);
 }
 
+TEST(Timetable, ReadsASpelledStart) {
+  const auto start_of = [](const char* text) {
+    const Node model{.config = Value::dict({{"start", text}})};
+    return timetable_of(Manifest(), model, at("2024-01-15 10:00:00")).start;
+  };
+  for (const char* text : {"Jan 1 2024", "January 1, 2024", "1 Jan 2024", "2024/01/01", "2 weeks ago"})
+    EXPECT_EQ(start_of(text), at("2024-01-01")) << text;
+  EXPECT_THROW(start_of("Feb 30 2024"), Error);
+}
+
 TEST(Timetable, FillsGapsWithTheirLookback) {
   RangeSet ledger({at("2024-01-01"), at("2024-01-20")});
   EXPECT_TRUE(missing_ranges(daily(2), ledger, at("2024-01-20 23:59:00")).empty());
