@@ -69,6 +69,11 @@ void CachedSchema::clear() {
   spellings_.clear();
 }
 
+void RelationCache::clear() {
+  const std::lock_guard lock(mutex_);
+  for (auto& [name, schema] : schemas_) schema.clear();
+}
+
 CachedSchema& RelationCache::schema(std::string database, std::string name) {
   const std::lock_guard lock(mutex_);
   return schemas_[{std::move(database), std::move(name)}];

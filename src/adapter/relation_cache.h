@@ -40,6 +40,7 @@ class CachedSchema {
 class RelationCache {
  public:
   CachedSchema& schema(std::string database, std::string name);
+  void clear();
 
  private:
   std::mutex mutex_;

@@ -78,6 +78,7 @@ class Warehouse : public Adapter {
   ConnectionPool& pool() { return pool_; }
   NamedLocks& locks() { return locks_; }
   CachedSchema& cached_schema(const RelationData& relation);
+  void forget_relations() { cache_.clear(); }
   // The part's name as the engine compares it.
   std::string folded(const RelationData& relation, RelationData::Part part) const;
 

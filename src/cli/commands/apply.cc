@@ -8,6 +8,7 @@
 #include "cli/commands/analysis_commands.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/node_types.h"
+#include "cli/commands/plan.h"
 #include "cli/commands/run_nodes.h"
 #include "cli/output/console.h"
 #include "run/publish/site.h"
@@ -70,6 +71,7 @@ bool apply_changes(CommandCall& call) {
   require_environment_name(request.environment);
   RunRequest run = make_run_request(call, Command::kBuild);
   run.selected = call.select(nodes_to_run(Command::kBuild, call.flags()));
+  if (request.environment.empty() && !call.flags().on("yes")) show_plan(call, run, request);
   if (request.environment.empty()) require_consent(call, "Build, test and publish to production?");
   return execute_apply(call, std::move(run), request);
 }

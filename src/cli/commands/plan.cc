@@ -1,5 +1,7 @@
 #include "cli/commands/plan.h"
 
+#include <algorithm>
+
 #include "cli/command_call.h"
 #include "cli/commands/analysis_commands.h"
 #include "cli/commands/apply.h"
@@ -11,6 +13,9 @@
 namespace plait {
 
 void show_plan(CommandCall& call, const RunRequest& run, const ApplyRequest& request) {
+  Snapshot& snapshot = call.snapshot();
+  const auto is_python = [&](NodeId id) { return snapshot.manifest.nodes[id].is_python; };
+  if (std::ranges::any_of(run.selected, is_python)) snapshot.adapter->expect_python_models();
   call.log().note(plan_text(preview_apply(*call.snapshot().services, run, request), call.log(), false));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapter/warehouse.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "run/publish/timekeeper.h"
@@ -152,7 +153,10 @@ Preview preview_apply(Services& services, const RunRequest& run, const ApplyRequ
   Strings selected;
   for (const NodeId id : run.selected) selected.push_back(services.manifest().nodes[id].unique_id);
   services.set_selected_resources(std::move(selected));
-  return Previewer(services, run, request).walk();
+  Preview preview = Previewer(services, run, request).walk();
+  // An apply that follows must look again, once it has the lease.
+  services.adapter().warehouse().forget_relations();
+  return preview;
 }
 
 }  // namespace plait

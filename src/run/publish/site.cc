@@ -6,6 +6,7 @@
 #include "adapter/warehouse.h"
 #include "context/node_context.h"
 #include "run/publish/patches.h"
+#include "state/change/freshness/database_file.h"
 
 namespace plait {
 namespace {
@@ -47,13 +48,28 @@ class Adoption {
     return {names.begin(), names.end()};
   }
 
+  StringMap<std::string> read_stamps(const std::vector<const Listed*>& relations) {
+    DatabaseMemo memo(site_.services.adapter(), site_.services.configuration().root().target_path, "stamps");
+    std::string question;
+    for (const Listed* relation : relations) append(question, relation->place.key, '\n');
+    const Value answer = memo.recall(site_.session, question, [&] {
+      Dict found;
+      for (const auto& [key, stamp] : site_.storage->stamps(relations)) found.set(key, stamp);
+      return Value(std::move(found));
+    });
+    memo.save();
+    StringMap<std::string> stamps;
+    for (const auto& [key, stamp] : answer.entries()) stamps[key.str()] = stamp.str();
+    return stamps;
+  }
+
   void compare() {
     std::vector<const Listed*> present;
     for (const auto& [key, watched] : watched_) {
       if (const auto found = site_.listing.find(key); found != site_.listing.end())
         present.push_back(&found->second);
     }
-    StringMap<std::string> stamps = site_.storage->stamps(present);
+    StringMap<std::string> stamps = read_stamps(present);
     for (const auto& [key, watched] : watched_) {
       const NodeVersion* known = state_.current(kProduction, key);
       if (stamps[key] == (known == nullptr ? "" : known->stamp)) continue;

@@ -65,7 +65,10 @@ std::string_view cause_name(Cause cause) {
 ChangeDetector::ChangeDetector(Services& services, Mode mode)
     : walk_(std::make_unique<Walk>(services, mode)) {}
 
-ChangeDetector::~ChangeDetector() { walk_->files.save(); }
+ChangeDetector::~ChangeDetector() {
+  walk_->files.save();
+  walk_->memo.save();
+}
 
 void ChangeDetector::assume(const Node& node, Record record) {
   auto settled = std::make_shared<Settled>();

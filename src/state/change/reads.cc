@@ -24,7 +24,7 @@ Reads::Reads(Walk& walk, const Node& node, Session& session) : walk_(walk), node
     const std::shared_ptr<const Settled> parent = walk.settled(*input);
     return parent && parent->follows_writes;
   });
-  if (follows_writes_) own_tables_.emplace();
+  if (follows_writes_) own_tables_.emplace(walk.memo);
 }
 
 Signature Reads::table(const Strings& name) {

@@ -22,6 +22,7 @@ Walk::Walk(Services& shared, ChangeDetector::Mode mode)
       renderer(shared),
       overrides(shared),
       files(shared.configuration().root().target_path),
+      memo(shared.adapter(), shared.configuration().root().target_path, "sources"),
       settled_(manifest.nodes.size()) {}
 
 std::shared_ptr<const Settled> Walk::settled(const Node& node) {

@@ -38,7 +38,8 @@ class Walk {
   Renderer renderer;
   Overrides overrides;
   FileFreshness files;
-  TableFreshness tables;
+  DatabaseMemo memo;
+  TableFreshness tables{memo};
 
   std::shared_ptr<const Settled> settled(const Node& node);  // Null until it is.
   void settle(const Node& node, std::shared_ptr<const Settled> outcome);

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "context/node_context.h"
+#include "state/change/freshness/database_file.h"
 #include "state/change/freshness/files.h"
 #include "state/change/sql/signing.h"
 
@@ -11,7 +12,7 @@ namespace plait {
 
 size_t count_fresh_files(const Project& project) { return FileFreshness(project.target_path).cached_files(); }
 
-void clear_freshness(const Project& project) { remove_tree(FileFreshness::cache_path(project.target_path)); }
+void clear_freshness(const Project& project) { remove_tree(DatabaseMemo::folder_in(project.target_path)); }
 
 void refresh_freshness(const Services& services) {
   const Configuration& configuration = services.configuration();

@@ -17,22 +17,8 @@ namespace {
 constexpr int kFormat = 1;
 constexpr int64_t kMostBytesRead = int64_t{256} << 20U;
 // File systems keep coarse times, so a second write this soon after the first may leave them as they were.
-constexpr int64_t kSettlingSeconds = 3;
-
-struct FileFacts {
-  std::string stamp;
-  int64_t size = 0;
-  bool is_settled = false;
-};
-
-// The change time is there because programs can put a modification time back.
-std::optional<FileFacts> facts_of(const std::string& path) {
-  struct stat file{};
-  if (stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return std::nullopt;
-  return FileFacts{cat(file.st_ino, ' ', file.st_size, ' ', file.st_mtim.tv_sec, '.', file.st_mtim.tv_nsec,
-                       ' ', file.st_ctim.tv_sec, '.', file.st_ctim.tv_nsec),
-                   file.st_size, (now() / 1'000'000) - file.st_ctim.tv_sec >= kSettlingSeconds};
-}
+constexpr Instant kSettlingTime = 50'000;
+constexpr Instant kSettlingTimeInWholeSeconds = 3'000'000;
 
 // May give more files than the engine would read, but never fewer.
 Strings expand(std::string pattern) {
@@ -61,8 +47,19 @@ Strings expand(std::string pattern) {
 
 }  // namespace
 
+// The change time is there because programs can put a modification time back.
+std::optional<FileFacts> facts_of(const std::string& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return std::nullopt;
+  const Instant age = now() - (file.st_ctim.tv_sec * 1'000'000) - (file.st_ctim.tv_nsec / 1000);
+  const bool is_fine = file.st_ctim.tv_nsec % 1'000'000 != 0;
+  return FileFacts{cat(file.st_ino, ' ', file.st_size, ' ', file.st_mtim.tv_sec, '.', file.st_mtim.tv_nsec,
+                       ' ', file.st_ctim.tv_sec, '.', file.st_ctim.tv_nsec),
+                   file.st_size, age >= (is_fine ? kSettlingTime : kSettlingTimeInWholeSeconds)};
+}
+
 std::string FileFreshness::cache_path(std::string_view target_path) {
-  return join_path(target_path, "freshness_cache.json");
+  return join_path(target_path, "freshness_cache/files.json");
 }
 
 FileFreshness::FileFreshness(std::string_view target_path) : cache_path_(cache_path(target_path)) {

@@ -16,6 +16,14 @@ struct Freshness {
   static Freshness unknown(std::string why) { return {Digest().with(kUnseen), std::move(why)}; }
 };
 
+struct FileFacts {
+  std::string stamp;
+  int64_t size = 0;
+  bool is_settled = false;  // Any later write will change the stamp.
+};
+
+std::optional<FileFacts> facts_of(const std::string& path);  // Of a plain file.
+
 // Digests of files by their contents. The freshness cache spares reading one whose metadata is as it was.
 class FileFreshness {
  public:

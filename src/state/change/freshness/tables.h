@@ -5,6 +5,7 @@
 
 #include "adapter/session.h"
 #include "manifest/node.h"
+#include "state/change/freshness/database_file.h"
 #include "state/change/freshness/files.h"
 
 namespace plait {
@@ -18,6 +19,8 @@ struct TableState {
 // writes, so the answers come from the rows.
 class TableFreshness {
  public:
+  explicit TableFreshness(DatabaseMemo& memo) : memo_(memo) {}
+
   // `name` is folded and has no quotes. `source` is null for a table that no source declares.
   TableState look(Session& session, const Strings& name, const Node* source);
 
@@ -40,6 +43,7 @@ class TableFreshness {
   TableState ask(Session& session, const Strings& name, const Node* source);
   Listed find_in_duckdb(Session& session, const Strings& name);
 
+  DatabaseMemo& memo_;
   std::mutex mutex_;
   std::map<std::pair<Strings, const Node*>, Answer> answers_;
   std::once_flag listed_;
