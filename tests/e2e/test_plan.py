@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 import pytest
 
@@ -205,6 +206,21 @@ def test_every_write_to_a_source_is_seen(project):
         assert applies(project) == {"copy": "raw.events changed", "by_hand": "raw.named changed"}
         assert project.rows("copy") == project.query("select * from raw.events order by 1")
     assert applies(project) == {}
+
+
+def test_a_duckdb_file_is_scanned_once_for_each_write(project):
+    start(project, add_source(project))
+    time.sleep(0.1)  # Until then the file's times prove nothing.
+
+    def scans():
+        project.write({"logs/dbt.log": ""})
+        built = names(plan(project)["build"])
+        return built, "md5_number" in project.log, "stamp_0" in project.log
+
+    assert scans() == (set(), True, True)
+    assert scans() == (set(), False, False)
+    project.query("update analytics.copy set name = 'by hand'")
+    assert scans() == ({"copy"}, True, True)
 
 
 @both_engines

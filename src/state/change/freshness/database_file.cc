@@ -9,9 +9,21 @@
 #include "value/json.h"
 
 namespace plait {
+namespace {
+
+// Empty where the default database is an attached one, or its log may be somewhere else.
+std::string find_database_file(const Adapter& adapter) {
+  if (adapter.type() != "duckdb") return {};
+  std::string path = adapter.target()["path"].string_or();
+  struct stat file{};
+  const bool is_plain = lstat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode);
+  return is_plain && file_stem(path) == adapter.default_database() ? path : "";
+}
+
+}  // namespace
 
 DatabaseMemo::DatabaseMemo(const Adapter& adapter, std::string_view target_path, std::string_view topic)
-    : database_(adapter.type() == "duckdb" ? adapter.target()["path"].string_or() : ""),
+    : database_(find_database_file(adapter)),
       path_(cat(folder_in(target_path), '/', topic, ".json")) {}
 
 std::string DatabaseMemo::folder_in(std::string_view target_path) {

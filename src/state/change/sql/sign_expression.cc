@@ -115,6 +115,10 @@ void Signer::collect_by_kind(NodeId node, Scope& scope, Hasher& out) {
         out.add(marked(kClock, cat("has ", tree_.text(node))));
       }
       break;
+    case kType:
+      // Someone's enum or domain may have been made anew.
+      if (resolve_type(tree_, node, dialect_).wholly_known() || tokens(node).starts_with("enum (")) return;
+      return out.add(marked(kUnseen, cat("uses the type ", tree_.text(node), ", which plait does not know")));
     case kSample:
       return out.add(digest_of(everything(scope), sample(node)));
     case kWith:
