@@ -8,10 +8,10 @@ a schema.sql for DuckDB, and a query in each other .sql file or on each line of 
 
 `unit:N` runs N unit tests: plait with --local, and the others once their parents are built.
 
-These rows print a line each, beside SQLMesh if --programs has sqlmesh. `edits` counts the models that
-50 random edits of one column would rebuild. `plan` times the first plan. `reapply` times an `apply`
-with nothing to do, beside `parse`. `intervals` adds 80 models of five-minute intervals, and plans ten
-days and ten years of them.
+These rows print a line each, beside SQLMesh if --programs has sqlmesh. `edits` counts the models
+that 50 random edits of one column would rebuild. `plan` times the first plan. `reapply` times an
+`apply` with nothing to do, beside `parse`. `intervals` adds 80 models of five-minute intervals, and
+plans ten days and ten years of them.
 """
 
 import argparse

@@ -4,6 +4,7 @@ import json
 import random
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,8 @@ EDITS = 50
 ADDED_SHARE = 0.2  # SQLMesh spares the descendants of these, and of no others.
 # A select item on a line of its own.
 ITEM = re.compile(
-    r"^(?P<indent> +)(?:(?P<value>[\w(][^\n]*?) as (?P<alias>\w+)|(?P<column>(?:\w+\.)?(?P<name>\w+))),$",
+    r"^(?P<indent> +)(?:(?P<value>[\w(][^\n]*?) as (?P<alias>\w+)"
+    r"|(?P<column>(?:\w+\.)?(?P<name>\w+))),$",
     re.MULTILINE,
 )
 CLAUSE = re.compile(r"\b(select|from|by|case)\b|\{%|\{#|--")
@@ -60,9 +62,9 @@ def _models(manifest: dict[str, Any], folder: Path) -> dict[str, Path]:
     found = {}
     for unique_id, node in manifest["nodes"].items():
         own = Path(node["original_file_path"])
-        paths = [Path("dbt_packages", node["package_name"], own), own]
+        packaged = Path("dbt_packages", node["package_name"], own)
         if node["resource_type"] == "model" and own.suffix == ".sql":
-            found |= {unique_id: path for path in paths if (folder / path).exists()}
+            found[unique_id] = packaged if (folder / packaged).exists() else own
     return found
 
 
@@ -75,11 +77,11 @@ def _with_descendants(manifest: dict[str, Any], model: str) -> set[str]:
     return {each for each in reached if nodes[each]["config"]["materialized"] != "ephemeral"}
 
 
-def _prepare(programs: Programs, copy: ProjectCopy, project: Path) -> None:
+def _prepare(run: Callable[[ProjectCopy, str], str], copy: ProjectCopy, project: Path) -> None:
     """Some projects load their sources with a first step of `seed`."""
     for step in read_settings(project).steps:
         if step.startswith("seed"):
-            programs.run_plait(copy, step)
+            run(copy, step)
 
 
 def count_rebuilds(
@@ -89,14 +91,14 @@ def count_rebuilds(
     with ExitStack() as stack:
         copy_from = read_settings(project).copy_from
         ours, theirs = (stack.enter_context(project_copy(project, server, copy_from)) for _ in "ab")
-        _prepare(programs, ours, project)
+        _prepare(programs.run_plait, ours, project)
         programs.run_plait(ours, "apply --yes")
         manifest = json.loads((ours.folder / "target/manifest.json").read_text())
         models = _models(manifest, ours.folder)
         restless = set(programs.plan(ours)["build"])
         peer = None
         if programs.sqlmesh:
-            _prepare(programs, theirs, project)
+            _prepare(programs.run_dbt, theirs, project)
             peer = stack.enter_context(programs.start_sqlmesh(theirs))
 
         def hear_peer() -> str:

@@ -25,6 +25,10 @@ class Programs:
     def run_plait(self, copy: ProjectCopy, step: str) -> str:
         return _run(copy, [str(self.plait), *shlex.split(step)])
 
+    def run_dbt(self, copy: ProjectCopy, step: str) -> str:
+        """SQLMesh's own, whose DuckDB may not read the files of plait's."""
+        return _run(copy, [f"{self.sqlmesh}/bin/dbt", *shlex.split(step)])
+
     def plan(self, copy: ProjectCopy) -> dict[str, Any]:
         plan: dict[str, Any] = json.loads(self.run_plait(copy, "plan --output json"))
         return plan

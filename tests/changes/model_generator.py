@@ -35,9 +35,16 @@ GRAMMAR = {
         "D:#{place}",
         "D:greatest(*columns(*))",
     ],
-    "aggregate": ["sum({value})", "count(*)", "count(distinct {value})", "max({value})"]
-    + ["min({value}) filter (where {test})", "sum({value}) + {column}", "P:count(t.*)"]
-    + ["(select max(t.{name}))"],
+    "aggregate": [
+        "sum({value})",
+        "count(*)",
+        "count(distinct {value})",
+        "max({value})",
+        "min({value}) filter (where {test})",
+        "sum({value}) + {column}",
+        "P:count(t.*)",
+        "(select max(t.{name}))",
+    ],
     "window": [
         "{aggregate} over ()",
         "sum({value}) over (partition by {column})",
@@ -59,8 +66,18 @@ GRAMMAR = {
     + ["{column}", "{value}", "{aggregate} as {new}", "{window} as {new}", "{star}"]
     + ["unnest(array[{value}, {value}]) as {new}", "P:generate_series(1, {number}) as {new}"]
     + ["D:unnest({{'d': {value}, 'e': {value}}})", "D:columns('[a-c]') + {number}", "P:(t).*"],
-    "star": ["*", "*", "*", "t.*", "u.*", "D:* exclude ({name})", "D:t.* exclude ({name})"]
-    + ["D:* replace ({value} as {name})", "D:* rename ({name} as {new})", "D:columns('a|d')"],
+    "star": [
+        "*",
+        "*",
+        "*",
+        "t.*",
+        "u.*",
+        "D:* exclude ({name})",
+        "D:t.* exclude ({name})",
+        "D:* replace ({value} as {name})",
+        "D:* rename ({name} as {new})",
+        "D:columns('a|d')",
+    ],
     "more": ["", "", "", ", {item}{more}"],
     "own": ["{name}", "{name}", "{value}"],
     "items": [
@@ -103,8 +120,15 @@ GRAMMAR = {
         "select {aggregate} as a, {aggregate} as b, {number} as c{more} from {from}{where}",
         "select {number} as a, {number} as b, {number} as c{more} from {from}{where}",
     ],
-    "operator": ["union all", "union all", "union", "except", "intersect all"]
-    + ["D:union all by name", "D:union by name"],
+    "operator": [
+        "union all",
+        "union all",
+        "union",
+        "except",
+        "intersect all",
+        "D:union all by name",
+        "D:union by name",
+    ],
     "query": ["{select}{order}"] * 5
     + [
         "{select} {operator} {select}{order}",
@@ -151,7 +175,7 @@ class Generator:
         return Part(kind, form, [self.make(hole, depth + 1) for hole in HOLE.findall(form)])
 
     def edited(self, model):
-        """Its text with one part written anew, which keeps those of its own parts that still fit."""
+        """Its text with one part written anew, keeping those of its own parts that still fit."""
         parts = list(model.walk())
         part = self.chance.choices(parts, [6 if each.kind == "more" else 1 for each in parts])[0]
         before = part.form, part.parts

@@ -60,7 +60,8 @@ def test_a_column_reaches_only_its_readers(project):
     start(project, SHOP)
     project.write(
         {
-            "models/orders.sql": "-- Why.\nSELECT id,\n  price*2 AS amount, /* x */ note FROM {{ ref('raw') }}",
+            "models/orders.sql": "-- Why.\nSELECT id,\n  price*2 AS amount, /* x */ note "
+            "FROM {{ ref('raw') }}",
             "models/docs.yml": {"models": [{"name": "orders", "description": "One each."}]},
         }
     )
@@ -112,7 +113,8 @@ def test_vars_macros_configs_and_settings_are_inputs(project):
         "macros/m.sql": "{% macro rate() %}2{% endmacro %}",
         "models/by_var.sql": "select {{ var('n', 1) }} as n",
         "models/by_env.sql": "select {{ env_var('N', 1) }} as n",
-        "models/by_macro.sql": "{{ config(materialized='ephemeral') }} select {{ rate() }} as n, 1 as m",
+        "models/by_macro.sql": "{{ config(materialized='ephemeral') }} select {{ rate() }} "
+        "as n, 1 as m",
         "models/inner.sql": "select * from {{ ref('by_macro') }}",
         "models/outer.sql": "select m from {{ ref('inner') }}",
     }
@@ -131,7 +133,8 @@ def test_vars_macros_configs_and_settings_are_inputs(project):
     assert applies(project) == {"inner": "`materialized` changed"}
 
     override = """{% macro create_table_as(temporary, relation, code, language='sql') %}
-      create table {{ relation }} as select * from ({{ code }}) limit {{ var('most', 1) }}{% endmacro %}"""
+      create table {{ relation }} as select * from ({{ code }})
+      limit {{ var('most', 1) }}{% endmacro %}"""
     project.write({"macros/override.sql": override})
     assert applies(project)["by_var"] == "the macros that build it changed"
     assert applies(project, "--vars '{most: 0}'").keys() >= {"by_var", "by_env", "outer"}
@@ -140,8 +143,8 @@ def test_vars_macros_configs_and_settings_are_inputs(project):
 
 def test_introspection_sees_the_new_parent(project):
     listed = """
-        select {% for c in adapter.get_columns_in_relation(ref('a')) %}{{ c.name }}, {% endfor %} 0 as z
-        from {{ ref('a') }}"""
+        select {% for c in adapter.get_columns_in_relation(ref('a')) %}{{ c.name }}, {% endfor %}
+        0 as z from {{ ref('a') }}"""
     asked = """
         {% set top = run_query('select max(x) from ' ~ ref('a')).rows[0][0] if execute else 0 %}
         select {{ top }} as top -- {{ ref('a') }}"""
@@ -162,8 +165,10 @@ def test_the_clock_reaches_only_its_readers(project):
     start(
         project,
         {
-            "models/a.sql": "select 1 as id, now() as seen, date_trunc('day', date '2024-01-02') as d",
-            "models/v.sql": "{{ config(materialized='view') }} select *, random() as r from {{ ref('a') }}",
+            "models/a.sql": "select 1 as id, now() as seen, "
+            "date_trunc('day', date '2024-01-02') as d",
+            "models/v.sql": "{{ config(materialized='view') }} select *, random() as r "
+            "from {{ ref('a') }}",
             "models/calm.sql": "select id, d from {{ ref('v') }}",
             "models/restless.sql": "select r from {{ ref('v') }}",
             "models/sampled.sql": "select * from {{ ref('calm') }} tablesample bernoulli ("
@@ -297,7 +302,8 @@ def test_hooks(project):
         project,
         {
             "models/logged.sql": f'{{{{ config(post_hook="{logged}") }}}} select 1 as x',
-            "models/a.sql": "{{ config(post_hook='update {{ this }} set y = x') }} select 1 as x, 0 as y",
+            "models/a.sql": "{{ config(post_hook='update {{ this }} set y = x') }} "
+            "select 1 as x, 0 as y",
             "models/b.sql": "select y from {{ ref('a') }}",
         },
     )
@@ -318,7 +324,9 @@ def test_what_plait_cannot_see_is_built_again(project):
         else "create function twice(x int) returns int return 2 * x"
     )
     project.query("create schema logs; create table logs.runs (n int)")
-    writes = "{% do run_query('insert into logs.runs values (1)') if execute %}{% do adapter.commit() %} select 1 as x"
+    writes = """
+        {% do run_query('insert into logs.runs values (1)') if execute %}
+        {% do adapter.commit() %} select 1 as x"""
     start(project, {"models/a.sql": "select twice(1) as x", "models/writes.sql": writes})
     assert applies(project) == {
         "a": "calls twice(), which plait does not know",
@@ -353,7 +361,8 @@ def test_promotion_and_diff(project):
     project.write(
         {
             "seeds/raw.csv": "id,price,note\n2,20,\n3,30,c\n,40,d\n",
-            "models/orders.sql": "select id, price * 2.0 as amount, note, 1 as one from {{ ref('raw') }}",
+            "models/orders.sql": "select id, price * 2.0 as amount, note, 1 as one "
+            "from {{ ref('raw') }}",
             "models/fresh.sql": "select 1 as x",
         }
     )
