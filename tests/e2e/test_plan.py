@@ -57,7 +57,8 @@ def add_source(project, **table):
 
 @both_engines
 def test_a_column_reaches_only_its_readers(project):
-    start(project, SHOP)
+    other_engine = "{% macro spark__create_table_as() %}{% endmacro %}"
+    start(project, SHOP | {"macros/spark.sql": other_engine})
     project.write(
         {
             "models/orders.sql": "-- Why.\nSELECT id,\n  price*2 AS amount, /* x */ note "

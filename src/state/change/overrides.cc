@@ -28,6 +28,12 @@ std::string_view called_name(const MacroNode& macro) {
   return prefix == std::string_view::npos ? name : name.substr(prefix + 2);
 }
 
+bool serves(const MacroNode& macro, const Strings& adapters) {
+  const std::string_view name = macro.name;
+  if (name.starts_with("materialization_")) return includes(adapters, name.substr(name.rfind('_') + 1));
+  return !contains(name, "__") || includes(adapters, name.substr(0, name.find("__")));
+}
+
 }  // namespace
 
 void Overrides::add_macro(const MacroNode& macro, Hasher& hasher) const {
@@ -55,19 +61,24 @@ std::optional<Digest> Overrides::follow(std::string_view materialization) {
   const std::vector<MacroNode>& macros = services_.manifest().macros.all;
   std::unordered_multimap<std::string_view, const MacroNode*> by_name;
   std::unordered_set<std::string_view> built_in;
+  Strings adapters = services_.adapter().type_names();
+  adapters.emplace_back("default");
   for (const MacroNode& macro : macros) {
     if (macro.built_in) built_in.insert(called_name(macro));
     // Naming macros have done their work by now.
     if (macro.name.starts_with("generate_")) continue;
-    by_name.emplace(called_name(macro), &macro);
+    if (serves(macro, adapters)) by_name.emplace(called_name(macro), &macro);
     by_name.emplace(macro.name, &macro);
   }
-  const std::string& root = services_.manifest().root_package;
-  const bool root_dispatches = services_.configuration().root().settings["dispatch"].truthy();
   // Built-in macros reach a package's only where the project's `dispatch` or a materialization leads there.
+  Strings searched = {services_.manifest().root_package};
+  for (const Value& rule : services_.configuration().root().settings["dispatch"].items()) {
+    if (rule["macro_namespace"] != "dbt") continue;
+    for (const std::string& package : rule["search_order"].strings()) add_once(searched, package);
+  }
   const auto stands_in = [&](const MacroNode& macro) {
-    return !macro.built_in && built_in.contains(called_name(macro)) &&
-           (macro.package_name == root || root_dispatches || macro.name.starts_with("materialization_"));
+    return !macro.built_in && built_in.contains(called_name(macro)) && serves(macro, adapters) &&
+           (includes(searched, macro.package_name) || macro.name.starts_with("materialization_"));
   };
   const bool has_strategies = materialization == "snapshot" || materialization == "incremental";
   if (!has_strategies && std::ranges::none_of(macros, stands_in)) return std::nullopt;
