@@ -122,7 +122,7 @@ def count_rebuilds(
             if any(plan["nodes"][each]["cause"] == "code" for each in built):
                 below = _with_descendants(manifest, edit.model)
                 counts.update(edits=1, plait=len(built), descendants=len(below))
-                counts.update(restless=len((built & restless) - below))
+                counts.update(calm=len(built - restless), calm_descendants=len(below - restless))
                 if peer:
                     print(file=peer.stdin, flush=True)
                     counts.update(sqlmesh=int(hear_peer()))

@@ -34,7 +34,8 @@ def _edits(programs: Programs, project: Path, server: PostgresServer | None) -> 
     counts = count_rebuilds(programs, project, server)
     line = (
         f"{counts['edits']} edits reach {counts['descendants']} models; plait builds "
-        f"{counts['plait']}, of which {counts['restless']} are elsewhere and built at every apply"
+        f"{counts['plait']} ({counts['calm']} of {counts['calm_descendants']} without those that "
+        "every apply builds)"
     )
     if not programs.sqlmesh:
         return line
