@@ -220,13 +220,16 @@ def test_a_duckdb_file_is_scanned_once_for_each_write(project):
 
     def scans():
         project.write({"logs/dbt.log": ""})
-        built = names(plan(project)["build"])
-        return built, "md5_number" in project.log, "stamp_0" in project.log
+        node = plan(project)["nodes"]["model.shop.copy"]
+        return node["reason"] == "unchanged", "md5_number" in project.log, "stamp_0" in project.log
 
-    assert scans() == (set(), True, True)
-    assert scans() == (set(), False, False)
+    assert scans() == (True, True, True)
+    assert scans() == (True, False, False)
     project.query("update analytics.copy set name = 'by hand'")
-    assert scans() == ({"copy"}, True, True)
+    time.sleep(0.1)
+    assert scans() == (False, True, True)
+    project.run("apply --yes")
+    assert project.rows("copy") == project.query("select * from raw.events order by 1")
 
 
 @both_engines

@@ -23,8 +23,7 @@ std::string find_database_file(const Adapter& adapter) {
 }  // namespace
 
 DatabaseMemo::DatabaseMemo(const Adapter& adapter, std::string_view target_path, std::string_view topic)
-    : database_(find_database_file(adapter)),
-      path_(cat(folder_in(target_path), '/', topic, ".json")) {}
+    : database_(find_database_file(adapter)), path_(cat(folder_in(target_path), '/', topic, ".json")) {}
 
 std::string DatabaseMemo::folder_in(std::string_view target_path) {
   return std::string(parent_path(FileFreshness::cache_path(target_path)));

@@ -134,7 +134,9 @@ TableState TableFreshness::ask(Session& session, const Strings& name, const Node
                                                      : table.rows > kMostPostgresRows)) {
     return {Freshness::unknown("is too large to examine without `change_detection`")};
   }
-  const auto scan = [&] { return Value(digest_of(table.definition, Value::list(rows_of(session, sql).at(0)).repr()).text()); };
+  const auto scan = [&] {
+    return Value(digest_of(table.definition, Value::list(rows_of(session, sql).at(0)).repr()).text());
+  };
   const bool is_in_the_file = table.doubt.empty() && !table.is_view && method != "loaded_at_field" &&
                               equals_ignoring_case(table.database, session.adapter().default_database());
   return {{Digest::from_text((is_in_the_file ? memo_.recall(session, sql, scan) : scan()).str())}};
