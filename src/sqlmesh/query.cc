@@ -153,11 +153,12 @@ void Query::replace(Tokens tokens, std::string text) {
 }
 
 void Query::name_subquery(NodeId table) {
-  const Tokens tokens = tokens_of(table);
-  const bool is_bare = tree_[tree_.first(table)].is(NodeKind::kQuery) && tree_.second(table) == kNoNode &&
-                       is_bracketed(tokens);
-  if (is_bare && !dialect_.has(sql::Feature::kNamesSubqueries))
-    replace(tokens.last(0), cat(" AS _q_", edits_.size()));
+  const Tokens inside = tokens_of(table);
+  const bool is_bare = tree_[tree_.first(table)].is(NodeKind::kQuery) && tree_.second(table) == kNoNode;
+  if (!is_bare || index_of(inside) < 2 || dialect_.has(sql::Feature::kNamesSubqueries)) return;
+  const size_t opener = index_of(inside) - (is_bracketed(inside) ? 0 : 1);
+  if (!tokens_[opener].is("(") || tokens_[opener - 1].is("(")) return;
+  replace(Tokens(tokens_).subspan(skip(tokens_, opener), 0), cat(" AS _q_", edits_.size()));
 }
 
 void Query::name_columns() {
