@@ -3,8 +3,9 @@
 A row is COMMAND:PROJECT, or COMMAND:PROJECT:postgres to leave DuckDB. PROJECT is a number of models
 to generate, a folder, or for `seed` a number of rows. The command `steps` runs all that the
 project's compare.yml lists. In a `check` row, dbt-core runs `parse`, and dbt v2 `compile` with no
-analysis. A row sql:FOLDER times parsing, lineage and translation beside polyglot-sql and sqlglot. It has
-a schema.sql for DuckDB, and a query in each other .sql file or on each line of queries.txt.
+analysis. A row sql:FOLDER times parsing, lineage and translation beside polyglot-sql and sqlglot.
+The folder has a schema.sql for DuckDB, and a query in each other .sql file or on each line of
+queries.txt.
 
 `unit:N` runs N unit tests: plait with --local, and the others once their parents are built.
 

@@ -13,12 +13,13 @@ CHECKED = {"live": "a live engine", "documentation": "documentation only"}
 INTRODUCTION = """\
 # Translated functions
 
-`python -m tools.function_table` writes this page from the catalogs and the rules. A function is listed when some
-form of it is translated; other forms, and all other functions, are refused. Between two dialects other than
-DuckDB, a function must translate to DuckDB and its translation from there.
+`python -m tools.function_table` writes this page from the catalogs and the rules. A function is
+listed when some form of it is translated; other forms, and all other functions, are refused.
+Between two dialects other than DuckDB, a function must translate to DuckDB, and its translation
+from there.
 
-Where a live engine is named, the [comparison](translation.md#how-it-is-checked) draws every listed function but those
-that read the clock or a random source, and sketches.
+Where a live engine is named, the [comparison](translation.md#how-it-is-checked) draws the listed
+functions, except sketches and those that read the clock or a random source.
 """
 
 

@@ -4,13 +4,13 @@
 
 namespace plait {
 
-struct BehaviorFlag {
+struct ProjectFlag {
   std::string_view name;
   bool is_on = false;
 };
 
 // dbt-core's behaviour flags, with their defaults. Only `flags:` in dbt_project.yml sets them.
-inline constexpr BehaviorFlag kBehaviorFlags[] = {
+inline constexpr ProjectFlag kBehaviorFlags[] = {
     {"allow_jinja_file_extensions"},
     {"builtin_macros_prefer_overrides"},
     {"enable_grouped_warn_error_parser_logs"},

@@ -23,7 +23,7 @@ const Project* Configuration::find_project(std::string_view name) const {
 bool Configuration::behavior(std::string_view flag) const {
   const Value& chosen = root().settings["flags"][flag];
   if (!chosen.is_none()) return chosen.truthy();
-  const auto* known = std::ranges::find(kBehaviorFlags, flag, &BehaviorFlag::name);
+  const auto* known = std::ranges::find(kBehaviorFlags, flag, &ProjectFlag::name);
   return known != std::end(kBehaviorFlags) && known->is_on;
 }
 

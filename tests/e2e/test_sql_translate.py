@@ -60,7 +60,7 @@ def test_a_day_is_added_to_a_string():
         "select n from t order by n desc",
         "select d * d, d + n, round(d / 3, 4), round(avg(d) over (), 3), d::int from t order by 1",
         "select c, c = 'ab', length(c), c || '|', c like 'ab' from t order by n",
-        "select * from t a full join (select 7 as n, 1 as k union select 5, 2) b using (n) order by n, k",
+        "select * from t full join (values (7, 1), (5, 2)) b(n, k) using (n) order by n, k",
         "with recursive r(i, f) as (select 1, 1::bigint union all select i + 1, f * (i + 1) from r"
         " where i < 15) select max(f) from r",
         "select distinct on (c) c, n from t order by c, n desc",
@@ -74,7 +74,7 @@ def test_postgres_gives_the_same_text(on_postgres, query):
 
 def test_a_query_passes_through_both_steps(on_postgres):
     query = """
-        select column1 as n, n * 2 as twice, column1 / 4 as part, iff(n > 1, 'x', null) || '!' as mark
+        select column1 as n, n * 2 as twice, n / 4 as part, iff(n > 1, 'x', null) || '!' as mark
         from values (1), (3), (null) qualify row_number() over (order by n desc) <= 2 order by n"""
     translated = sql("translate", "snowflake", query, "--to", "postgres")
     assert translated.returncode == 0, translated.stderr

@@ -1,7 +1,7 @@
 """Runs a folder's queries on DuckDB and PostgreSQL, each beside its translation for the other.
 
-The folder has a schema.sql and a query in each other .sql file, as TPC-H and TPC-DS do. The data is a
-DuckDB file, which is copied to a scratch PostgreSQL.
+The folder has a schema.sql and a query in each other .sql file, as TPC-H and TPC-DS do. The data
+is a DuckDB file, which is copied to a scratch PostgreSQL.
 """
 
 import argparse
@@ -83,9 +83,7 @@ def check_rows(duck, schema, queries):
         closing(server.connect(name)) as link,
     ):
         cursor = link.cursor()
-        cursor.execute(
-            "set work_mem = '256MB'; set statement_timeout = '300s'; set max_parallel_workers_per_gather = 0"
-        )
+        cursor.execute("set work_mem = '256MB'; set statement_timeout = '300s'")
         copy_tables(duck, cursor, schema)
         run = {
             "duckdb": lambda sql: duck.execute(sql).fetchall(),
@@ -116,9 +114,7 @@ def check_times(duck, schema, queries):
     }
     native, ours = map(sum, zip(*times.values(), strict=True))
     slow = [f"{label} {b / a:.2f}x" for label, (a, b) in times.items() if b > 1.2 * a]
-    print(
-        f"CPU time on DuckDB of {len(times)} queries from PostgreSQL: {ours:.2f} s, {ours / native:.2f}x the native text's"
-    )
+    print(f"{len(times)} queries: {ours:.2f} s of CPU, {ours / native:.2f}x the native text's")
     print(f"Over 1.2x: {', '.join(slow) or 'none'}")
 
 

@@ -72,7 +72,7 @@ Value default_of(const FlagSpec& flag) {
 }  // namespace
 
 Flags::Flags(const Arguments& arguments, const Value& project_flags) {
-  for (const BehaviorFlag& flag : kBehaviorFlags) values_.set(flag.name, flag.is_on);
+  for (const ProjectFlag& flag : kBehaviorFlags) values_.set(flag.name, flag.is_on);
   values_.update(project_flags.entries());
   values_.take("local");  // Where a command runs is never the project's choice.
   const Value user_flags = read_user_flags();
