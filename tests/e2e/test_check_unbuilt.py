@@ -90,7 +90,7 @@ def test_an_external_model_has_the_types_of_its_file(project, file_format, monke
     assert before in (built(project, "a"), [("one", None), ("total", None)])
 
 
-def test_a_slip_is_an_error_even_where_a_source_is_not_there_yet(project):
+def test_a_source_that_is_not_there_yet_may_have_any_column(project):
     project.write(
         {
             "models/s.yml": {"sources": [{"name": "s", "tables": [{"name": "t"}]}]},
@@ -100,7 +100,28 @@ def test_a_slip_is_an_error_even_where_a_source_is_not_there_yet(project):
             "models/b.sql": "select amonut,\n currency from {{ ref('a') }}",
         }
     )
-    assert [each for each in findings(project) if "b.sql" in each] == [
-        "error unknown-column models/b.sql:1",
+    assert sorted(each for each in findings(project) if "b.sql" in each) == [
+        "warning unknown-column models/b.sql:1",
         "warning unknown-column models/b.sql:2",
     ]
+
+
+@pytest.mark.parametrize(
+    ("body", "finding"),
+    [
+        ("select id from {{ ref('a') }}\n; -- done", "error syntax models/b.sql:2"),
+        (
+            "select id from {{ ref('a') }} {% if is_incremental() %}\n"
+            "where seen > (select max(seen) from {{ this }}) {% endif %}",
+            "error misplaced-aggregate models/b.sql:2",
+        ),
+        (
+            "{{ config(unique_key='di') }} select id from {{ ref('a') }}",
+            "warning unknown-column models/b.sql:1",
+        ),
+    ],
+)
+def test_what_stops_a_first_or_second_build(project, body, finding):
+    model = "{{ config(materialized='incremental') }} " + body
+    project.write({"models/a.sql": "select 1 as id, 2 as seen", "models/b.sql": model})
+    assert findings(project) == [finding]

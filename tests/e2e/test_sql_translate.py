@@ -83,6 +83,11 @@ def test_a_query_passes_through_both_steps(on_postgres):
     assert second == [None] * 4
 
 
+def test_the_default_target_is_duckdb():
+    translated = sql("translate", "postgres", "select 7 / 2 as half").stdout
+    assert run("duckdb", translated)["rows"] == [["3"]]
+
+
 def test_names_and_comments_are_kept():
     query = """-- Paid orders
         with paid_orders as (

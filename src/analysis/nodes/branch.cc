@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/nodes/doubt.h"
+#include "sql/syntax/lexer.h"
 
 namespace plait {
 namespace {
@@ -71,6 +72,20 @@ void add_repeated_names(sql::Analysis& query) {
                               cat("The table would have two columns named '", column.name, "'."),
                               column.span});
   }
+}
+
+// These put the query in parentheses, at least on the engines that plait runs on.
+void add_final_semicolon(const Scope& scope, const Node& node, std::string_view text, sql::Analysis& query) {
+  const std::string kind = node.config["materialized"].string_or();
+  if (!contains(text, ";") || (kind != "table" && kind != "view" && kind != "incremental")) return;
+  const std::vector<sql::Token> tokens = sql::tokenize(text, scope.dialect);
+  const sql::Token& last = tokens[std::max(tokens.size(), sql::kEndTokens + 1) - sql::kEndTokens - 1];
+  if (last.key != sql::key_of(";")) return;
+  query.problems.push_back(
+      {scope.dialect.has(sql::Feature::kEngineCatalog) ? Severity::kError : Severity::kWarning,
+       "syntax",
+       "A model cannot end with a semicolon, since its query becomes part of a statement.",
+       {last.begin, last.end}});
 }
 
 // Problems that go away if doubtful tables have more columns become warnings. Returns whether the query
@@ -173,6 +188,7 @@ Branch analyze_branch(Scope& scope, Tables& tables, const Rendering& rendering) 
   if (from_data.in_result && record.saw_a_part && record.got_no_rows) return needs_warehouse(node);
   const bool passes_doubt = tables.read_doubtful() && allow_for_doubt(scope, tables, rendering, query);
   add_slips(query);
+  if (query.parsed) add_final_semicolon(scope, node, rendering.sql, query);
   if (!had_errors && node.is_refable() && !node.is_ephemeral()) add_repeated_names(query);
 
   Branch branch = not_analyzed(node, Outcome::kBroken);

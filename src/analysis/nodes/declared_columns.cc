@@ -109,7 +109,24 @@ void adopt_contract(const Scope& scope, const Node& node, NodeAnalysis& analysis
   analysis.passes_on.clear();
 }
 
+// A key may also be an expression, which is left to the engine.
+void check_unique_key(const Node& node, NodeAnalysis& analysis) {
+  const Value& given = node.config["unique_key"];
+  if (node.config["materialized"] != Value("incremental") || !given.truthy()) return;
+  const Value keys = given.is_list() ? given : Value::list({given});
+  for (const Value& key : keys.items()) {
+    const std::string name = key.string_or();
+    const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    if (name.empty() || !std::ranges::all_of(name, is_plain) || analysis.find_column(name)) continue;
+    analysis.diagnostics.push_back(make_warning("unknown-column",
+                                                cat("The unique_key is '", name, "', but ", node.name,
+                                                    " has no such column.", analysis.suggest_column(name)),
+                                                node.location));
+  }
+}
+
 void check_documented(Scope& scope, const Node& node, NodeAnalysis& analysis) {
+  check_unique_key(node, analysis);
   for (const auto& entry : node.columns.entries()) {
     const std::string written = entry.key.str();
     const std::string_view name = scope.dialect.kept_part(without_quotes(written));

@@ -92,7 +92,8 @@ std::string result_text(const Value& result) {
 
 bool translate_sql(CommandCall& call) {
   const sql::Dialect& from = named_dialect(call, "dialect");
-  const sql::Dialect& to = named_dialect(call, "to");
+  const sql::Dialect& to =
+      call.flags().text("to").empty() ? *sql::find_dialect("duckdb") : named_dialect(call, "to");
   const SourceRef file = read_sql(call.flags().text("file"));
   const sql::Translation translation = sql::translate(file->text, {from, to});
   if (!report_problems(call, translation, file)) return false;

@@ -161,6 +161,7 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
 
   const bool was_in_aggregate = std::exchange(scope.in_aggregate, scope.in_aggregate || aggregates);
   const uint32_t references = scope.references;
+  const uint32_t outer_references = scope.parent != nullptr ? scope.parent->references : 0;
   const size_t mark = pending_.size();
   std::vector<Operand> arguments;
   CallForm form{.as_table = as_table,
@@ -185,6 +186,15 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
     window(over, scope);
     facts(node).role = Role::kWindow;
   } else if (aggregates || is(FunctionKind::kAggregate)) {
+    const auto is_open = [](const Source& source) { return source.relation.open(); };
+    // As in WHERE x > (SELECT max(x) FROM t), where t has no x.
+    if (reads_outer_only && has(Feature::kEngineCatalog) && scope.parent->references > outer_references &&
+        scope.parent->select != kNoNode && scope.parent->clause == Clause::kWhere &&
+        std::ranges::none_of(scope.sources, is_open)) {
+      error("misplaced-aggregate", node,
+            "This aggregate reads no column of its own query, so it belongs to the outer one, where it "
+            "cannot be used in WHERE.");
+    }
     note_aggregate(node, scope, reads_outer_only);
   } else if (is(FunctionKind::kWindow) && !may_aggregate) {
     error("window-needed", tree_.first(node), cat(callee.name, "() needs an OVER clause."),
