@@ -13,7 +13,11 @@ from tools.compare.settings import read_settings
 from tools.postgres_server import postgres_server
 from tools.project_copy import REPOSITORY, default_plait
 
-PROJECTS = [*sorted(REPOSITORY.glob("tests/projects/*")), *sorted(REPOSITORY.glob("examples/*"))]
+PROJECTS = [
+    file.parent
+    for folder in ("tests/projects", "examples")
+    for file in sorted(REPOSITORY.glob(f"{folder}/*/dbt_project.yml"))
+]
 CASES = [
     pytest.param(project, engine, id=f"{project.name}-{engine}")
     for project in PROJECTS

@@ -90,7 +90,7 @@ def test_an_external_model_has_the_types_of_its_file(project, file_format, monke
     assert before in (built(project, "a"), [("one", None), ("total", None)])
 
 
-def test_a_source_that_is_not_there_yet_may_have_any_column(project):
+def test_a_slip_is_an_error_even_where_a_source_is_not_there_yet(project):
     project.write(
         {
             "models/s.yml": {"sources": [{"name": "s", "tables": [{"name": "t"}]}]},
@@ -101,7 +101,7 @@ def test_a_source_that_is_not_there_yet_may_have_any_column(project):
         }
     )
     assert sorted(each for each in findings(project) if "b.sql" in each) == [
-        "warning unknown-column models/b.sql:1",
+        "error unknown-column models/b.sql:1",
         "warning unknown-column models/b.sql:2",
     ]
 

@@ -187,7 +187,7 @@ def test_debug_names_the_check_that_fails(project):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("plait s", ["seed", "snapshot", "show", "source", "sql"]),
+        ("plait s", ["seed", "snapshot", "show", "sample", "source", "sql"]),
         ("plait -t dev source ", ["freshness"]),
         ("plait run --fu", ["--full-refresh"]),
         ("plait ls --output p", ["path"]),

@@ -126,7 +126,6 @@ void check_unique_key(const Node& node, NodeAnalysis& analysis) {
 }
 
 void check_documented(Scope& scope, const Node& node, NodeAnalysis& analysis) {
-  check_unique_key(node, analysis);
   for (const auto& entry : node.columns.entries()) {
     const std::string written = entry.key.str();
     const std::string_view name = scope.dialect.kept_part(without_quotes(written));
@@ -152,14 +151,17 @@ sql::TableSchema declared_schema(const Services& services, const Node& node, con
 
 void check_declared_columns(Scope& scope, const Node& node, const std::vector<Location>& places,
                             bool is_altered, NodeAnalysis& analysis) {
-  if (!node.columns.truthy() || !node.is_refable()) return;
+  if (!node.is_refable()) return;
   const bool is_sound = analysis.outcome == NodeAnalysis::Outcome::kAnalyzed && !analysis.has_errors();
+  const bool has_all = is_sound && !analysis.schema.open && !analysis.may_have_more && !is_altered;
+  if (has_all) check_unique_key(node, analysis);
+  if (!node.columns.truthy()) return;
   const std::string_view kind = node.materialized();
   const bool is_table = kind == "table" || kind == "incremental";
   if (node.config["contract"]["enforced"].truthy() && (is_table || kind == "view")) {
     if (is_sound) check_contract(scope, node, places, analysis);
     if (is_table && !node.is_python) adopt_contract(scope, node, analysis);
-  } else if (is_sound && !analysis.schema.open && !analysis.may_have_more && !is_altered) {
+  } else if (has_all) {
     check_documented(scope, node, analysis);
   }
 }

@@ -121,7 +121,7 @@ class StandIns::Writer {
   // What to read in the table's place, or empty for the table itself.
   std::string source_of(const Node& named, bool samples) {
     const Node& table = scope_.manifest.nodes[scope_.order.builder_of(named.id).value_or(named.id)];
-    const std::string name = cat("plait_stand_in_", table.id);
+    std::string name = cat("plait_stand_in_", table.id);
     if (written_.contains(table.id)) return name;
     const Value relation = relation_of(scope_.services, table);
     const bool is_file = table.type == ResourceType::kSource && relation_data(relation).external;

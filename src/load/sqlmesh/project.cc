@@ -138,7 +138,7 @@ Config read_config(const std::string& root, const LoadOptions& options, Messages
     const Strings path =
         split(replace_all(to_lower(variable.substr(kOverridePrefix.size())), "__", " "), ' ');
     Value layer = text;
-    for (auto key = path.rbegin(); key != path.rend(); ++key) layer = Value::dict({{*key, layer}});
+    for (size_t i = path.size(); i-- > 0;) layer = Value::dict({{path[i], layer}});
     config.settings = laid_over(config.settings, layer);
   }
   if (!config.settings["gateways"].is_dict())

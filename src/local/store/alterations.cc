@@ -74,7 +74,7 @@ bool TranslatingConnection::alter_table(Words& action, Table table) {
   } else if (action.at(kUpkeep) || action.at("add constraint|add primary|add unique|add foreign|add check")) {
     return false;
   } else if (action.at("add partition|drop partition|drop if exists partition|add if not exists partition")) {
-    refuse(cat("ALTER TABLE ", abridged(action.rest())));
+    refuse(cat("A change of partitions, ALTER TABLE ", abridged(action.rest())));
   } else if (action.eat("add columns|add column|add")) {
     const bool may_exist = action.eat("if not exists");
     for (const std::string_view item :

@@ -106,7 +106,7 @@ std::string write_out(const SqlFunction& function, std::string_view given, const
                 cat("The function takes ", plural(function.parameters.size(), "argument"), ", not (",
                     abridged(given), ")."));
   }
-  const std::string value = converted(substitute(function, arguments, dialect), function.result);
+  std::string value = converted(substitute(function, arguments, dialect), function.result);
   if (!function.is_strict || arguments.empty()) return value;
   return cat("case when ", join(arguments, " is not null and "), " is not null then ", value, " end");
 }

@@ -197,7 +197,7 @@ class SqlmeshTest final : public Resolver {
   std::string rows_sql(std::span<const Value> rows, const Dict& types) const {
     if (types.empty())
       throw Error(cat("An input of ", job_.node.name, " has no rows, so it needs 'columns'."));
-    const Value blank;
+    const Value blank{};
     Strings tuples;
     for (const Value& row : rows.empty() ? std::span(&blank, 1) : rows) {
       Strings cells;

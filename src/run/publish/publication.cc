@@ -248,7 +248,7 @@ class Publisher {
     std::vector<Place> locked = replaced_;
     for (const Dependent& view : views) locked.push_back(view.place);
     script_.push_back(storage_.shut_out_readers(locked));
-    for (auto view = views.rbegin(); view != views.rend(); ++view) script_.push_back(view->removal);
+    for (size_t i = views.size(); i-- > 0;) script_.push_back(views[i].removal);
     for (const Dependent& view : views) {
       if (replaced.contains(view.place.key) || state_.schemas.contains(view.place.schema)) continue;
       const NodeVersion* own = state_.current(kProduction, view.place.key);

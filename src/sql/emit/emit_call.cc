@@ -55,13 +55,11 @@ void Emitter::convert_for_overload(Call& call) {
     if (!is_concrete || argument.constant == Constant::kWord ||
         (wanted.kind == argument.type.kind && !wanted.is_nested()) || argument.name != 0)
       continue;
-    if (step_.from.has(Feature::kEngineCatalog) || is_implied(argument, wanted, step_.from))
-      argument = convert(std::move(argument),
-                         wanted.is(TypeKind::kDecimal) && !step_.from.has(Feature::kSizesAreConstraints) &&
-                                 argument.type.is_integer()
-                             ? as_decimal({argument.type}, step_.from)
-                             : wanted,
-                         call.node);
+    if (!step_.from.has(Feature::kEngineCatalog) && !is_implied(argument, wanted, step_.from)) continue;
+    const bool takes_own_size = wanted.is(TypeKind::kDecimal) &&
+                                !step_.from.has(Feature::kSizesAreConstraints) && argument.type.is_integer();
+    const Type type = takes_own_size ? as_decimal({argument.type}, step_.from) : wanted;
+    argument = convert(std::move(argument), type, call.node);
   }
   if (alike.size() < 2) return;
   unify(alike, {}, call.node);

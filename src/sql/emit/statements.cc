@@ -230,8 +230,9 @@ Sql Emitter::assigned(Sql value, const Sql& column, NodeId node) {
             try_apply({node, ":assign"_w, {value, typed("", column.type)}, column.type}))
       return *std::move(checked);
   }
-  return convert(std::move(value), column.type, node,
-                 !column.type.is_string() && value.constant != Constant::kNull && value.type.known());
+  const bool is_explicit =
+      !column.type.is_string() && value.constant != Constant::kNull && value.type.known();
+  return convert(std::move(value), column.type, node, is_explicit);
 }
 
 std::string Emitter::insert(NodeId node) {
