@@ -48,7 +48,6 @@ CodeRule find_code_rule(Key name) {
       {"with_own_size", with_own_size},
       {"mysql_format", mysql_format},
       {"as_mysql_format", as_mysql_format},
-      {"ascii_classes", ascii_classes},
       {"like_interval", like_interval},
       {"percents_as_model", percents_as_model},
       {"simply_formatted", simply_formatted},

@@ -28,7 +28,6 @@ Sql own_scale(Emitter& emitter, const Call& call);
 // longest_match_patterns.cc
 Sql longest_as_re2(Emitter& emitter, const Call& call);
 Sql re2_as_longest(Emitter& emitter, const Call& call);
-Sql ascii_classes(Emitter& emitter, const Call& call);
 Sql group_count(Emitter& emitter, const Call& call);
 Sql similar_as_pattern(Emitter& emitter, const Call& call);
 

@@ -183,32 +183,6 @@ Sql group_count(Emitter& emitter, const Call& call) {
   return emitter.integer_literal(static_cast<int64_t>(Rewriter(call.arguments[0].value, true).read().groups));
 }
 
-// Spells out \w, \d and \s, for an engine in which they hold every script's.
-Sql ascii_classes(Emitter& emitter, const Call& call) {
-  const std::string& pattern = call.arguments[0].value;
-  std::string out;
-  bool in_brackets = false;
-  for (size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern[at] != '\\' || at + 1 == pattern.size()) {
-      in_brackets = pattern[at] == '[' || (in_brackets && pattern[at] != ']');
-      out += pattern[at];
-      continue;
-    }
-    const char letter = pattern[++at];
-    const auto* const found = std::ranges::find(kClasses, static_cast<char>(letter | 32), &Class::letter);
-    const bool is_negated = found != std::end(kClasses) && letter != found->letter;
-    if ((letter | 32) == 'b' || (in_brackets && is_negated))
-      return emitter.refuse(call.node, cat("The pattern ", call.arguments[0].text));
-    found == std::end(kClasses) ? append(out, '\\', letter)
-                                : append(out,
-                                         in_brackets  ? ""
-                                         : is_negated ? "[^"
-                                                      : "[",
-                                         found->ascii, in_brackets ? "" : "]");
-  }
-  return emitter.string_literal(out);
-}
-
 // Whether a literal pattern matches the empty string, where engines step on differently.
 Sql matches_nothing(Emitter& emitter, const Call& call) {
   const Sql& pattern = call.arguments[0];
