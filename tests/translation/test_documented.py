@@ -28,6 +28,12 @@ def translations(queries, source, target):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def there_and_back(sql, dialect):
+    [there] = translations([sql], "duckdb", dialect)
+    [back] = translations(there.get("statements") or [there["refused"]], dialect, "duckdb")
+    return back["statements"]
+
+
 @cache
 def replies(dialect):
     whole = ("select ", "with ", "create ")
@@ -83,9 +89,7 @@ def test_to_snowflake_and_back(database, items):
         f"select {items} from (values (7, 1.25, 'abc', date '2024-01-07'),"
         " (null, null, null, null), (-2, -0.75, '', date '2020-02-29')) v(n, d, s, t) order by n"
     )
-    [there] = translations([sql], "duckdb", "snowflake")
-    [back] = translations(there.get("statements") or [there["refused"]], "snowflake", "duckdb")
-    assert result(database, back["statements"]) == result(database, [sql])
+    assert result(database, there_and_back(sql, "snowflake")) == result(database, [sql])
 
 
 @pytest.mark.parametrize(
@@ -105,6 +109,4 @@ def test_to_bigquery_and_back(database, items):
         f"select {items} from (values (7, 'abc', date '2024-01-07'), (null, null, null),"
         " (-3, '', date '2020-02-29')) v(n, s, t) order by n"
     )
-    [there] = translations([sql], "duckdb", "bigquery")
-    [back] = translations(there.get("statements") or [there["refused"]], "bigquery", "duckdb")
-    assert result(database, back["statements"]) == result(database, [sql])
+    assert result(database, there_and_back(sql, "bigquery")) == result(database, [sql])

@@ -49,8 +49,8 @@ Sql quotient(Emitter& emitter, const Call& call, bool rounds) {
   if (!call.type.known() || kept >= kMostDigits || std::abs(shift) >= kMostDigits)
     return emitter.refuse(call.node, "This division", "it needs more than 38 digits");
   const std::string divisor = scale_of(values[1]) == 0 && shift >= 0 && values[1].held.is_integer()
-                                  ? "@checked_divisor($1, $2)"
-                                  : cat('(', digits("@checked_divisor($1, $2)", values[1], -shift), ')');
+                                  ? "@divisor($1, $2)"
+                                  : cat('(', digits("@divisor($1, $2)", values[1], -shift), ')');
   const std::string exact = cat("CAST(", digits("$1", values[0], shift), " // ", divisor,
                                 " AS DECIMAL(38, 0))", kept > 0 ? cat(" * ", power_of_ten(-kept)) : "");
   return emitter.expand(rounds ? cat("round(", exact, ", ", scale, ")") : exact, call, values);
@@ -93,7 +93,7 @@ Sql decimal_divide(Emitter& emitter, const Call& call) { return quotient(emitter
 Sql decimal_divide_down(Emitter& emitter, const Call& call) { return quotient(emitter, call, false); }
 
 Sql decimal_remainder(Emitter& emitter, const Call& call) {
-  return remainder(emitter, call, "@checked_divisor($1, $2)");
+  return remainder(emitter, call, "@divisor($1, $2)");
 }
 
 Sql exact_remainder(Emitter& emitter, const Call& call) { return remainder(emitter, call, "$2"); }

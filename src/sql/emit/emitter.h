@@ -366,7 +366,6 @@ class Emitter {
   std::vector<size_t> rules_in_use_;
   Block* block_ = nullptr;
   size_t depth_ = 0;
-  size_t made_names_ = 0;
   bool is_safe_ = false;  // Within the source's TRY().
 };
 
