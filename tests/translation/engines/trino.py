@@ -6,11 +6,13 @@ import subprocess
 import tempfile
 import time
 from contextlib import closing
+from functools import cached_property
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from tests.translation.engines.engine import STANDARD_TYPES, Answer, Engine, Signature, kinds_of
+from tests.translation.engines.trino_batches import Batches
 from tests.translation.tables import TABLES
 from tests.translation.values import read
 from tools.postgres_server import HOST, free_port
@@ -40,7 +42,8 @@ query.max-hash-partition-count=1
 query.min-hash-partition-count=1
 """
 JAVA_OPTIONS = [
-    *["-Xmx3g", "-Xss8m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"],
+    *["-Xmx3g", "-Xms3g", "-Xss8m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"],
+    *["-XX:MetaspaceSize=1g", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"],
     *["-XX:ReservedCodeCacheSize=512m", "-Djdk.attach.allowAttachSelf=true"],
     *["-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Dconfig=etc/config.properties"],
 ]
@@ -49,8 +52,6 @@ REJECTIONS = re.compile(
     r"|EXPRESSION_NOT_\w+|INVALID_(LITERAL|WINDOW_\w+|ARGUMENTS|PARAMETER_USAGE|COLUMN_REFERENCE)"
     r"|TOO_MANY_ARGUMENTS|FUNCTION_NOT_\w+|NULL_TREATMENT_NOT_ALLOWED|UNSUPPORTED_SUBQUERY"
 )
-ONE_EXPRESSION = re.compile(r"select\s+id,\s+(.*)\s+as v\s+from t", re.IGNORECASE | re.DOTALL)
-BATCH = 8
 
 
 class Trino(Engine):
@@ -134,29 +135,11 @@ class Trino(Engine):
         return Answer(rows, tuple(column["type"] for column in columns), shapes)
 
     def run_all(self, queries):
-        """A query costs far more than an expression, so those of one expression are joined."""
-        simple = [sql for sql in queries if ONE_EXPRESSION.fullmatch(sql)]
-        found = {}
-        for start in range(0, len(simple), BATCH):
-            found |= self.run_joined(simple[start : start + BATCH])
-        return [found.get(sql) or self.run(sql) for sql in queries]
+        return self.batches.answers(queries)
 
-    def run_joined(self, queries):
-        if len(queries) < 2:
-            return {}
-        items = ", ".join(ONE_EXPRESSION.fullmatch(sql)[1] for sql in queries)
-        joined = self.run(f"select id, {items} from t")
-        if joined.error or len(joined.types) != len(queries) + 1:
-            half = len(queries) // 2
-            return self.run_joined(queries[:half]) | self.run_joined(queries[half:])
-        return {
-            sql: Answer(
-                [(row[0], row[place]) for row in joined.rows],
-                (joined.types[0], joined.types[place]),
-                (joined.shapes[0], joined.shapes[place]),
-            )
-            for place, sql in enumerate(queries, 1)
-        }
+    @cached_property
+    def batches(self):
+        return Batches(self.run)
 
     def shape(self, of):
         name = of["rawType"]
