@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tests.translation.forms import Forms
 from tests.translation.generator import Case, Generator
+from tests.translation.held_as_json import restored
 from tests.translation.tables import TABLES
 from tests.translation.values import same, sort_key
 
@@ -20,7 +21,7 @@ VERDICTS = {
     "different": "another value, or a value where the source gives an error",
     "failed": "an error where the source gives a value",
     "refused": "not translated",
-    "close": "a decimal that agrees to 14 digits only",
+    "close": "a decimal that agrees to 14 digits or 16 decimals only",
     "same": "the same values, or an error on both",
 }
 
@@ -110,7 +111,9 @@ def compare(cases, source, target):
         reply = replies[sql]
         if "refused" in reply:
             return Outcome(case, "refused", reply["refused"])
-        verdict, detail = judge(expected, answers[runnable(reply)], case.mark)
+        got = answers[runnable(reply)]
+        got = restored(got, expected.types) if target.dialect == "postgres" else got
+        verdict, detail = judge(expected, got, case.mark)
         row = sql.removeprefix(case.probes[0][0]).strip()
         mistyped = wrong_types(reply, expected, source.dialect)
         return Outcome(

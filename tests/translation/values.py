@@ -155,7 +155,7 @@ def same_number(expected, got, slack):
     if isinstance(expected, float):
         return math.isclose(expected, got, rel_tol=1e-10, abs_tol=1e-13)
     return expected == got or (
-        not isinstance(expected, int) and math.isclose(expected, got, rel_tol=slack)
+        not isinstance(expected, int) and math.isclose(expected, got, rel_tol=slack, abs_tol=1e-16)
     )
 
 

@@ -4,6 +4,13 @@
 
 // Columns that the source does not name: the numbers of a table function's rows, and windows within windows.
 namespace plait::sql {
+namespace {
+
+constexpr std::string_view kInnerWindow = "This window function";
+constexpr std::string_view kNeedsOneTable =
+    "it must be computed beforehand, which plait does only over one table without groups";
+
+}  // namespace
 
 Sql Emitter::generated_number(NodeId node) {
   const NodeId table = block_ != nullptr && block_->tables.size() == 1 ? block_->tables[0] : kNoNode;
@@ -49,15 +56,28 @@ Sql Emitter::input_number(const Call& call) {
 Sql Emitter::computed_beforehand(Sql value, NodeId node) {
   if (!value.has(kHoldsWindow) || value.is_refused()) return value;
   if (block_->tables.size() != 1 || value.has(kHoldsAggregate))
-    return refuse(node, "A window within a window, over a join or groups");
+    return refuse(node, kInnerWindow, kNeedsOneTable);
   block_->inner_windows.push_back(cat(value.text, " AS _w", block_->inner_windows.size() + 1));
   return {cat("_w", block_->inner_windows.size()), value.type, value.held, Binding::kAtom, kHoldsColumn};
 }
 
+// There they would see the subquery's rows. A trial tells whether the rule makes one.
+void Emitter::keep_windows_out_of_subqueries(const Rule& rule, const Call& call, Fragments& arguments) {
+  if (std::ranges::none_of(arguments, [](const Sql& each) { return each.has(kHoldsWindow); })) return;
+  Call trial = call;
+  for (Sql& argument : trial.arguments)
+    argument.holds &= static_cast<uint8_t>(~(kHoldsWindow | kHoldsSubquery));
+  const size_t problems = problems_.size();
+  const bool makes_subquery = use_rule(rule, trial).has(kHoldsSubquery);
+  problems_.resize(problems);
+  if (!makes_subquery) return;
+  for (Sql& argument : arguments) argument = computed_beforehand(std::move(argument), call.node);
+}
+
 // FROM and WHERE, which are the first `length` bytes of the clauses, become a subquery that has them.
 void Emitter::add_inner_windows(NodeId select, Query& query, size_t length) {
-  if (block_->is_grouped) refuse(select, "A window within a window, over a join or groups");
-  if (query.is_open()) needs_schema(select, "A window within a window");
+  if (block_->is_grouped) refuse(select, kInnerWindow, kNeedsOneTable);
+  if (query.is_open()) needs_schema(select, kInnerWindow);
   spell_out_stars(query);
   const std::string inner =
       cat("SELECT *, ", join(block_->inner_windows, ", "), query.clauses.substr(0, length));

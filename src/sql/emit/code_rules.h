@@ -8,6 +8,7 @@ namespace plait::sql {
 // array_queries.cc
 Sql over_elements(Emitter& emitter, const Call& call);
 Sql json_steps(Emitter& emitter, const Call& call);
+Sql json_put(Emitter& emitter, const Call& call);
 Sql with_own_size(Emitter& emitter, const Call& call);
 
 // percent_models.cc
@@ -41,6 +42,10 @@ Sql formatted(Emitter& emitter, const Call& call);
 
 // constructors.cc
 Sql struct_of(Emitter& emitter, const Call& call);
+
+// json_structs.cc
+Sql json_struct(Emitter& emitter, const Call& call);
+Sql entries(Emitter& emitter, const Call& call);
 
 // decimal_rules.cc. Each result has the scale of the call's type
 Sql decimal_add(Emitter& emitter, const Call& call);

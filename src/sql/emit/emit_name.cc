@@ -134,6 +134,11 @@ Sql Emitter::struct_field(Sql value, size_t index, NodeId node) {
   if (value.is_refused()) return value;
   if (index >= value.type.fields().size()) return refuse_unknown(node, "A field");
   const TypeField& field = value.type.fields()[index];
+  if (target_has("structs_as_json"_w)) {
+    Fragments parts = {std::move(value), string_literal(json_field_name(field.name, index)),
+                       typed("", field.type)};
+    return apply({node, ":out_of_struct"_w, std::move(parts), field.type}, "A struct's field");
+  }
   const Type held = index < value.held.fields().size() ? value.held.fields()[index].type : Type();
   const std::string& name =
       held.known() && source_has("fields_by_place"_w) ? value.held.fields()[index].name : field.name;

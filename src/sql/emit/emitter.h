@@ -258,6 +258,7 @@ class Emitter {
   void unpivot_items(NodeId node, Query& query);
 
   // added_columns.cc
+  void keep_windows_out_of_subqueries(const Rule& rule, const Call& call, Fragments& arguments);
   void add_inner_windows(NodeId select, Query& query, size_t length);
   bool reads_input_number(NodeId join) const;
   std::string with_input_numbers(std::string table);

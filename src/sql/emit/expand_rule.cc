@@ -61,6 +61,7 @@ Sql Emitter::use_rule(const Rule& rule, const Call& call) {
   const bool tries = rule.tries || call.gives_null_on_failure;
   const bool may_name = target_has("lambdas"_w) && step_.next == nullptr && !rule.is_marked &&
                         !rule.gives_rows && !call.as_table;
+  if (!target_has("lambdas"_w)) keep_windows_out_of_subqueries(rule, call, arguments);
   Fragments named;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const size_t uses = rule.uses[std::min(i, rule.uses.size() - 1)];

@@ -44,7 +44,7 @@ Sql named_field(Emitter& emitter, const Call& call) {
   const auto fields = call.arguments[0].type.fields();
   if (call.arguments[1].constant == Constant::kInteger) {
     Sql whole = call.arguments[0];
-    whole.type = whole.held;  // The target's fields all have names.
+    if (whole.held.is(TypeKind::kStruct)) whole.type = whole.held;  // The target's fields all have names.
     return emitter.struct_field(std::move(whole), std::stoul(call.arguments[1].value) - 1, call.node);
   }
   const auto is_named = [&](const TypeField& field) {

@@ -43,6 +43,10 @@ std::string held_field_name(std::string_view name, std::span<const TypeField> ea
   return is_usable ? std::string(name) : cat("_field_", earlier.size() + 1);
 }
 
+std::string json_field_name(std::string_view name, size_t index) {
+  return name.empty() ? cat('f', index + 1) : std::string(name);
+}
+
 Storage storage_of(Type type, const Step& step) {
   if (!type.known() || type.is(kNull)) return {type};
   for (const HeldType& held : step.rules.types()) {
@@ -52,6 +56,12 @@ Storage storage_of(Type type, const Step& step) {
     return {held.spelling == "none" ? Type() : parsed_type(held.spelling, step.to), held.is_loose};
   }
   if (step.from.has(Feature::kUntypedContainers) && !type.fields().empty()) return {};
+  if ((type.is(kStruct) || type.is(kMap)) && step.target.has("structs_as_json"_w)) {
+    const Type object = builtin_type("jsonb", step.to);
+    const auto is_held = [&](const TypeField& field) { return storage_of(field.type, step).type.known(); };
+    if (type.fields().empty() || !std::ranges::all_of(type.fields(), is_held)) return {};
+    return {type.is(kMap) ? Type::array(object) : object};
+  }
   if (type.is_string())
     return {step.to.catalog().type_named("string"_w) != nullptr ? builtin_type("string", step.to)
                                                                 : builtin_type("text", step.to)};

@@ -22,9 +22,11 @@ struct Storage {
 
 Storage storage_of(Type type, const Step& step);
 std::optional<std::string> spell_target_type(Type type, const Step& step);
-// The source type whose values the target holds as `held`.
 // Where the source's fields go by place, one that is unnamed or repeats an `earlier` one gets a name.
 std::string held_field_name(std::string_view name, std::span<const TypeField> earlier, const Step& step);
+// The key of a field, where the target holds structs as JSON.
+std::string json_field_name(std::string_view name, size_t index);
+// The source type whose values the target holds as `held`.
 Type source_type_of(Type held, const Step& step);
 
 }  // namespace plait::sql

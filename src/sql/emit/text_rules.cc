@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "sql/emit/code_rules.h"
 
 // Rules that go through their arguments' text, each by the source's own `output_of` and `json_of`.
@@ -13,25 +15,37 @@ Sql padded(Emitter& emitter, const Call& call) {
   return result;
 }
 
+// Its arguments are the kind, 'json' or 'jsonb', what follows a key, what follows a value, and then keys and
+// values in turn. It is put together as text, which keeps the spelling of numbers.
 Sql json_members(Emitter& emitter, const Call& call) {
-  if (call.arguments.size() % 2 != 0) return emitter.refuse(call.node, "A key without a value");
-  Fragments parts;
-  for (const Sql& argument : call.arguments) {
-    const std::string_view key =
-        argument.is_string_literal() ? "$1" : "coalesce(@text_of($1), @fail('A key cannot be NULL'))";
-    parts.push_back(emitter.expand(parts.size() % 2 == 0 ? key : "@json_of($1)", call, {argument}));
+  const Fragments& given = call.arguments;
+  if (given.size() % 2 == 0) return emitter.refuse(call.node, "A key without a value");
+  std::vector<size_t> keys;
+  for (size_t i = 3; i < given.size(); i += 2) keys.push_back(i);
+  if (given[0].value == "jsonb") {
+    std::ranges::stable_sort(keys, {},
+                             [&](size_t i) { return std::pair(given[i].value.size(), given[i].value); });
+    // Of equal keys, the last counts.
+    const auto is_repeat = [&](size_t a, size_t b) {
+      return given[a].is_string_literal() && given[a].text == given[b].text;
+    };
+    keys.erase(keys.begin(), std::unique(keys.rbegin(), keys.rend(), is_repeat).base());
   }
-  return emitter.expand("json_object($*)", call, parts);
+  Fragments members = {given[2]};
+  for (const size_t i : keys)
+    members.push_back(emitter.expand("@json_member($1, $2, $3)", call, {given[i], given[1], given[i + 1]}));
+  return emitter.expand(keys.empty() ? "json_object()" : "CAST('{' || concat_ws($*) || '}' AS JSON)", call,
+                        members);
 }
 
 Sql json_of_struct(Emitter& emitter, const Call& call) {
-  Call members = call;
-  members.arguments.clear();
   const Sql& value = call.arguments[0];
-  for (size_t i = 0; i < value.type.fields().size(); ++i)
-    members.arguments.insert(members.arguments.end(), {emitter.string_literal(value.type.fields()[i].name),
-                                                       emitter.struct_field(value, i, call.node)});
-  return json_members(emitter, members);
+  Fragments members;
+  for (size_t i = 0; i < value.type.fields().size(); ++i) {
+    members.push_back(emitter.string_literal(json_field_name(value.type.fields()[i].name, i)));
+    members.push_back(emitter.struct_field(value, i, call.node));
+  }
+  return emitter.expand("@json_members('json', ':', ',', $*)", call, members);
 }
 
 // The list of what a path of .key, [n] and [*] finds, where a lone value and an array stand for each other.

@@ -67,12 +67,13 @@ class DuckDB(Engine):
         rows = [read(row, ("struct", *shapes)) for row in self.session.fetchall()]
         return Answer(rows, tuple(map(str, types)), shapes)
 
-    def shape(self, of):
+    @classmethod
+    def shape(cls, of):
         if of.id in ("list", "array"):
-            return ("array", self.shape(of.children[0][1]))
+            return ("array", cls.shape(of.children[0][1]))
         if of.id in ("map", "struct", "tuple"):
-            return ("map" if of.id == "map" else "struct", *(self.shape(c[1]) for c in of.children))
-        return self.kinds.get(re.sub(r"\(.*", "", str(of)), "other")
+            return ("map" if of.id == "map" else "struct", *(cls.shape(c[1]) for c in of.children))
+        return cls.kinds.get(re.sub(r"\(.*", "", str(of)), "other")
 
     def signatures(self):
         listed = self.rows(
