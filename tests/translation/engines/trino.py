@@ -128,7 +128,7 @@ class Trino(Engine):
                 name = error["errorName"]
                 message = f"{name}: {error.get('message', '')[:600]}"
                 return Answer(error=message, rejected=bool(REJECTIONS.fullmatch(name)))
-        columns = pages[-1]["columns"]
+        columns = pages[-1].get("columns", [])
         shapes = tuple(self.shape(column["typeSignature"]) for column in columns)
         rows = [row for page in pages for row in page.get("data", [])]
         rows = [read(row, ("struct", *shapes), base64.b64decode) for row in rows]
