@@ -3,14 +3,16 @@
 import json
 import random
 import re
+import shlex
+import sys
 from collections import Counter
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from bench.plans.programs import Programs
+from tools.compare.applied import as_apply, building_steps
 from tools.compare.settings import read_settings
 from tools.postgres_server import PostgresServer
 from tools.project_copy import ProjectCopy, project_copy
@@ -24,11 +26,17 @@ ITEM = re.compile(
     re.MULTILINE,
 )
 CLAUSE = re.compile(r"\b(select|from|by|case)\b|\{%|\{#|--")
+# Without quotes, since these may stand inside a template's string.
+STOPPED_CLOCK = {
+    r"\bdbt\.current_timestamp\(\)": '"make_timestamp(2025, 1, 1, 0, 0, 0)"',
+    r"\bcurrent_date\b(?!\()": "make_date(2025, 1, 1)",
+}
 
 
 @dataclass(frozen=True)
 class Edit:
     model: str
+    line: str
     path: Path  # From the project's folder.
     before: str
     after: str
@@ -55,7 +63,8 @@ def _choose(chance: random.Random, folder: Path, models: dict[str, Path]) -> Edi
     line = f"{item['indent']}coalesce({value}, {value}) as {name},"
     if chance.random() < ADDED_SHARE:
         line = f"{item[0]}\n{item['indent']}{value} as {name}_again,"
-    return Edit(model, models[model], text, text[: item.start()] + line + text[item.end() :])
+    after = text[: item.start()] + line + text[item.end() :]
+    return Edit(model, line.splitlines()[-1].strip(), models[model], text, after)
 
 
 def _models(manifest: dict[str, Any], folder: Path) -> dict[str, Path]:
@@ -77,55 +86,64 @@ def _with_descendants(manifest: dict[str, Any], model: str) -> set[str]:
     return {each for each in reached if nodes[each]["config"]["materialized"] != "ephemeral"}
 
 
-def _prepare(run: Callable[[ProjectCopy, str], str], copy: ProjectCopy, project: Path) -> None:
-    """Some projects load their sources with a first step of `seed`."""
-    for step in read_settings(project).steps:
-        if step.startswith("seed"):
-            run(copy, step)
+def _without_clock(text: str) -> str:
+    for pattern, constant in STOPPED_CLOCK.items():
+        text = re.sub(pattern, constant, text)
+    return text
+
+
+class Applied:
+    """plait's copy, in which the project's own steps have been applied without their tests."""
+
+    def __init__(self, programs: Programs, copy: ProjectCopy, stops_clock: bool) -> None:
+        self.programs, self.copy, self.stops_clock = programs, copy, stops_clock
+        for path in copy.folder.rglob("*.sql"):
+            if path.is_file():
+                self.write(path, path.read_text())
+        steps = building_steps(read_settings(copy.folder))
+        for step in steps:
+            programs.run_plait(copy, f"{as_apply(step)} --exclude-resource-type test unit_test")
+        self.flags = shlex.join(shlex.split(steps[-1])[1:])
+
+    def write(self, path: Path, text: str) -> None:
+        (self.copy.folder / path).write_text(_without_clock(text) if self.stops_clock else text)
+
+    def plan(self, edit: Edit) -> dict[str, str]:
+        """The cause of each model that it would build."""
+        self.write(edit.path, edit.after)
+        plan = json.loads(self.programs.run_plait(self.copy, f"plan --output json {self.flags}"))
+        self.write(edit.path, edit.before)
+        models = (each for each in plan["build"] if each.startswith("model."))
+        return {each: plan["nodes"][each]["cause"] for each in models}
 
 
 def count_rebuilds(
     programs: Programs, project: Path, server: PostgresServer | None
 ) -> Counter[str]:
+    """Only the edited model and its descendants count, but under `whole`."""
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
         copy_from = read_settings(project).copy_from
-        ours, theirs = (stack.enter_context(project_copy(project, server, copy_from)) for _ in "ab")
-        _prepare(programs.run_plait, ours, project)
-        programs.run_plait(ours, "apply --yes")
-        manifest = json.loads((ours.folder / "target/manifest.json").read_text())
-        models = _models(manifest, ours.folder)
-        restless = set(programs.plan(ours)["build"])
-        peer = None
-        if programs.sqlmesh:
-            _prepare(programs.run_dbt, theirs, project)
-            peer = stack.enter_context(programs.start_sqlmesh(theirs))
-
-        def hear_peer() -> str:
-            if answer := peer and peer.stdout and peer.stdout.readline():
-                return answer
-            raise SystemExit(
-                f"SQLMesh failed:\n{(theirs.root / 'sqlmesh.txt').read_text()[-3000:]}"
-            )
-
-        if peer:
-            hear_peer()
+        copies = [stack.enter_context(project_copy(project, server, copy_from)) for _ in range(3)]
+        ours, stopped = Applied(programs, copies[0], False), Applied(programs, copies[1], True)
+        peer = stack.enter_context(programs.sqlmesh_peer(copies[2])) if programs.sqlmesh else None
+        folder = ours.copy.folder
+        manifest = json.loads((folder / "target/manifest.json").read_text())
+        models = _models(manifest, folder)
         chance = random.Random(0)
         for _ in range(EDITS * 20):
-            if counts["edits"] == EDITS or not (edit := _choose(chance, ours.folder, models)):
+            if counts["edits"] == EDITS or not (edit := _choose(chance, folder, models)):
                 continue
-            for copy in (ours, theirs):
-                (copy.folder / edit.path).write_text(edit.after)
-            plan = programs.plan(ours)
-            built = {each for each in plan["build"] if each.startswith("model.")}
+            built, below = ours.plan(edit), _with_descendants(manifest, edit.model)
             # Otherwise the line is in a comment, or in a branch that is not taken.
-            if any(plan["nodes"][each]["cause"] == "code" for each in built):
-                below = _with_descendants(manifest, edit.model)
-                counts.update(edits=1, plait=len(built), descendants=len(below))
-                counts.update(calm=len(built - restless), calm_descendants=len(below - restless))
-                if peer:
-                    print(file=peer.stdin, flush=True)
-                    counts.update(sqlmesh=int(hear_peer()))
-            for copy in (ours, theirs):
-                (copy.folder / edit.path).write_text(edit.before)
+            if all(built.get(each) != "code" for each in below):
+                continue
+            found = Counter(descendants=len(below), whole=len(built), plait=len(below & {*built}))
+            found["stopped"] = len(below & {*stopped.plan(edit)})
+            if peer:
+                (copies[2].folder / edit.path).write_text(edit.after)
+                found["sqlmesh"] = len(below & peer())
+                (copies[2].folder / edit.path).write_text(edit.before)
+            print(edit.model, edit.line, dict(found), file=sys.stderr)
+            counts.update(found, edits=1)
     return counts

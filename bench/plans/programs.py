@@ -1,15 +1,16 @@
 """The two programs, each on its own copy of a project."""
 
-import json
 import resource
 import shlex
 import subprocess
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from bench.timing import Timing
+from tools.compare.settings import read_settings
 from tools.project_copy import ProjectCopy
 
 PEER = Path(__file__).with_name("sqlmesh_peer.py")
@@ -25,14 +26,6 @@ class Programs:
     def run_plait(self, copy: ProjectCopy, step: str) -> str:
         return _run(copy, [str(self.plait), *shlex.split(step)])
 
-    def run_dbt(self, copy: ProjectCopy, step: str) -> str:
-        """SQLMesh's own, whose DuckDB may not read the files of plait's."""
-        return _run(copy, [f"{self.sqlmesh}/bin/dbt", *shlex.split(step)])
-
-    def plan(self, copy: ProjectCopy) -> dict[str, Any]:
-        plan: dict[str, Any] = json.loads(self.run_plait(copy, "plan --output json"))
-        return plan
-
     def time_plait(self, copy: ProjectCopy, step: str) -> Timing:
         timings = [_time(copy, [str(self.plait), *shlex.split(step)]) for _ in range(self.runs)]
         return sorted(timings, key=lambda timing: timing.seconds)[self.runs // 2]
@@ -40,27 +33,48 @@ class Programs:
     def time_sqlmesh_plan(self, copy: ProjectCopy) -> Timing:
         return _time(copy, self._peer("plan"))
 
-    def start_sqlmesh(self, copy: ProjectCopy) -> "subprocess.Popen[str]":
-        with (copy.root / "sqlmesh.txt").open("w") as log:
-            return subprocess.Popen(
+    @contextmanager
+    def sqlmesh_peer(self, copy: ProjectCopy) -> Iterator[Callable[[], set[str]]]:
+        """Gives a function for the models that SQLMesh would build from the files as they are."""
+        log_path = copy.root / "sqlmesh.txt"
+        with (
+            log_path.open("w") as log,
+            subprocess.Popen(
                 self._peer("edits"),
                 cwd=copy.folder,
-                env=copy.environment() | NO_ANALYTICS,
+                env=_environment(copy),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
-            )
+            ) as peer,
+        ):
+
+            def hear() -> set[str]:
+                if answer := peer.stdout and peer.stdout.readline():
+                    return set(answer.split())
+                raise SystemExit(f"SQLMesh failed:\n{log_path.read_text()[-3000:]}")
+
+            def ask() -> set[str]:
+                print(file=peer.stdin, flush=True)
+                return hear()
+
+            hear()
+            yield ask
 
     def _peer(self, mode: str) -> list[str]:
         return [f"{self.sqlmesh}/bin/python", "-P", str(PEER), mode]
+
+
+def _environment(copy: ProjectCopy) -> dict[str, str]:
+    return copy.environment() | read_settings(copy.folder).environment | NO_ANALYTICS
 
 
 def _run(copy: ProjectCopy, command: list[str]) -> str:
     done = subprocess.run(
         command,
         cwd=copy.folder,
-        env=copy.environment() | NO_ANALYTICS,
+        env=_environment(copy),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

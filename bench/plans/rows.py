@@ -32,14 +32,17 @@ def _compare(first: str, a: Timing, second: str, b: Timing) -> str:
 
 def _edits(programs: Programs, project: Path, server: PostgresServer | None) -> str:
     counts = count_rebuilds(programs, project, server)
-    line = (
-        f"{counts['edits']} edits reach {counts['descendants']} models; plait builds "
-        f"{counts['plait']} ({counts['calm']} of {counts['calm_descendants']} without those that "
-        "every apply builds)"
+
+    def shown(name: str) -> str:
+        share = f" ({counts[name] / counts['sqlmesh']:.2f})" if counts["sqlmesh"] else ""
+        return f"{counts[name]}{share}"
+
+    peer = f"SQLMesh builds {counts['sqlmesh']}, " if programs.sqlmesh else ""
+    return (
+        f"{counts['edits']} edits reach {counts['descendants']} models. Of them {peer}plait builds "
+        f"{shown('plait')}, or {shown('stopped')} with the clock stopped. With all that every "
+        f"apply builds, {shown('whole')}"
     )
-    if not programs.sqlmesh:
-        return line
-    return f"{line}; SQLMesh {counts['sqlmesh']}: {counts['plait'] / counts['sqlmesh']:.2f}"
 
 
 def _plan(programs: Programs, project: Path, server: PostgresServer | None) -> str:

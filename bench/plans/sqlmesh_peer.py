@@ -1,7 +1,7 @@
 """Runs in SQLMesh's environment, in the folder of a dbt project.
 
-With `plan` it plans production and ends. With `edits` it applies production, and then answers each
-line of standard input with the number of models that a plan of the files as they are would build.
+With `plan` it plans production and ends. With `edits` it records that plan in its state, and then
+answers each line of standard input with the models that the files as they are would rebuild.
 """
 
 import contextlib
@@ -9,6 +9,8 @@ import importlib
 import sys
 from pathlib import Path
 from typing import Any
+
+REBUILT = ("BREAKING", "NON_BREAKING", "INDIRECT_BREAKING", "FORWARD_ONLY")
 
 
 def load() -> Any:
@@ -18,17 +20,15 @@ def load() -> Any:
     return importlib.import_module("sqlmesh").Context(paths=Path.cwd(), config=config)
 
 
-def count_built(context: Any) -> int:
+def find_rebuilt(context: Any) -> list[str]:
+    """Those that get a new version, views and incremental models too. The rest keep their tables."""
     context.load()
     plan = context.plan_builder("dev", skip_tests=True, skip_linter=True).build()
-    snapshots = [plan.snapshots[missing.snapshot_id] for missing in plan.missing_intervals]
-    # A view has no intervals to fill, but is made anew.
-    snapshots += [
-        each
+    return [
+        each.node.dbt_unique_id
         for each in plan.new_snapshots
-        if each.is_view and each.version == each.fingerprint.to_version()
+        if each.is_model and each.change_category.name in REBUILT
     ]
-    return len({each.name for each in snapshots if not each.is_seed})
 
 
 def main() -> None:
@@ -38,10 +38,13 @@ def main() -> None:
         plan = context.plan_builder(skip_tests=True, skip_linter=True).build()
         if sys.argv[1] == "plan":
             return
-        context.apply(plan)
+        # No table is needed to tell what has changed, and SQLMesh cannot build every project.
+        context.state_sync.push_snapshots(plan.new_snapshots)
+        context.state_sync.promote(plan.environment, no_gaps_snapshot_names=set())
+        context.state_sync.finalize(plan.environment)
         print("ready", file=answers, flush=True)
         for _ in sys.stdin:
-            print(count_built(context), file=answers, flush=True)
+            print(*find_rebuilt(context), file=answers, flush=True)
 
 
 if __name__ == "__main__":

@@ -3,11 +3,15 @@
 import json
 import os
 import time
+from contextlib import closing
 
 import pytest
 
 both_engines = pytest.mark.engines("duckdb", "postgres")
 TABLES = {"models": {"shop": {"+materialized": "table"}}}
+OTHER_SESSIONS = (
+    "select 1 from pg_stat_activity where datname = current_database() and pid != pg_backend_pid()"
+)
 SHOP = {
     "seeds/raw.csv": "id,price,note\n1,10,a\n2,20,b\n",
     "models/orders.sql": "select id, price * 2 as amount, note from {{ ref('raw') }}",
@@ -181,20 +185,59 @@ def test_the_clock_reaches_only_its_readers(project):
     assert (reasons["a"], reasons["sampled"]) == ("calls now()", "samples without a seed")
 
 
-def test_an_arbitrary_choice_is_made_anew_with_its_table(project):
-    numbered = "select row_number() over () as place, note, 1 as n from {{ ref('raw') }}"
+def test_an_arbitrary_choice_reaches_readers_if_it_comes_out_otherwise(project):
+    numbered = "select row_number() over () as place, name, 1 as n from raw.events"
+    add_source(project)
     start(
         project,
         {
-            "seeds/raw.csv": SHOP["seeds/raw.csv"],
             "models/a.sql": numbered,
-            "models/places.sql": "select place, note from {{ ref('a') }}",
-            "models/notes.sql": "select note from {{ ref('a') }}",
+            "models/places.sql": "select place, name from {{ ref('a') }}",
+            "models/names.sql": "select name from {{ ref('a') }}",
         },
     )
-    assert applies(project) == {}
     edit(project, "models/a.sql", "1 as n", "2 as n")
-    assert applies(project).keys() == {"a", "places"}
+    assert applies(project).keys() == {"a"}
+    project.query("create or replace table raw.events as from raw.events order by id desc")
+    assert applies(project) == {}
+    edit(project, "models/a.sql", "2 as n", "3 as n")
+    assert names(json.loads(project.run("apply --yes --output json").stdout)["build"]) == {
+        "a",
+        "places",
+    }
+    assert project.rows("places") == [(1, "b"), (2, "a")]
+
+
+@both_engines
+def test_the_clock_beside_an_arbitrary_choice_reaches_only_its_readers(project):
+    newest = "select distinct on (id) id, name, now() as loaded from raw.events"
+    add_source(project)
+    start(
+        project,
+        {
+            "models/a.sql": newest,
+            "models/names.sql": "select name from {{ ref('a') }}",
+            "models/times.sql": "select loaded from {{ ref('a') }}",
+        },
+    )
+    assert applies(project).keys() == applies(project).keys() == {"a", "times"}
+
+
+def test_a_template_that_asks_about_a_parent_follows_its_answer(project):
+    asking = """
+        {% set found = run_query('select max(price) from ' ~ ref('a')) if execute %}
+        select {{ found[0][0] if execute }} as most -- {{ ref('a') }}"""
+    counting = "select {{ adapter.get_columns_in_relation(ref('a')) | length }} as n"
+    files = {"models/asking.sql": asking, "models/counting.sql": counting}
+    files["models/a.sql"] = "select price, 1 as n from {{ ref('raw') }}"
+    start(project, files | {"seeds/raw.csv": SHOP["seeds/raw.csv"]})
+    edit(project, "models/a.sql", "1 as n", "2 as n")
+    assert applies(project).keys() == {"a"}
+    edit(project, "models/a.sql", "2 as n", "2 as n, 3 as m")
+    assert applies(project).keys() == {"a", "counting"}
+    edit(project, "models/a.sql", "price,", "-price as price,")
+    assert applies(project).keys() == {"a", "asking"}
+    assert project.rows("asking") + project.rows("counting") == [(-10,), (3,)]
 
 
 @both_engines
@@ -221,15 +264,54 @@ def test_a_duckdb_file_is_scanned_once_for_each_write(project):
     def scans():
         project.write({"logs/dbt.log": ""})
         node = plan(project)["nodes"]["model.shop.copy"]
-        return node["reason"] == "unchanged", "md5_number" in project.log, "stamp_0" in project.log
+        return (
+            node["reason"] == "unchanged",
+            "md5_number" in project.log,
+            "sum(hash(*" in project.log,
+        )
 
-    assert scans() == (True, True, True)
+    assert scans() == (True, True, False)
     assert scans() == (True, False, False)
     project.query("update analytics.copy set name = 'by hand'")
     time.sleep(0.1)
     assert scans() == (False, True, True)
     project.run("apply --yes")
     assert project.rows("copy") == project.query("select * from raw.events order by 1")
+
+
+@both_engines
+def test_a_large_table_is_not_read_to_see_that_it_is_unchanged(project):
+    def reads_it():
+        while project.server and project.query(OTHER_SESSIONS):
+            time.sleep(0.01)
+        project.write({"logs/dbt.log": "", "target/freshness_cache/published.json": ""})
+        assert applies(project) == {}
+        return "concat(count(*)" in project.log
+
+    rows = "select i, i % 7 as n from generate_series(1, 300000) as t (i)"
+    start(project, {"models/a.sql": rows})
+    reads_it()
+    for writes in (
+        ["update analytics.a set n = 3 where i = 1", "update analytics.a set n = 4 where i = 1"],
+        ["delete from analytics.a where i = 5"],
+        ["alter table analytics.a rename n to m"],
+    ):
+        for write in writes:
+            project.query(write)
+        applies(project)
+        assert project.query("select count(*), sum(n) from analytics.a") == [(300000, 899998)]
+        reads_it()
+        assert not reads_it()
+
+
+@pytest.mark.engines("postgres")
+def test_a_write_that_the_counters_do_not_show_yet_is_seen(project):
+    start(project, {"models/a.sql": "select 1 as n"})
+    assert applies(project) == {}
+    with closing(project.server.connect(project.database)) as connection:
+        connection.cursor().execute("select 1")
+        connection.cursor().execute("update analytics.a set n = 2")
+        assert applies(project).keys() == {"a"}
 
 
 @both_engines
@@ -318,6 +400,18 @@ def test_hooks(project):
     assert applies(project)["a"] == "its hooks changed"
     assert project.rows("b") == [(-2,)]
     assert project.query("select count(*) from logs.runs") == [(1,)]
+
+
+def test_statements_that_a_hook_sends_while_it_renders(project):
+    fill = """{% macro fill() %}
+        {% do run_query('insert into ' ~ this ~ ' values (' ~ var('n', 1) ~ ')') if execute %}
+        {% endmacro %}"""
+    empty = "{{ config(post_hook='{{ fill() }}') }} select 0 as n where false"
+    files = {"models/a.sql": empty, "models/b.sql": "select * from {{ ref('a') }}"}
+    start(project, files | {"macros/fill.sql": fill})
+    assert applies(project) == {}
+    assert applies(project, "--vars 'n: 2'").keys() == {"a", "b"}
+    assert project.rows("b") == [(2,)]
 
 
 @both_engines

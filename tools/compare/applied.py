@@ -16,7 +16,7 @@ from tools.compare.difference import key_differences
 from tools.compare.recorded_step import RecordedRun, RecordedStep
 from tools.compare.recording import record
 from tools.compare.report import Report
-from tools.compare.settings import read_settings
+from tools.compare.settings import Settings, read_settings
 from tools.compare.tables import table_differences
 from tools.postgres_server import postgres_server
 from tools.project_copy import default_plait, project_copy
@@ -35,6 +35,12 @@ def as_apply(step: str) -> str:
     if command not in TYPES:
         return step
     return f"apply --yes {flags} {'--resource-type ' * bool(TYPES[command])}{TYPES[command]}"
+
+
+def building_steps(settings: Settings) -> list[str]:
+    """Those that build anything, and then the last of them again without a full refresh."""
+    steps = [step for step in settings.steps if step.split()[0] in ("seed", "run", "build")]
+    return [*steps, shlex.join(word for word in shlex.split(steps[-1]) if word != "--full-refresh")]
 
 
 def published_tables(step: RecordedStep) -> dict[str, Any]:
@@ -59,8 +65,7 @@ def main() -> int:
     parser.add_argument("--examples", type=int, default=5, metavar="N")
     arguments = parser.parse_intermixed_args()
     plain = read_settings(arguments.project, arguments.steps)
-    last = [step for step in plain.steps if step.split()[0] in ("run", "build")][-1]
-    again = shlex.join(word for word in shlex.split(last) if word != "--full-refresh")
+    again = building_steps(plain)[-1]
     applied = replace(plain, steps=[as_apply(step) for step in [*plain.steps, again]])
 
     with ExitStack() as stack:

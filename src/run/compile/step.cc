@@ -115,8 +115,12 @@ void Step::finish_compiling(std::string sql, std::vector<CompiledNode::Cte> ctes
   compiled_.macros = context_.macros_called();
   std::erase_if(compiled_.macros,
                 [this](MacroId macro) { return std::ranges::count(node_.macros, macro) > 0; });
-  if (compiled_.code.empty()) return;
-  compiled_.compiled_path = run_.target.write_sql("compiled", node_, compiled_.code, options_.batch_label);
+  if (options_.writes_compiled) write_compiled(run_, node_, compiled_, options_.batch_label);
+}
+
+void write_compiled(const Invocation& run, const Node& node, CompiledNode& compiled, std::string_view batch) {
+  if (!compiled.code.empty())
+    compiled.compiled_path = run.target.write_sql("compiled", node, compiled.code, batch);
 }
 
 List Step::materialize(std::string_view materialization) {

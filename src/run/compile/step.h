@@ -10,6 +10,7 @@ struct StepOptions {
   Resolver* resolver = nullptr;  // In place of a RunResolver.
   Value overrides;               // A unit test's.
   bool checks_dependencies = true;
+  bool writes_compiled = true;  // Otherwise that is left to write_compiled().
 };
 
 // The context of one step of a node's work: compiling it, or materializing it.
@@ -45,6 +46,9 @@ class Step {
   RunResolver resolver_;
   NodeContext context_;
 };
+
+void write_compiled(const Invocation& run, const Node& node, CompiledNode& compiled,
+                    std::string_view batch = {});
 
 // Compiles the model unless that has been done, and gives its SQL without its own CTEs.
 const std::string& compile_ephemeral(Invocation& run, const Node& model, Session& session);

@@ -98,9 +98,11 @@ class Apply final : public StagedBuild {
     note_results(outcome);
     if (outcome.succeeded()) {
       publish_chosen(run, context);
+      site.remember_stamps();
       if (in_production()) run_end_hooks(run, outcome.results);
     } else {
       keep_for_later(site, bench);
+      site.remember_stamps();
     }
   }
 

@@ -138,6 +138,32 @@ NodeVersion NodeBuild::finish() {
   return version_;
 }
 
+bool NodeBuild::has_rows_of_base(const Strings& ignored) const {
+  if (slot_.base == nullptr || !slot_.base->has_rows()) return false;
+  bool is_same = false;
+  session_.attempt([&] {
+    const std::string table = storage_->sql(own());
+    std::string columns = "1 as plait_one";
+    for (const std::string& name : storage_->columns_of(table)) {
+      const auto is_named = [&](const std::string& other) {
+        return session_.adapter().ignores_identifier_case() ? equals_ignoring_case(name, other)
+                                                            : name == other;
+      };
+      if (std::ranges::none_of(ignored, is_named)) append(columns, ", plait_side.", quote_identifier(name));
+    }
+    const auto side = [&](std::string_view rows, int weight) {
+      return cat("select md5(", storage_->row_text("plait_row"), ") as hash, ", weight,
+                 " as weight from (select ", columns, " from ", rows, " as plait_side) as plait_row");
+    };
+    is_same = storage_
+                  ->query(cat("select 1 from (", side(table, 1), " union all ",
+                              side(bench().site().rows_of(*slot_.base), -1),
+                              ") as sides group by hash having sum(weight) != 0 limit 1"))
+                  .empty();
+  });
+  return is_same;
+}
+
 std::string NodeBuild::in_published_terms(std::string message) const {
   if (patch_) message = replace_all(message, patch_->after(), slot_.place.name);
   return bench().as_published(std::move(message));

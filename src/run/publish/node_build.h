@@ -28,6 +28,8 @@ class NodeBuild final : public Redirection {
   std::string reading_the_base(std::string_view code);
   // A relation's form, and a view's definition, are left to be read from the catalog.
   NodeVersion finish();
+  // Whether its table has the same rows as the base, but for these columns.
+  bool has_rows_of_base(const Strings& ignored) const;
   const std::set<NodeId>& amended() const { return amended_; }  // Other nodes whose tables it wrote to.
   std::string in_published_terms(std::string message) const;
 

@@ -91,7 +91,7 @@ class Publisher {
     require_schema(version.home);
   }
 
-  StringMap<std::string> read_stamps(const std::vector<Place>& places) const {
+  StringMap<Stamp> read_stamps(const std::vector<Place>& places, const State& known) const {
     Strings schemas;
     for (const Place& place : places) add_once(schemas, place.schema);
     const Listing listing = storage_.list(schemas);
@@ -99,7 +99,7 @@ class Publisher {
     for (const Place& place : places) {
       if (const auto entry = listing.find(place.key); entry != listing.end()) found.push_back(&entry->second);
     }
-    return storage_.stamps(found);
+    return storage_.stamps(found, known);
   }
 
   // Rows that another run has added since this one began would be lost or doubled.
@@ -108,9 +108,9 @@ class Publisher {
     std::erase_if(gathering, [](const NodeVersion* version) { return !version->accumulates; });
     const std::vector<Place> places = places_of(gathering, Form::kTable);
     if (!storage_.lock(places)) return;
-    StringMap<std::string> stamps = read_stamps(places);
+    StringMap<Stamp> stamps = read_stamps(places, state_);
     for (const NodeVersion* version : gathering) {
-      if (version->form != Form::kTable || stamps[version->place.key] == version->stamp) continue;
+      if (version->form != Form::kTable || stamps[version->place.key].text == version->stamp) continue;
       throw Error(ErrorKind::kRuntime, cat("Something else wrote to ", storage_.sql(version->place),
                                            " in the meantime. Give the command again."));
     }
@@ -160,8 +160,11 @@ class Publisher {
     std::erase_if(versions, [&](const NodeVersion* version) { return version->form != form; });
     std::vector<Place> places;
     for (const NodeVersion* version : versions) places.push_back(site_.table_of(*version));
-    StringMap<std::string> stamps = read_stamps(places);
-    for (size_t i = 0; i < versions.size(); ++i) versions[i]->stamp = stamps[places[i].key];
+    StringMap<Stamp> stamps = read_stamps(places, {});
+    for (size_t i = 0; i < versions.size(); ++i) {
+      versions[i]->stamp = stamps[places[i].key].text;
+      versions[i]->sign = stamps[places[i].key].sign;
+    }
   }
 
   void retire(NodeVersion& version, std::vector<Move>& moves) {

@@ -11,6 +11,10 @@
 namespace plait {
 namespace {
 
+DatabaseMemo memo_of_stamps(const Site& site) {
+  return {site.services.adapter(), site.services.configuration().root().target_path, "published"};
+}
+
 class Adoption {
  public:
   explicit Adoption(Site& site) : site_(site), state_(site.state) {}
@@ -48,41 +52,47 @@ class Adoption {
     return {names.begin(), names.end()};
   }
 
-  StringMap<std::string> read_stamps(const std::vector<const Listed*>& relations) {
-    DatabaseMemo memo(site_.services.adapter(), site_.services.configuration().root().target_path, "stamps");
-    std::string question;
-    for (const Listed* relation : relations) append(question, relation->place.key, '\n');
-    const Value answer = memo.recall(site_.session, question, [&] {
+  // By key: the text and the sign.
+  Value read_stamps() {
+    std::vector<const Listed*> present;
+    Strings keys;
+    for (const auto& [key, watched] : watched_) {
+      const auto found = site_.listing.find(key);
+      if (found == site_.listing.end()) continue;
+      present.push_back(&found->second);
+      keys.push_back(key);
+    }
+    DatabaseMemo memo = memo_of_stamps(site_);
+    Value stamps = memo.recall(site_.session, join(keys, "\n"), [&] {
       Dict found;
-      for (const auto& [key, stamp] : site_.storage->stamps(relations)) found.set(key, stamp);
+      for (const auto& [key, stamp] : site_.storage->stamps(present, state_))
+        found.set(key, Strings{stamp.text, stamp.sign});
       return Value(std::move(found));
     });
     memo.save();
-    StringMap<std::string> stamps;
-    for (const auto& [key, stamp] : answer.entries()) stamps[key.str()] = stamp.str();
     return stamps;
   }
 
   void compare() {
-    std::vector<const Listed*> present;
+    const Value stamps = read_stamps();
     for (const auto& [key, watched] : watched_) {
-      if (const auto found = site_.listing.find(key); found != site_.listing.end())
-        present.push_back(&found->second);
-    }
-    StringMap<std::string> stamps = read_stamps(present);
-    for (const auto& [key, watched] : watched_) {
+      const Strings found = stamps[key].strings();
+      const Stamp stamp = found.size() == 2 ? Stamp{found[0], found[1]} : Stamp();
       const NodeVersion* known = state_.current(kProduction, key);
-      if (stamps[key] == (known == nullptr ? "" : known->stamp)) continue;
+      if (stamp.text == (known == nullptr ? "" : known->stamp)) {
+        if (known != nullptr) state_.versions.at(known->id).sign = stamp.sign;
+        continue;
+      }
       if (known != nullptr) state_.versions.at(known->id).live = false;
-      if (stamps[key].empty()) {
+      if (stamp.text.empty()) {
         state_.environments.at("").history.back().entries.erase(key);
       } else {
-        take(watched, site_.listing.at(key), stamps[key], known);
+        take(watched, site_.listing.at(key), stamp, known);
       }
     }
   }
 
-  void take(const Watched& watched, const Listed& found, const std::string& stamp, const NodeVersion* known) {
+  void take(const Watched& watched, const Listed& found, const Stamp& stamp, const NodeVersion* known) {
     const bool is_table = found.kind == "table";
     const std::string id = random_token();
     state_.versions[id] = {
@@ -95,7 +105,8 @@ class Adoption {
         .live = true,
         .was_live = true,
         .home = hidden_schema(watched.place.schema, token_),
-        .stamp = stamp};
+        .stamp = stamp.text,
+        .sign = stamp.sign};
     if (!is_table) views_.push_back(found.place);
     std::vector<Publication>& history = state_.environments[""].history;
     if (history.empty()) history.push_back({.time = now()});
@@ -156,6 +167,21 @@ Site::Site(Services& services, Access access)
 }
 
 void Site::adopt() { Adoption(*this).run(); }
+
+void Site::remember_stamps() {
+  if (!store.has_written()) return;
+  Strings keys;
+  Dict stamps;
+  for (const auto& [key, id] : state.publication(kProduction).entries) {
+    const NodeVersion& version = state.versions.at(id);
+    if (version.form == Form::kNone || version.form == Form::kRoutine) continue;
+    keys.push_back(key);
+    stamps.set(key, Strings{version.stamp, version.sign});
+  }
+  DatabaseMemo memo = memo_of_stamps(*this);
+  memo.learn(session, join(keys, "\n"), std::move(stamps));
+  memo.save();
+}
 
 Place Site::place_of(const Node& node) const {
   if (!owns_relation(node) && node.type != ResourceType::kSource) return {.key = node.unique_id};

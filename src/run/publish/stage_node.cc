@@ -87,6 +87,7 @@ class NodeStage {
         compile();
         code = context_.bench.as_published(job_.compiled.code);
       }
+      write_compiled(job_.run, node, job_.compiled);
       build(turn, code);
     }
     if (job_.compiled.compiled) job_.compiled.code = code;
@@ -94,13 +95,12 @@ class NodeStage {
 
   void compile() {
     const Phase phase(job_.result, "compile");
-    Step step(job_.run, job_.node, job_.session, job_.compiled);
+    Step step(job_.run, job_.node, job_.session, job_.compiled, {.writes_compiled = false});
     if (job_.node.is_refable()) step->set("this", build_.relation(relation_of(job_.run.services, job_.node)));
     step.compile();
   }
 
   void build(const Turn& turn, const std::string& code) {
-    const Record& record = turn.decision.record;
     if (turn.from_nothing) build_.forget_base();
     build_.open();
     Node hidden = job_.node;
@@ -123,6 +123,7 @@ class NodeStage {
     if (job_.result.status != Status::kSuccess && job_.result.status != Status::kPass) return;
 
     NodeVersion version = build_.finish();
+    const Record record = confirmed_record(turn.decision);
     version.record = record.json();
     version.ledger = turn.ledger;
     version.presented = record.presentation();
@@ -131,6 +132,17 @@ class NodeStage {
           cat("create view ", context_.bench.site().storage->sql(slot_.place), " as (\n", code, "\n)");
     }
     context_.bench.add_built(slot_, std::move(version));
+  }
+
+  // Its children may keep their tables only if the engine has broken its ties as it did for them.
+  Record confirmed_record(const Decision& decision) {
+    if (decision.unless_ties_hold.empty()) return decision.record;
+    Strings others = decision.columns.changed;
+    for (const Strings* names : {&decision.columns.added, &decision.columns.removed})
+      others.insert(others.end(), names->begin(), names->end());
+    if (build_.has_rows_of_base(others)) return decision.record;
+    context_.detector.assume(job_.node, decision.unless_ties_hold);
+    return decision.unless_ties_hold;
   }
 
   // Then the text itself is kept. DuckDB's catalog would give a printing of its parse tree.

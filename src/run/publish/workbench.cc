@@ -42,6 +42,8 @@ Workbench::Workbench(Site& site, std::string environment)
     Slot& slot = slots_.emplace_back(Slot{&node, site.place_of(node)});
     slot.chosen = slot.base = find_base(site.state, environment_, node, slot.place);
     slot.location = slot.base == nullptr ? slot.place.schema : published_location(*slot.base);
+    has_news_ =
+        has_news_ || (owns_relation(node) && slot.base != site.state.current(environment_, slot.place.key));
     by_key_[slot.place.key] = by_node_[node.id] = &slot;
     if (owns_relation(node)) schemas.insert(slot.place.schema);
     if (slot.base != nullptr && slot.base->has_rows()) pose_as_table(slot, slot.location, site.session);
@@ -131,6 +133,7 @@ std::string Workbench::published_location(const NodeVersion& version) const {
 }
 
 bool Workbench::reads_as_published(const NodeVersion& view, std::string_view environment) {
+  if (const std::lock_guard lock(mutex_); environment == environment_ && !has_news_) return true;
   const std::vector<Mention> mentions = find_mentions(view.definition, site_.services.adapter());
   const std::lock_guard lock(mutex_);
   return std::ranges::all_of(mentions, [&](const Mention& mention) {
@@ -181,6 +184,7 @@ void Workbench::pose_as_table(const Slot& slot, const std::string& location, Ses
 
 void Workbench::settle(Slot& slot, const NodeVersion& version, std::string location, bool restaged) {
   const std::lock_guard lock(mutex_);
+  has_news_ = has_news_ || restaged || (&version != slot.base && owns_relation(*slot.node));
   slot.chosen = &version;
   slot.location = std::move(location);
   slot.settled = true;

@@ -82,6 +82,7 @@ class Workbench {
   StringMap<std::string> published_schemas_;
 
   mutable std::mutex mutex_;
+  bool has_news_ = false;  // Some name means another relation than the environment has published.
   std::deque<NodeVersion> built_;
   std::mutex homes_mutex_;
   std::set<std::string> homes_;

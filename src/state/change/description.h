@@ -27,6 +27,10 @@ struct Description {
 // The same version, as found by a later walk.
 Record refreshed(const Record& record, const Description& now);
 
+// `after`, if the engine makes the arbitrary choices that it made for `before`. Empty where that would spare
+// its readers nothing.
+Record with_same_choices(const Record& before, const Record& after);
+
 Digest digest_in(const Record& record, std::string_view key);
 Holding holding_in(const Record& record);
 Signature defined_in(const Record& record);  // That of its query.

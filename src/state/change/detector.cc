@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "state/change/awaited.h"
 #include "state/change/hooks.h"
 #include "state/change/reasons.h"
 
@@ -28,25 +29,9 @@ std::optional<size_t> find_reusable(Subject& subject, std::span<const Record> ca
   return found - candidates.begin();
 }
 
-// What a prediction cannot know: the SQL of a template that asks about a parent which is yet to be built.
-struct Guess {
-  const Node* parent = nullptr;
-  bool may_have_other_columns = false;
-};
-
-Guess guess_for(Walk& walk, const Subject& subject) {
-  Guess guess;
-  if (!walk.is_predicting || !(subject.rendered.asked_for_columns || subject.rendered.ran_queries))
-    return guess;
-  for (const Node* input : walk.inputs_of(subject.node)) {
-    const std::shared_ptr<const Settled> parent = walk.settled(*input);
-    if (!parent || !parent->is_to_be_built) continue;
-    const ColumnChanges& changes = parent->changes;
-    guess.parent = input;
-    guess.may_have_other_columns = guess.may_have_other_columns || subject.rendered.ran_queries ||
-                                   changes.others || !changes.added.empty() || !changes.removed.empty();
-  }
-  return guess;
+bool is_table_with_readers(const Manifest& manifest, const Node& node) {
+  return node.materialized() == "table" &&
+         std::ranges::any_of(node.children, [&](NodeId child) { return manifest.nodes[child].is_refable(); });
 }
 
 bool is_filled_from_outside(const Walk& walk, const Subject& subject, const Record& record) {
@@ -87,12 +72,16 @@ Decision ChangeDetector::decide(const Question& question) {
   // Its readers hold its SQL.
   if (question.node.is_ephemeral()) return {.cause = Cause::kUnchanged, .reason = "is ephemeral"};
   Subject subject(*walk_, question);
-  const Guess guess = guess_for(*walk_, subject);
+  const Node* awaited = walk_->is_predicting ? find_awaited(*walk_, subject.node, subject.rendered) : nullptr;
   const Record current = question.candidates.empty() ? Record() : question.candidates[0];
-  const bool must_build = !question.forced.empty() || guess.parent != nullptr;
+  const bool must_build = !question.forced.empty() || awaited != nullptr;
   decision.reuse =
       find_reusable(subject, must_build ? std::span<const Record>() : question.candidates, decision.record);
   if (!decision.reuse) decision.record = subject.description.to_record(unique_digest());
+  if (!decision.reuse && is_table_with_readers(walk_->manifest, question.node)) {
+    if (Record hoped = with_same_choices(current, decision.record); !hoped.empty())
+      decision.unless_ties_hold = std::exchange(decision.record, std::move(hoped));
+  }
 
   if (decision.reuse != 0) {
     decision.columns = compare_columns(current, decision.record);
@@ -107,20 +96,21 @@ Decision ChangeDetector::decide(const Question& question) {
   } else if (!question.forced.empty()) {
     decision.cause = Cause::kForced;
     decision.reason = question.forced;
-  } else if (guess.parent != nullptr && subject.matches(current)) {
+  } else if (awaited != nullptr && subject.matches(current)) {
     decision.cause = Cause::kParent;
-    decision.reason = cat("its template asks the warehouse, and ", guess.parent->name, " is built first");
+    decision.reason = cat("its template asks the warehouse, and ", awaited->name, " is built first");
   } else {
     explain_build(subject, current, decision);
   }
 
   auto settled = std::make_shared<Settled>();
   settled->record = decision.record;
+  settled->replaced = current;
   settled->changes = decision.columns;
-  settled->changes.others = decision.columns.others || guess.may_have_other_columns;
+  settled->changes.others = decision.columns.others || awaited != nullptr;
   settled->is_to_be_built = !decision.reuse;
   settled->follows_writes = subject.reads.follows_writes() || (!decision.reuse && subject.writes_elsewhere);
-  if (guess.may_have_other_columns) settled->doubt = "is not known until its parents are built";
+  if (awaited != nullptr) settled->doubt = "is not known until its parents are built";
   if (is_filled_from_outside(*walk_, subject, decision.record))
     settled->doubt = "is filled by something else";
   walk_->settle(question.node, std::move(settled));

@@ -55,6 +55,9 @@ struct Decision {
   Cause cause = Cause::kNew;
   std::string reason;  // "reads orders.amount, which changed"
   Record record;       // To keep with the version, whether that is reused or built.
+  // If not empty, `record` supposes that the new table has the rows of the first candidate, in all but the
+  // columns that are listed below. Should it not, keep this record instead, and assume() it.
+  Record unless_ties_hold;
 
   // Against the first candidate. The texts are set only where its own SQL differs.
   ColumnChanges columns;

@@ -31,6 +31,8 @@ void set_findings(Dict& fields, const Description& now) {
   if (now.holding != Holding::kNothing) fields.set("sql", mask_secrets(now.sql));
 }
 
+bool differs(const Digest& before, const Digest& now) { return before != now || now.has(kNeverTheSame); }
+
 const SignedColumn* find_named(const Signature& signature, std::string_view name) {
   const auto found = std::ranges::find(signature.columns, name, &SignedColumn::name);
   return found == signature.columns.end() ? nullptr : &*found;
@@ -97,7 +99,48 @@ Signature defined_in(const Record& record) {
 }
 
 Signature seen_in(const Record& record) {
-  return as_stored(defined_in(record), holding_in(record), digest_in(record, "build"));
+  Signature signature = defined_in(record);
+  const std::span<const Value> seen = record.json()["seen"].items();
+  if (seen.size() != signature.columns.size() + 1)
+    return as_stored(std::move(signature), holding_in(record), digest_in(record, "build"));
+  signature.rows = Digest::from_text(seen.back().str());
+  for (size_t i = 0; i < signature.columns.size(); ++i)
+    signature.columns[i].digest = Digest::from_text(seen[i].str());
+  return signature;
+}
+
+Record with_same_choices(const Record& before, const Record& after) {
+  if (holding_in(before) != Holding::kTable || holding_in(after) != Holding::kTable) return {};
+  const Signature old = defined_in(before);
+  const Signature now = defined_in(after);
+  if (differs(old.rows, now.rows) || differs(digest_unnamed(old), digest_unnamed(now))) return {};
+  const Signature old_seen = seen_in(before);
+  Signature seen = seen_in(after);
+  bool spares = std::exchange(seen.rows, old_seen.rows) != old_seen.rows;
+  StringSet names;
+  Strings digests;
+  for (size_t i = 0; i < now.columns.size(); ++i) {
+    const SignedColumn& column = now.columns[i];
+    if (!column.name.empty() && !names.insert(to_lower(column.name)).second) return {};
+    const auto earlier = std::ranges::find_if(old.columns, [&](const SignedColumn& each) {
+      return each.name == column.name && !differs(each.digest, column.digest);
+    });
+    Digest& digest = seen.columns[i].digest;
+    if (earlier == old.columns.end()) {
+      // No comparison shows which rows its values went with in any other version.
+      digest = digest_of(digest, digest_in(after, "build"));
+    } else {
+      const Digest& kept = old_seen.columns[earlier - old.columns.begin()].digest;
+      spares = std::exchange(digest, kept) != kept || spares;
+    }
+    digests.push_back(digest.text());
+  }
+  if (!spares) return {};
+  digests.push_back(seen.rows.text());
+  Dict fields = after.json().entries();
+  fields.set("seen", digests);
+  fields.set("contents", seen.whole().text());
+  return Record(std::move(fields));
 }
 
 ColumnChanges compare_columns(const Record& before, const Record& after) {
@@ -108,7 +151,6 @@ ColumnChanges compare_columns(const Record& before, const Record& after) {
   };
   const Signature old = comparable(before);
   const Signature now = comparable(after);
-  const auto differs = [](const Digest& a, const Digest& b) { return a != b || b.has(kNeverTheSame); };
   const bool accumulates = holding_in(after) != Holding::kTable && holding_in(after) != Holding::kView;
   changes.rows = differs(old.rows, now.rows) || (accumulates && before.contents() != after.contents());
   changes.others = differs(digest_unnamed(old), digest_unnamed(now));

@@ -5,6 +5,7 @@
 #include "adapter/interceptor.h"
 #include "adapter/read_only.h"
 #include "adapter/relation.h"
+#include "adapter/table.h"
 #include "base/interrupt.h"
 #include "context/cte_injection.h"
 #include "context/quiet_renders.h"
@@ -13,6 +14,14 @@
 
 namespace plait {
 namespace {
+
+bool gives_no_answer(std::string_view sql) {
+  return !contains(to_lower(sql), "returning") &&
+         std::ranges::all_of(split_statements(sql), [](std::string_view statement) {
+           return includes({"insert ", "update ", "delete ", "grant ", "revoke ", "analyze ", "comment "},
+                           leading_words(statement, 1));
+         });
+}
 
 // Lets queries through, inside a transaction in which the engine refuses to write.
 class ReadingOnly final : public Interceptor {
@@ -37,10 +46,20 @@ class ReadingOnly final : public Interceptor {
 
   Executed execute(std::string_view sql, const ExecuteOptions& options,
                    const std::function<Executed()>& send) override {
-    if (!is_lone_query(sql)) refuse();
-    const bool reads_catalog = contains(sql, "information_schema") || contains(sql, "pg_catalog.") ||
-                               contains(sql, "duckdb_") || contains(sql, "pg_class");
-    result_.ran_queries = result_.ran_queries || !reads_catalog;
+    if (!is_lone_query(sql)) {
+      if (hook_statements_ == nullptr || !gives_no_answer(sql)) refuse();
+      has_skipped_ = true;
+      for (const std::string_view statement : split_statements(sql))
+        hook_statements_->emplace_back(statement);
+      return {{}, empty_table()};
+    }
+    if (has_skipped_) refuse();  // Its answer might depend on what was skipped.
+    const bool describes = leading_words(sql, 1) == "describe ";
+    result_.asked_for_columns = result_.asked_for_columns || describes;
+    const bool reads_catalog = describes || contains(sql, "information_schema") ||
+                               contains(sql, "pg_catalog.") || contains(sql, "duckdb_") ||
+                               contains(sql, "pg_class");
+    if (!reads_catalog) result_.queries.emplace_back(sql);
     return inner_ != nullptr ? inner_->execute(sql, options, send) : send();
   }
 
@@ -49,6 +68,9 @@ class ReadingOnly final : public Interceptor {
     if (is_nested_ || std::exchange(has_begun_, true)) return;
     session_.query({.sql = "begin transaction read only"});
   }
+
+  // Statements that a hook sends while it renders count as the hook's own.
+  void note_writes_in(Strings& statements) { hook_statements_ = &statements; }
 
   void finish() {
     if (!is_nested_) session_.rollback();
@@ -65,19 +87,22 @@ class ReadingOnly final : public Interceptor {
   Interceptor* inner_;
   bool is_nested_;
   bool has_begun_ = false;
+  Strings* hook_statements_ = nullptr;
+  bool has_skipped_ = false;
 };
 
 std::string published(const Question& question, std::string text) {
   return question.as_published ? question.as_published(std::move(text)) : text;
 }
 
-Strings render_hooks(NodeContext& context, const Value& hooks, const Question& question) {
-  Strings statements;
+void render_hooks(NodeContext& context, const Value& hooks, const Question& question, ReadingOnly& guard,
+                  Strings& statements) {
+  guard.note_writes_in(statements);
   for (const Value& hook : hooks.items()) {
-    const std::string text = published(question, context.render(hook["sql"].string_or(), "hook"));
+    const std::string text = context.render(hook["sql"].string_or(), "hook");
     for (const std::string_view statement : split_statements(text)) statements.emplace_back(statement);
   }
-  return statements;
+  for (std::string& statement : statements) statement = published(question, std::move(statement));
 }
 
 bool names_a_statement(std::string_view code) {
@@ -108,13 +133,17 @@ bool Renderer::may_send_statements(const Node& node) const {
 
 Rendered Renderer::render(const Node& node, const Question& question) {
   Rendered result;
+  const bool is_given = question.sql && &node == &question.node;
+  if (is_given && node.type == ResourceType::kTest && !may_send_statements(node)) {
+    return {.sql = published(question, std::string(*question.sql)),
+            .header = published(question, node.config["sql_header"].string_or())};
+  }
   const QuietRenders quiet;
   ReadingOnly guard(question.session, result);
   const ContextOptions options{.session = &question.session, .resolver = question.resolver};
   const MacroRunner runner = question.session.set_macro_runner(nullptr);
   try {
     NodeContext context(services_, node, options);
-    const bool is_given = question.sql && &node == &question.node;
     // The caller's render does not show whether the template wrote anything.
     if (node.type != ResourceType::kSeed && (!is_given || may_send_statements(node))) {
       result.sql = render_query(context, question, result);
@@ -126,8 +155,8 @@ Rendered Renderer::render(const Node& node, const Question& question) {
       result.increment = std::exchange(result.sql, render_query(full, question, result));
     }
     result.header = published(question, node.config["sql_header"].string_or());
-    result.pre_hooks = render_hooks(context, node.config["pre-hook"], question);
-    result.post_hooks = render_hooks(context, node.config["post-hook"], question);
+    render_hooks(context, node.config["pre-hook"], question, guard, result.pre_hooks);
+    render_hooks(context, node.config["post-hook"], question, guard, result.post_hooks);
   } catch (const Error&) {
     if (result.failure.empty()) result.failure = "cannot be rendered yet";
   }
@@ -156,14 +185,14 @@ void Renderer::add_cte(NodeId id, const Question& question, Rendered& result, st
   if (found == ephemerals_.end()) {
     lock.unlock();
     NodeContext context(services_, node, {.session = &question.session, .resolver = question.resolver});
-    Ephemeral made{context.render_code(), context.ephemerals(), result.asked_for_columns, result.ran_queries};
+    Ephemeral made{context.render_code(), context.ephemerals(), result.asked_for_columns, result.queries};
     lock.lock();
     found = ephemerals_.emplace(id, std::move(made)).first;
   }
   const Ephemeral& model = found->second;
   lock.unlock();
   result.asked_for_columns = result.asked_for_columns || model.asked_for_columns;
-  result.ran_queries = result.ran_queries || model.ran_queries;
+  for (const std::string& query : model.queries) add_once(result.queries, query);
   for (const NodeId parent : model.uses) add_cte(parent, question, result, added, ctes);
   append(ctes, ctes.empty() ? " " : ",  ", ephemeral_cte_name(node.alias), " as (\n", model.sql, "\n)");
 }

@@ -18,7 +18,7 @@ struct Rendered {
 
   std::string failure;  // Why the rest is missing.
   bool asked_for_columns = false;
-  bool ran_queries = false;
+  Strings queries;  // But for those of the catalog.
 };
 
 // Renders nodes without letting them write or log.
@@ -33,7 +33,7 @@ class Renderer {
     std::string sql;
     std::vector<NodeId> uses;
     bool asked_for_columns = false;
-    bool ran_queries = false;
+    Strings queries;
   };
 
   bool may_send_statements(const Node& node) const;

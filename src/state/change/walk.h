@@ -12,6 +12,7 @@ namespace plait {
 // What a node's children need of its decision.
 struct Settled {
   Record record;
+  Record replaced;  // Of the version in use so far.
   ColumnChanges changes;
   bool is_to_be_built = false;
   bool follows_writes = false;  // It, or a node before it, is built with effects on other tables or files.

@@ -1,9 +1,14 @@
 // DuckDB binds views by name, has no grants, and cannot move a table to another schema.
+#include "base/hash.h"
 #include "engine/sql_text.h"
+#include "state/store/duckdb_file.h"
 #include "state/store/storage.h"
 
 namespace plait {
 namespace {
+
+// Below this, reading a table costs no more than asking where it is stored.
+constexpr int64_t kFewestCellsForASign = 500'000;
 
 // What follows the name in a CREATE TABLE or CREATE INDEX of the catalog.
 std::string from_bracket(std::string_view creation) {
@@ -34,18 +39,38 @@ class DuckStorage final : public Storage {
     if (schemas.empty()) return listing;
     const std::string where = in_schemas(schemas);
     for (const List& row :
-         query(cat("select schema_name, table_name, 'table', sql from duckdb_tables()", where,
-                   " union all select schema_name, view_name, 'view', sql from duckdb_views()", where,
-                   " and not internal"))) {
+         query(cat("select schema_name, table_name, 'table', sql, estimated_size * column_count from "
+                   "duckdb_tables()",
+                   where, " union all select schema_name, view_name, 'view', sql, 0 from duckdb_views()",
+                   where, " and not internal"))) {
       const Place found = place(row[0].str(), row[1].str());
       listing[found.key] = {found, row[2].str(),
-                            (row[2] == "table" ? from_bracket : after_view_name)(row[3].str())};
+                            (row[2] == "table" ? from_bracket : after_view_name)(row[3].str()),
+                            row[4].is_int() ? row[4].as_int() : 0};
     }
     return listing;
   }
 
   bool has_schema(std::string_view schema) const override {
     return !query("select 1 from duckdb_schemas()" + in_schemas({std::string(schema)})).empty();
+  }
+
+  bool has_table(const Place& table) const override {
+    return !query(cat("select 1 from duckdb_tables()", in_schemas({table.schema}),
+                      " and lower(table_name) = lower(", quote_string(table.name), ')'))
+                .empty();
+  }
+
+  StringMap<WriteSign> write_signs(const std::vector<const Listed*>& relations) const override {
+    StringMap<WriteSign> signs;
+    // A transaction's own writes are in no block yet.
+    if (session().in_transaction()) return signs;
+    for (const Listed* table : relations) {
+      if (table->cells < kFewestCellsForASign) continue;
+      if (const std::string stored = describe_storage(table->place); !stored.empty())
+        signs[table->place.key] = {md5_hex(table->shape + stored), true};
+    }
+    return signs;
   }
 
   StringMap<std::string> view_definitions(const std::vector<Place>& views) const override {
@@ -126,8 +151,25 @@ class DuckStorage final : public Storage {
     std::vector<std::pair<std::string, std::string>> column_comments;  // By name.
   };
 
-  std::string rows_stamp(const Place& table) const override {
-    return cat("select concat(count(*), ':', sum(hash(*columns(*)))) from ", sql(table));
+  std::string_view rows_stamp() const override { return "concat(count(*), ':', sum(hash(*columns(*))))"; }
+
+  // Where its values are, with the checksum of each block, since a block's number is used again. Deleting
+  // changes only the count. Empty while any value is not in the file.
+  std::string describe_storage(const Place& table) const {
+    const List found = query(cat(R"(
+      select bool_and(persistent and not has_updates), (select count(*) from )",
+                                 sql(table), R"(),
+        sum(hash(row_group_id, column_path, start, count, compression, stats::text, block_id, block_offset))::text,
+        array_to_string(list_sort(list_distinct(flatten(list([block_id] || additional_block_ids)))), ','),
+        (select block_size from pragma_database_size() where lower(database_name) = lower()",
+                                 quote_string(database_), R"())
+      from pragma_storage_info()",
+                                 quote_string(sql(table)), ')'))
+                           .at(0);
+    if (!found[0].truthy()) return {};
+    const std::optional<std::string> checksums = read_block_checksums(
+        duckdb_file_of(session().adapter()), split(found[3].str(), ','), found[4].as_int());
+    return checksums ? cat(found[1].str(), ' ', found[2].str(), ' ', *checksums) : "";
   }
 
   std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns,

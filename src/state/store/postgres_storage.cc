@@ -32,6 +32,38 @@ constexpr std::string_view kTableExtras = R"(
   format('comment on table %s is %L;', target, obj_description(c.oid, 'pg_class')),
   case when relowner != to_regrole(quote_ident(current_user)) then format('alter table %s owner to %s;', target, relowner::regrole) end)";
 
+constexpr std::string_view kShapes = R"(
+  select key, md5(coalesce(pg_get_viewdef(c.oid), c.oid || (
+    select string_agg(concat(attname, ' ', atttypid, ' ', atttypmod), ',' order by attnum)
+    from pg_attribute where attrelid = c.oid and attnum > 0), '')) from )";
+
+// Since version 15 a session adds its writes to the counters when it ends, or within ten idle seconds. So
+// they are current unless one that may write is at work. Counting the sessions fixes their list, so that it
+// is older than the counters.
+constexpr std::string_view kWriteSigns = R"(
+  select pg_stat_clear_snapshot(); select count(*) from pg_stat_activity;
+  with busy as (
+    select distinct usesysid from pg_stat_activity
+    where datname = current_database() and usesysid is not null and pid != pg_backend_pid()
+      and (state = 'idle' and state_change < clock_timestamp() - interval '20 seconds') is not true)
+  select key, left(md5(concat_ws(' ', c.oid, c.relfilenode,
+      (select sum(xmin::text::bigint) from pg_attribute where attrelid = c.oid and attnum > 0),
+      case when relkind in ('v', 'm') then (
+        select string_agg(distinct concat(rule.xmin, refobjid::regclass), ',')
+        from pg_rewrite as rule left join pg_depend on (classid, objid, refclassid) = (
+          'pg_rewrite'::regclass, rule.oid, 'pg_class'::regclass) where ev_class = c.oid) end,
+      case when relkind != 'v' then concat_ws(' ',
+        pg_stat_get_tuples_inserted(c.oid) + pg_stat_get_xact_tuples_inserted(c.oid),
+        pg_stat_get_tuples_updated(c.oid) + pg_stat_get_xact_tuples_updated(c.oid),
+        pg_stat_get_tuples_deleted(c.oid) + pg_stat_get_xact_tuples_deleted(c.oid),
+        (select extract(epoch from stats_reset) from pg_stat_bgwriter),
+        (select extract(epoch from stats_reset) from pg_stat_database where datname = current_database())) end)), 16),
+    relkind = 'v' or relkind in ('r', 'm') and not relhassubclass and not pg_is_in_recovery()
+      and current_setting('server_version_num')::int >= 150000 and current_setting('track_counts')::bool
+      and not exists (select from busy where pg_has_role(usesysid, relowner, 'member')
+        or has_table_privilege(usesysid, c.oid, 'delete') or has_any_column_privilege(usesysid, c.oid, 'insert, update'))
+  from )";
+
 std::string as_block(std::string_view body) { return "do " + quote_string(body); }
 
 class PostgresStorage final : public Storage {
@@ -47,20 +79,25 @@ class PostgresStorage final : public Storage {
   Listing list(const Strings& schemas) const override {
     Listing listing;
     if (schemas.empty()) return listing;
-    for (const List& row : query_in_full_names(
-             cat("select nspname, relname, case relkind when 'v' then 'view' when 'm' then 'materialized "
-                 "view' else "
-                 "'table' end, md5(coalesce(pg_get_viewdef(c.oid), c.oid || (select "
-                 "string_agg(concat(attname, ' ', "
-                 "atttypid, ' ', atttypmod), ',' order by attnum) from pg_attribute where attrelid = c.oid "
-                 "and attnum > 0), "
-                 "'')) from pg_class as c join pg_namespace on pg_namespace.oid = relnamespace "
-                 "where relkind in ('r', 'p', 'v', 'm') and nspname in (",
-                 text_list(schemas), ')'))) {
+    for (const List& row : query(cat(
+             "select nspname, relname, case relkind when 'v' then 'view' when 'm' then 'materialized view' "
+             "else 'table' end from pg_catalog.pg_class join pg_catalog.pg_namespace as n on n.oid = "
+             "relnamespace where relkind in ('r', 'p', 'v', 'm') and nspname in (",
+             text_list(schemas), ')'))) {
       const Place found = place(row[0].str(), row[1].str());
-      listing[found.key] = {found, row[2].str(), row[3].str()};
+      listing[found.key] = {found, row[2].str()};
     }
     return listing;
+  }
+
+  bool has_table(const Place& table) const override { return list({table.schema}).contains(table.key); }
+
+  StringMap<WriteSign> write_signs(const std::vector<const Listed*>& relations) const override {
+    StringMap<WriteSign> signs;
+    if (relations.empty()) return signs;
+    for (const List& row : query_in_full_names(cat(kWriteSigns, catalog_rows(relations))))
+      signs[row[0].str()] = {row[1].str(), row[2].truthy()};
+    return signs;
   }
 
   bool has_schema(std::string_view schema) const override {
@@ -235,10 +272,23 @@ class PostgresStorage final : public Storage {
   std::string_view type_of_function() const override { return "pg_typeof"; }
 
  private:
-  // Every write leaves its transaction's number on a row, or removes one.
-  std::string rows_stamp(const Place& table) const override {
-    return cat("select concat(count(*), ':', sum(xmin::text::bigint)) from ", sql(table));
+  // To follow FROM: each relation's `key`, and its pg_class row `c`.
+  static std::string catalog_rows(const std::vector<const Listed*>& relations) {
+    Strings keys;
+    for (const Listed* relation : relations) keys.push_back(relation->place.key);
+    return cat("unnest(array[", text_list(keys), "]) as key join pg_class as c on c.oid = to_regclass(key)");
   }
+
+  StringMap<std::string> shapes(const std::vector<const Listed*>& relations) const override {
+    StringMap<std::string> shapes;
+    if (relations.empty()) return shapes;
+    for (const List& row : query_in_full_names(cat(kShapes, catalog_rows(relations))))
+      shapes[row[0].str()] = row[1].str();
+    return shapes;
+  }
+
+  // Every write leaves its transaction's number on a row, or removes one.
+  std::string_view rows_stamp() const override { return "concat(count(*), ':', sum(xmin::text::bigint))"; }
 
   std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns,
                                std::string_view rows) const override {

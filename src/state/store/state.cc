@@ -12,9 +12,13 @@ constexpr int kFormat = 1;
 constexpr std::string_view kForms[] = {"none", "table", "patch", "view", "routine"};
 
 constexpr std::pair<std::string_view, std::string NodeVersion::*> kTexts[] = {
-    {"node", &NodeVersion::node},           {"origin", &NodeVersion::origin},
-    {"home", &NodeVersion::home},           {"stamp", &NodeVersion::stamp},
-    {"presented", &NodeVersion::presented}, {"definition", &NodeVersion::definition}};
+    {"node", &NodeVersion::node},
+    {"origin", &NodeVersion::origin},
+    {"home", &NodeVersion::home},
+    {"stamp", &NodeVersion::stamp},
+    {"sign", &NodeVersion::sign},
+    {"presented", &NodeVersion::presented},
+    {"definition", &NodeVersion::definition}};
 constexpr std::pair<std::string_view, bool NodeVersion::*> kFlags[] = {
     {"adopted", &NodeVersion::adopted}, {"accumulates", &NodeVersion::accumulates},
     {"live", &NodeVersion::live},       {"was_live", &NodeVersion::was_live},
@@ -144,7 +148,7 @@ size_t State::depth_of(const NodeVersion& version) const {
 }
 
 void State::prune(size_t earlier) {
-  StringSet needed;
+  std::unordered_set<std::string_view> needed;
   const auto need = [&](const std::string& id) {
     const NodeVersion* version = &versions.at(id);
     while (needed.insert(version->id).second && version->form == Form::kPatch)

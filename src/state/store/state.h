@@ -15,6 +15,8 @@ struct Place {
   std::string schema;
   std::string name;
   std::string key;  // Equal for two places exactly when the engine takes them for one.
+
+  bool operator==(const Place&) const = default;
 };
 
 enum class Form : uint8_t {
@@ -38,6 +40,7 @@ struct RowPatch {
   std::string keys() const { return "plait_keys_" + tag; }
   std::string before() const { return "plait_before_" + tag; }
   std::string after() const { return "plait_after_" + tag; }
+  bool operator==(const RowPatch&) const = default;
 };
 
 // One build of a node.
@@ -62,27 +65,35 @@ struct NodeVersion {
   std::string definition;  // Of a view or routine: statements under production's names.
   Strings finishing;       // Statements that are owed when it next goes live, under production's names.
   std::string stamp;       // Of the live relation, as it was published.
+  std::string sign;        // While the relation has this WriteSign, it has that stamp.
   std::string presented;   // Record::presentation() of the grants and comments that it carries.
 
   bool has_rows() const { return form == Form::kTable || form == Form::kPatch; }
+  bool operator==(const NodeVersion&) const = default;
 };
 
 struct Publication {
   int64_t number = 0;
   Instant time = 0;
   std::map<std::string, std::string> entries;  // A version's id, by the key of its place.
+
+  bool operator==(const Publication&) const = default;
 };
 
 // A view that plait has made in an environment's schemas.
 struct EnvironmentView {
   Place place;
   std::string digest;  // Of its definition.
+
+  bool operator==(const EnvironmentView&) const = default;
 };
 
 struct Environment {
   std::vector<Publication> history;  // The current one is last.
   std::set<std::string> spare;  // Versions that failed a test or were rolled back, kept for the next apply.
   std::map<std::string, EnvironmentView> views;
+
+  bool operator==(const Environment&) const = default;
 };
 
 constexpr std::string_view kProduction;  // The name of the environment that has the target's real names.
@@ -100,6 +111,8 @@ struct State {
 
   // Forgets all but `earlier` publications before each current one, and the versions that nothing needs.
   void prune(size_t earlier);
+
+  bool operator==(const State&) const = default;
 };
 
 // Bodies in JSON, by kind and name.

@@ -7,8 +7,8 @@
 namespace plait {
 namespace {
 
-// PostgreSQL allows a query 1,664 columns.
-constexpr size_t kStampsPerQuery = 200;
+// Planning a union takes more than linear time.
+constexpr ptrdiff_t kStampsPerQuery = 50;
 
 ResultSet send(Session& session, const Query& query) {
   return session.send(query.sql, false, [&](Connection& connection) { return connection.execute(query); });
@@ -34,6 +34,14 @@ std::vector<List> Storage::query(std::string_view sql) const {
   return send(session_, {.sql = sql, .fetch = true}).rows;
 }
 
+Strings Storage::columns_of(std::string_view rows) const {
+  const std::string sql = cat("select * from ", rows, " as plait_row where false");
+  Strings names;
+  for (ResultColumn& column : send(session_, {.sql = sql, .fetch = true}).columns)
+    names.push_back(std::move(column.name));
+  return names;
+}
+
 void Storage::transact(const std::function<void()>& work) const {
   send(session_, {.sql = "BEGIN"});
   try {
@@ -45,19 +53,39 @@ void Storage::transact(const std::function<void()>& work) const {
   }
 }
 
-StringMap<std::string> Storage::stamps(const std::vector<const Listed*>& relations) const {
-  StringMap<std::string> stamps;
-  std::vector<const Listed*> tables;
-  for (const Listed* relation : relations) {
-    stamps[relation->place.key] = md5_hex(relation->kind + relation->shape).substr(0, 16);
-    if (relation->kind == "table") tables.push_back(relation);
+StringMap<std::string> Storage::shapes(const std::vector<const Listed*>& relations) const {
+  StringMap<std::string> shapes;
+  for (const Listed* relation : relations) shapes[relation->place.key] = relation->shape;
+  return shapes;
+}
+
+StringMap<Stamp> Storage::stamps(const std::vector<const Listed*>& relations, const State& state) const {
+  StringMap<WriteSign> signs = write_signs(relations);
+  std::unordered_map<std::string_view, const NodeVersion*> live;
+  for (const auto& [id, version] : state.versions) {
+    if (version.live) live[version.place.key] = &version;
   }
-  for (size_t first = 0; first < tables.size(); first += kStampsPerQuery) {
-    Strings columns;
-    for (size_t i = first; i < std::min(first + kStampsPerQuery, tables.size()); ++i)
-      columns.push_back(cat('(', rows_stamp(tables[i]->place), ") as stamp_", i));
-    const List row = query("select " + join(columns, ",\n")).at(0);
-    for (size_t i = 0; i < row.size(); ++i) append(stamps[tables[first + i]->place.key], ' ', row[i].str());
+  StringMap<Stamp> stamps;
+  std::vector<const Listed*> doubtful;
+  for (const Listed* relation : relations) {
+    const WriteSign& sign = signs[relation->place.key];
+    const NodeVersion* known = live[relation->place.key];
+    const bool is_known = sign.is_current && known != nullptr && known->sign == sign.text;
+    stamps[relation->place.key] = {is_known ? known->stamp : "", sign.text};
+    if (!is_known) doubtful.push_back(relation);
+  }
+  StringMap<std::string> shape = shapes(doubtful);
+  Strings scans;
+  for (const Listed* relation : doubtful) {
+    const std::string& key = relation->place.key;
+    stamps[key].text = md5_hex(relation->kind + shape[key]).substr(0, 16);
+    if (relation->kind == "table")
+      scans.push_back(cat("select ", quote_string(key), ", ", rows_stamp(), " from ", sql(relation->place)));
+  }
+  for (auto first = scans.begin(); first != scans.end();) {
+    const auto last = first + std::min(kStampsPerQuery, scans.end() - first);
+    for (const List& row : query(join(Strings(std::exchange(first, last), last), "\nunion all ")))
+      append(stamps[row[0].str()].text, ' ', row[1].str());
   }
   return stamps;
 }

@@ -10,9 +10,22 @@ namespace plait {
 struct Listed {
   Place place;
   std::string kind;   // "table", "view" or "materialized view"
-  std::string shape;  // A table's columns, or a view's query.
+  std::string shape;  // A table's columns, or a view's query, where listing them costs nothing.
+  int64_t cells = 0;  // Likewise, and roughly.
 };
 using Listing = std::map<std::string, Listed>;  // By the key of the place.
+
+// What the engine can tell of a relation without reading its rows. Every write gives it another text, and
+// so may a mere reorganisation.
+struct WriteSign {
+  std::string text;         // Empty where there is none.
+  bool is_current = false;  // Otherwise a write of the last seconds may not show in it yet.
+};
+
+struct Stamp {
+  std::string text;  // The same while nothing writes to the relation, and when it is moved.
+  std::string sign;  // As it was before the rows were read.
+};
 
 // A view that must make way when what it reads is replaced.
 struct Dependent {
@@ -54,12 +67,15 @@ class Storage {
 
   void run(const Strings& statements) const;  // In one round trip.
   std::vector<List> query(std::string_view sql) const;
+  Strings columns_of(std::string_view rows) const;  // Of anything that can follow FROM.
   void transact(const std::function<void()>& work) const;
 
   virtual Listing list(const Strings& schemas) const = 0;
   virtual bool has_schema(std::string_view schema) const = 0;
-  // By key: texts that stay the same while nothing writes to the relation, and when it is moved.
-  StringMap<std::string> stamps(const std::vector<const Listed*>& relations) const;
+  virtual bool has_table(const Place& table) const = 0;
+  virtual StringMap<WriteSign> write_signs(const std::vector<const Listed*>& relations) const = 0;  // By key.
+  // By key. A relation is not read if it has the sign of the live version in `state`.
+  StringMap<Stamp> stamps(const std::vector<const Listed*>& relations, const State& state) const;
   // By key: the statements that make each view again, with its grants and comments.
   virtual StringMap<std::string> view_definitions(const std::vector<Place>& views) const = 0;
 
@@ -103,7 +119,8 @@ class Storage {
   virtual std::string_view type_of_function() const = 0;
 
  protected:
-  virtual std::string rows_stamp(const Place& table) const = 0;  // A query for one text.
+  virtual StringMap<std::string> shapes(const std::vector<const Listed*>& relations) const;  // By key.
+  virtual std::string_view rows_stamp() const = 0;  // An aggregate of a table that gives one text.
   // `select ... from rows`: all of the row `listed`, but for the columns that are given other values.
   virtual std::string select_replacing(const std::vector<std::pair<std::string, std::string>>& columns,
                                        std::string_view rows) const = 0;

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "engine/sql_text.h"
 #include "load/configuration.h"
+#include "state/change/digest.h"
 #include "value/json.h"
 #include "value/yaml.h"
 
@@ -108,11 +109,13 @@ void Store::take_lease() {
   Session& session = target_.session();
   const Adapter& adapter = session.adapter();
   session.lock_relation(adapter.make_relation({adapter.default_database(), schema_, std::string(kTable)}));
+  has_lease_ = true;
 }
 
 State Store::load() {
   stored_.clear();
-  exists_ = holder().list({schema_}).contains(holder().place(schema_, std::string(kTable)).key);
+  loaded_.reset();
+  exists_ = holder().has_table(holder().place(schema_, std::string(kTable)));
   if (!exists_) return {};
   for (const List& row : holder().query(cat("select kind, name, body from ", holder().sql(schema_, kTable),
                                             " where scope = ", quote_string(scope_)))) {
@@ -121,7 +124,7 @@ State Store::load() {
   for (const auto& [key, body] : stored_) {
     if (key.first == kIntent && target_.has_schema(key.second)) return from_rows(unpack(body));
   }
-  return from_rows(stored_);
+  return is_unsettled() || !has_lease_ ? from_rows(stored_) : loaded_.emplace(from_rows(stored_));
 }
 
 Strings Store::statements_for(const StateRows& rows) const {
@@ -157,16 +160,25 @@ void Store::write(StateRows rows) {
   if (rows == stored_) return;
   const Strings statements = statements_for(rows);
   holder().transact([&] { holder().run(statements); });
-  exists_ = true;
-  stored_ = std::move(rows);
+  note_stored(std::move(rows));
 }
 
-void Store::save(const State& state) { write(to_rows(state)); }
+void Store::note_stored(StateRows rows) {
+  exists_ = has_written_ = true;
+  stored_ = std::move(rows);
+  loaded_.reset();
+}
+
+bool Store::is_unsettled() const {
+  return std::ranges::any_of(stored_, [](const auto& row) { return row.first.first == kIntent; });
+}
+
+void Store::save(const State& state) {
+  if (loaded_ != state) write(to_rows(state));
+}
 
 void Store::add_schema(State& state, const std::string& schema) {
-  const bool unsettled =
-      std::ranges::any_of(stored_, [](const auto& row) { return row.first.first == kIntent; });
-  StateRows rows = unsettled ? to_rows(state) : stored_;
+  StateRows rows = is_unsettled() ? to_rows(state) : stored_;
   rows.merge(to_rows({.schemas = {schema}}));
   write(std::move(rows));
   state.schemas.insert(schema);
@@ -181,8 +193,7 @@ void Store::commit(State& state, const std::function<void()>& change) {
     rows = to_rows(state);
     target_.run(statements_for(rows));
   });
-  exists_ = true;
-  stored_ = std::move(rows);
+  note_stored(std::move(rows));
 }
 
 // Two databases have no common transaction, so an empty schema in the target tells whether it committed.
@@ -205,6 +216,6 @@ std::string hidden_schema(std::string_view schema, std::string_view token) {
   return "plait__" + md5_hex(cat(schema, token)).substr(0, kTokenLength);
 }
 
-std::string random_token() { return md5_hex(random_uuid()).substr(0, kTokenLength); }
+std::string random_token() { return unique_digest().text().substr(0, kTokenLength); }
 
 }  // namespace plait

@@ -17,6 +17,7 @@ class Store {
   // Waits for any other command that has the lease, which lasts as long as the target's session.
   void take_lease();
   State load();
+  bool has_written() const { return has_written_; }
 
   // Runs `change` in a transaction of the target. Whenever the process dies, either that and `state`, as
   // `change` left it, have both taken effect, or neither has.
@@ -32,6 +33,8 @@ class Store {
   const Storage& holder() const;
   Strings statements_for(const StateRows& rows) const;
   void write(StateRows rows);
+  void note_stored(StateRows rows);
+  bool is_unsettled() const;  // A commit elsewhere was cut short.
   void commit_elsewhere(State& state, const std::function<void()>& change);
 
   const Storage& target_;
@@ -40,7 +43,10 @@ class Store {
   std::string scope_;
   size_t keep_ = 3;
   bool exists_ = false;
+  bool has_lease_ = false;
+  bool has_written_ = false;
   StateRows stored_;
+  std::optional<State> loaded_;  // What `stored_` means, until that changes.
 };
 
 // A name for a hidden schema that stands in for `schema`. Another token gives another name.

@@ -1,46 +1,37 @@
 #include "state/change/freshness/database_file.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+
+#include <array>
 
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "state/change/freshness/files.h"
+#include "state/store/duckdb_file.h"
 #include "value/json.h"
 
 namespace plait {
-namespace {
-
-// Empty where the default database is an attached one, or its log may be somewhere else.
-std::string find_database_file(const Adapter& adapter) {
-  if (adapter.type() != "duckdb") return {};
-  std::string path = adapter.target()["path"].string_or();
-  struct stat file{};
-  const bool is_plain = lstat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode);
-  return is_plain && file_stem(path) == adapter.default_database() ? path : "";
-}
-
-}  // namespace
 
 DatabaseMemo::DatabaseMemo(const Adapter& adapter, std::string_view target_path, std::string_view topic)
-    : database_(find_database_file(adapter)), path_(cat(folder_in(target_path), '/', topic, ".json")) {}
+    : database_(duckdb_file_of(adapter)), path_(cat(folder_in(target_path), '/', topic, ".json")) {}
 
 std::string DatabaseMemo::folder_in(std::string_view target_path) {
   return std::string(parent_path(FileFreshness::cache_path(target_path)));
 }
 
-// Empty while the log holds writes. The file is never opened: closing it would give up DuckDB's lock.
-std::string DatabaseMemo::stamp_now() const {
+// Nothing, while the log holds writes.
+std::optional<FileFacts> DatabaseMemo::facts_now() const {
   struct stat log{};
   if (database_.empty() || (stat((database_ + ".wal").c_str(), &log) == 0 && log.st_size > 0)) return {};
-  const std::optional<FileFacts> facts = facts_of(database_);
-  return facts && facts->is_settled ? facts->stamp : "";
+  return facts_of(database_);
 }
 
 Value DatabaseMemo::recall(Session& session, std::string_view question, const std::function<Value()>& work) {
   // A transaction may see writes that are in no file yet.
-  const std::string stamp = session.in_transaction() ? "" : stamp_now();
-  if (stamp.empty()) return work();
+  const std::optional<FileFacts> facts = session.in_transaction() ? std::nullopt : facts_now();
+  if (!facts) return work();
+  const std::string& stamp = facts->stamp;
   const std::string key = md5_hex(question);
   std::unique_lock lock(mutex_);
   if (!std::exchange(is_loaded_, true) && is_file(path_)) {
@@ -55,12 +46,29 @@ Value DatabaseMemo::recall(Session& session, std::string_view question, const st
   if (stamp_ == stamp && answers_.contains(key)) return answers_[key];
   lock.unlock();
   Value answer = work();
-  if (stamp_now() != stamp) return answer;
+  if (!facts->is_settled || facts_now().value_or(FileFacts()).stamp != stamp) return answer;
   lock.lock();
   if (std::exchange(stamp_, stamp) != stamp) answers_.clear();
   answers_.set(key, answer);
   has_news_ = true;
   return answer;
+}
+
+void DatabaseMemo::learn(Session& session, std::string_view question, Value answer) {
+  if (database_.empty() || session.attempt([&] { session.execute("checkpoint"); })) return;
+  // File systems keep coarse times. One that their clock never gives shows even a write of this very moment.
+  struct stat file{};
+  if (stat(database_.c_str(), &file) != 0) return;
+  file.st_mtim = {file.st_mtim.tv_sec - 1, 999'999'999};
+  const std::array<timespec, 2> times = {file.st_atim, file.st_mtim};
+  if (utimensat(AT_FDCWD, database_.c_str(), times.data(), 0) != 0) return;
+  const std::optional<FileFacts> facts = facts_now();
+  if (!facts) return;
+  const std::lock_guard lock(mutex_);
+  stamp_ = facts->stamp;
+  answers_.clear();
+  answers_.set(md5_hex(question), std::move(answer));
+  is_loaded_ = has_news_ = true;
 }
 
 void DatabaseMemo::save() {

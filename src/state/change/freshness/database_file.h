@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "adapter/session.h"
+#include "state/change/freshness/files.h"
 
 namespace plait {
 
@@ -17,10 +18,12 @@ class DatabaseMemo {
 
   // From any thread. `work` reads only tables of the session's default database.
   Value recall(Session& session, std::string_view question, const std::function<Value()>& work);
+  // For one who has just written to the file, and knows the answer. It forgets all others.
+  void learn(Session& session, std::string_view question, Value answer);
   void save();
 
  private:
-  std::string stamp_now() const;
+  std::optional<FileFacts> facts_now() const;
 
   std::string database_;
   std::string path_;

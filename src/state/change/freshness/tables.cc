@@ -2,11 +2,12 @@
 
 #include "engine/connection.h"
 #include "engine/sql_text.h"
+#include "state/store/storage.h"
 
 namespace plait {
 namespace {
 
-using Listed = TableFreshness::Listed;
+using Found = TableFreshness::Found;
 
 // What is read unasked takes about a second.
 constexpr int64_t kMostDuckDbCells = 20'000'000;
@@ -32,6 +33,10 @@ from pg_class c join pg_namespace n on n.oid = c.relnamespace where c.oid = to_r
 
 bool is_duckdb(const Session& session) { return session.adapter().type() == "duckdb"; }
 
+bool is_in_default_database(const Session& session, const Found& table) {
+  return !is_duckdb(session) || equals_ignoring_case(table.database, session.adapter().default_database());
+}
+
 std::vector<List> rows_of(Session& session, std::string_view sql) {
   return session.query({.sql = sql, .fetch = true}).rows;
 }
@@ -42,14 +47,14 @@ std::string sql_name(const Strings& name) {
   return join(parts, ".");
 }
 
-Listed find_in_postgres(Session& session, const Strings& name) {
+Found find_in_postgres(Session& session, const Strings& name) {
   const std::vector<List> rows = rows_of(session, cat(kPostgresLookup, quote_string(sql_name(name)), ')'));
   if (rows.empty()) return {.doubt = "was not found"};
   const std::string kind = rows[0][0].str();
-  Listed found{.schema = rows[0][1].str(),
-               .definition = rows[0][2].string_or(),
-               .is_view = kind == "v",
-               .rows = rows[0][3].as_int()};
+  Found found{.schema = rows[0][1].str(),
+              .definition = rows[0][2].string_or(),
+              .is_view = kind == "v",
+              .rows = rows[0][3].as_int()};
   if (found.rows < 0 || !contains("rpmv", kind)) found.doubt = "is not stored in this database";
   if (found.schema == "pg_catalog" || found.schema == "information_schema")
     found.doubt = "is the engine's own";
@@ -68,6 +73,17 @@ std::string scan_sql(const Session& session, const std::string& table) {
   return cat(
       "select count(*), sum(hashtextextended(tableoid::text || ctid::text || xmin::text, 0))::text from ",
       table);
+}
+
+Freshness by_write_sign(Session& session, const Found& table, const std::string& name) {
+  const std::unique_ptr<Storage> storage = make_storage(session);
+  const Listed relation{storage->place(table.schema, name), "table", table.definition,
+                        table.rows * table.columns};
+  const WriteSign sign = is_in_default_database(session, table)
+                             ? storage->write_signs({&relation})[relation.place.key]
+                             : WriteSign();
+  if (sign.is_current) return {digest_of(table.definition, sign.text)};
+  return Freshness::unknown("is too large to read, and may have been written to a moment ago");
 }
 
 std::string method_of(const Node* source) {
@@ -91,7 +107,7 @@ TableState TableFreshness::look(Session& session, const Strings& name, const Nod
   return answer->state;
 }
 
-Listed TableFreshness::find_in_duckdb(Session& session, const Strings& name) {
+Found TableFreshness::find_in_duckdb(Session& session, const Strings& name) {
   std::call_once(listed_, [&] {
     session.attempt([&] {
       for (const List& row : rows_of(session, kDuckDbListing)) {
@@ -101,9 +117,9 @@ Listed TableFreshness::find_in_duckdb(Session& session, const Strings& name) {
       }
     });
   });
-  std::vector<Listed> found;
+  std::vector<Found> found;
   if (const auto named = listing_.find(to_lower(name.back())); named != listing_.end()) found = named->second;
-  std::erase_if(found, [&](const Listed& table) {
+  std::erase_if(found, [&](const Found& table) {
     if (name.size() == 1) return false;
     const bool in_database = equals_ignoring_case(table.database, name[0]);
     const bool in_schema = equals_ignoring_case(table.schema, name[name.size() - 2]);
@@ -120,7 +136,7 @@ TableState TableFreshness::ask(Session& session, const Strings& name, const Node
     return {Freshness::unknown(
         cat("has `change_detection: ", method, "`, which is none of auto, scan, loaded_at_field and never"))};
   }
-  const Listed table = is_duckdb(session) ? find_in_duckdb(session, name) : find_in_postgres(session, name);
+  const Found table = is_duckdb(session) ? find_in_duckdb(session, name) : find_in_postgres(session, name);
   std::string sql = scan_sql(session, sql_name(name));
   if (method == "loaded_at_field") {
     const Value& field = source->details["loaded_at_field"];
@@ -132,13 +148,13 @@ TableState TableFreshness::ask(Session& session, const Strings& name, const Node
     return {.view_query = table.definition};
   } else if (method != "scan" && (is_duckdb(session) ? table.rows * table.columns > kMostDuckDbCells
                                                      : table.rows > kMostPostgresRows)) {
-    return {Freshness::unknown("is too large to examine without `change_detection`")};
+    return {by_write_sign(session, table, name.back())};
   }
   const auto scan = [&] {
     return Value(digest_of(table.definition, Value::list(rows_of(session, sql).at(0)).repr()).text());
   };
   const bool is_in_the_file = table.doubt.empty() && !table.is_view && method != "loaded_at_field" &&
-                              equals_ignoring_case(table.database, session.adapter().default_database());
+                              is_in_default_database(session, table);
   return {{Digest::from_text((is_in_the_file ? memo_.recall(session, sql, scan) : scan()).str())}};
 }
 

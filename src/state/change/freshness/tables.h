@@ -24,7 +24,7 @@ class TableFreshness {
   // `name` is folded and has no quotes. `source` is null for a table that no source declares.
   TableState look(Session& session, const Strings& name, const Node* source);
 
-  struct Listed {
+  struct Found {
     std::string database;
     std::string schema;
     std::string definition;
@@ -41,13 +41,13 @@ class TableFreshness {
   };
 
   TableState ask(Session& session, const Strings& name, const Node* source);
-  Listed find_in_duckdb(Session& session, const Strings& name);
+  Found find_in_duckdb(Session& session, const Strings& name);
 
   DatabaseMemo& memo_;
   std::mutex mutex_;
   std::map<std::pair<Strings, const Node*>, Answer> answers_;
   std::once_flag listed_;
-  StringMap<std::vector<Listed>> listing_;  // DuckDB's, by name in lower case.
+  StringMap<std::vector<Found>> listing_;  // DuckDB's, by name in lower case.
 };
 
 // The engine's settings that change what a query gives.
