@@ -137,7 +137,12 @@ def duckdb_lines(connection: duckdb.DuckDBPyConnection) -> Iterable[Line]:
         ]
         listed += [duckdb_type(varargs, "any") + "..."] if varargs else []
         flags = " path" if re.match(DUCKDB_PATH_FUNCTIONS, name) and listed[1:] == ["text"] else ""
-        flags += " volatile" if stability in ("VOLATILE", "CONSISTENT_WITHIN_QUERY") else ""
+        # DuckDB gives one mark to what reads the clock, and to what only reads the session's zone.
+        reads_zone = name != "age" and re.search("TIME ZONE|TIMESTAMPTZ", str(parameters))
+        changes = stability == "VOLATILE" or (
+            stability == "CONSISTENT_WITHIN_QUERY" and not reads_zone
+        )
+        flags += " volatile" if changes else ""
         signature = f"({', '.join(listed)}) {duckdb_result(name, result, parameters)}{flags}"
         yield ("scalar" if kind == "macro" else kind), name, signature
     views = "select distinct schema_name, view_name from duckdb_views() where internal order by all"
