@@ -147,6 +147,7 @@ struct Catalog::Contents {
   std::unordered_map<Key, TypeName> type_names;
   std::vector<std::pair<Type, std::string_view>> spellings;
   std::unordered_set<Key> keywords;
+  std::unordered_set<Key> rejected;
   int files = 0;
 
   void read_file(std::string_view name) {
@@ -174,6 +175,9 @@ struct Catalog::Contents {
           break;
         case "[keywords]"_w:
           read_words(line, keywords);
+          break;
+        case "[rejects]"_w:
+          if (file == 1) read_words(line, rejected);
           break;
         case "[views]"_w:
           index_view(line);
@@ -311,6 +315,8 @@ const Overload* Catalog::bare_function(Key name) const {
   const auto found = contents_->bare.find(name);
   return found != contents_->bare.end() ? &found->second : nullptr;
 }
+
+bool Catalog::rejects(Key construct) const { return contents_->rejected.contains(construct); }
 
 std::optional<Type> Catalog::view(Key name) const {
   const auto found = contents_->views.find(name);

@@ -54,6 +54,9 @@ class Catalog {
   // What a word such as current_date gives where no column has its name.
   const Overload* bare_function(Key name) const;
 
+  // Whether the engine is known to reject a construct that others have. docs/sql.md names them.
+  bool rejects(Key construct) const;
+
   // The columns of one of the engine's own views, as a struct.
   std::optional<Type> view(Key name) const;
 

@@ -154,6 +154,7 @@ Sql Emitter::call(NodeId node) {
   if (aggregates && known.role == Role::kUncertain && step_.from.has(Feature::kListedSignatures) &&
       block_ != nullptr && !block_->is_open && !reads_own_tables(node))
     return refuse(node, "An aggregate of an outer query's columns alone");
+  if (tree_[node].has(kIgnoreNulls) && !aggregates && known.role != Role::kWindow) return refuse_text(node);
   const bool was_in_aggregate =
       block_ != nullptr && std::exchange(block_->in_aggregate, block_->in_aggregate || aggregates);
   const bool was_safe = std::exchange(is_safe_, is_safe_ || call.name == "try"_w);

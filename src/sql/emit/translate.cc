@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sql/emit/emitter.h"
+#include "sql/plan/restrictions.h"
 
 // A translation is one step to the canonical form, and one from it.
 namespace plait::sql {
@@ -28,8 +29,11 @@ Step step_out(const Dialect& to) {
 
 std::vector<Problem> mistakes_in(const Plan& plan) {
   std::vector<Problem> mistakes = plan.tree.problems;
-  std::ranges::copy_if(plan.problems, std::back_inserter(mistakes),
-                       [](const Problem& problem) { return problem.severity == Severity::kError; });
+  for (const Problem& problem : plan.problems) {
+    // A translation is for a session with the default settings.
+    if (problem.severity == Severity::kError || problem.code == "quoted-case")
+      mistakes.emplace_back(problem).severity = Severity::kError;
+  }
   return mistakes;
 }
 
@@ -144,7 +148,8 @@ Translation translate(std::string_view text, const TranslationRequest& request) 
     const auto at = static_cast<uint32_t>(invalid);
     return {.problems = {{Severity::kError, "syntax", "This is not UTF-8 text.", {at, at + 1}}}};
   }
-  const Plan plan = make_plan(text, request.from, request.environment);
+  Plan plan = make_plan(text, request.from, request.environment);
+  check_restrictions(plan, request.from);
   Translation result{.problems = mistakes_in(plan)};
   if (result.problems.empty()) {
     if (&request.from == &request.to) return as_it_stands(plan);

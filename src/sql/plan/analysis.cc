@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sql/plan/binder.h"
+#include "sql/plan/restrictions.h"
 
 namespace plait::sql {
 namespace {
@@ -45,6 +46,7 @@ Plan make_plan(std::string_view text, const Dialect& dialect, const Environment&
 Analysis analyze(std::string_view text, const Dialect& dialect, const Environment& environment) {
   Plan plan{parse_script(text, dialect)};
   Binder(plan, dialect, environment).script();
+  check_restrictions(plan, dialect);
   Analysis analysis;
   analysis.parsed = plan.tree.problems.empty();
   analysis.is_volatile = plan.is_volatile;

@@ -270,6 +270,16 @@ std::optional<Operand> Binder::guessed_reference(NodeId node, Scope& scope) {
 // `rest` is the first of the names that pick fields from the column.
 Operand Binder::refer(NodeId node, const Field& field, NodeId rest, Scope& owner, Role role) {
   ++owner.references;
+  for (const NodeId name : tree_.children(has(Feature::kQuotedCaseMayBeIgnored) ? node : kNoNode)) {
+    if (tree_[name].next != rest || tree_[name].key != field.key || field.name_is_guess ||
+        same_case(field.name, name))
+      continue;
+    error("quoted-case", name,
+          cat("The column is called \"", field.name,
+              "\". Unless QUOTED_IDENTIFIERS_IGNORE_CASE is set, a name without quotes is in upper case, and "
+              "one in quotes is exact."),
+          Severity::kWarning);
+  }
   // An alias inside a key hides the columns that the key is made of.
   if (role == Role::kAlias && owner.clause == Clause::kGroupBy && node != owner.group_key)
     owner.grouping_is_unsure = true;

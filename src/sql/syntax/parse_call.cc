@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "sql/dialect/catalog.h"
 #include "sql/syntax/parser.h"
 
 // Function calls, lambdas and windows.
@@ -185,6 +186,9 @@ void Parser::call_suffixes(Open& call) {
       eat("where");
       add(call, wrap(kFilter, expression()));
       expect(")");
+    } else if (next_is("nulls") && at_[2].key != "over"_w &&
+               !dialect_.catalog().rejects("inner_ignore_nulls"_w)) {
+      return;  // As in f(g(x) IGNORE NULLS), where it is f's.
     } else if (eat("ignore", "nulls")) {
       mark(call, kIgnoreNulls);
     } else if (eat("export_state") ||

@@ -164,7 +164,8 @@ uint16_t Parser::set_modifiers(NodeId& names) {
   eat("outer");
   advance();
   uint16_t flags = eat("all") ? kAll : 0;
-  eat("distinct");
+  if (!eat("distinct") && flags == 0 && has(Feature::kSetOperationModes))
+    refuse("UNION, INTERSECT or EXCEPT without ALL or DISTINCT");
   const bool is_strict = eat("strict") || at("by", "name");
   if (!eat("by", "name") && !eat("corresponding")) return mode != 0 ? flags | kPartial : flags;
   flags |= kByName;
