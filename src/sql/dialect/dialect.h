@@ -61,6 +61,8 @@ enum class Feature : uint8_t {
   kPipes,               // FROM t |> WHERE x
   kRankedBitOperators,  // | binds least, then ^, & and the shifts; || binds as * does.
   kSetOperationModes,   // BY NAME wants the same columns, unless it follows INNER, LEFT or FULL.
+  kSortedPartitions,    // DISTRIBUTE BY, SORT BY and CLUSTER BY
+  kTrimsSecondArgument,
 
   // Names
   kCaseSensitive,
@@ -96,7 +98,7 @@ enum class Feature : uint8_t {
   kPartialAliases,       // Or fewer.
   kCommaBindsLoosely,    // In FROM a, b JOIN c, the join does not see a.
   kGroupsThroughCasts,   // GROUP BY ignores a cast that changes nothing.
-  kNumberedFields,       // An unnamed field of a struct is col1, col2...
+  kNumberedFields,       // An unnamed field of a struct is col1, col2... Structs combine by place.
   kPlainPivotNames,      // A lone aggregate's alias is not in them.
 
   // Types

@@ -74,6 +74,15 @@ void Emitter::keep_windows_out_of_subqueries(const Rule& rule, const Call& call,
   for (Sql& argument : arguments) argument = computed_beforehand(std::move(argument), call.node);
 }
 
+// Spark allows one such list in a SELECT, however often it is written.
+Sql Emitter::spread(const Sql& list, NodeId node) {
+  if (block_ == nullptr || block_->tables.empty() || list.has(kHoldsAggregate | kHoldsWindow))
+    return refuse_text(node);
+  if (block_->spread.empty())
+    block_->spread = cat(kLine, "CROSS JOIN LATERAL (SELECT unnest(", list.text, ")) AS _spread(_item)");
+  return {"_spread._item", list.type.element(), list.held.element(), Binding::kAtom, kHoldsColumn};
+}
+
 // FROM and WHERE, which are the first `length` bytes of the clauses, become a subquery that has them.
 void Emitter::add_inner_windows(NodeId select, Query& query, size_t length) {
   if (block_->is_grouped) refuse(select, kInnerWindow, kNeedsOneTable);

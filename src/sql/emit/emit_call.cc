@@ -19,6 +19,13 @@ bool is_implied(const Sql& argument, Type to, const Dialect& dialect) {
          (to.is_string() && dialect.has(Feature::kStringsCoerce) && !from.is(TypeKind::kBinary));
 }
 
+void add_group_keys(const Tree& tree, NodeId node, std::vector<NodeId>& keys) {
+  for (const NodeId key : tree.children(node)) {
+    const bool is_list = tree[key].is(NodeKind::kGroupingSet) || tree[key].is(NodeKind::kRow);
+    is_list ? add_group_keys(tree, key, keys) : keys.push_back(key);
+  }
+}
+
 }  // namespace
 
 void Emitter::convert_for_overload(Call& call) {
@@ -113,6 +120,17 @@ Fragments Emitter::call_arguments(NodeId node) {
     arguments.push_back(is_word ? string_literal(to_lower(replace_all(tree_.text(argument), " ", "")))
                                 : expression(argument));
     if (is_word) arguments.back().constant = Constant::kWord;
+  }
+  // Without arguments, it is of every key.
+  if (tree_[node].key == "grouping_id"_w && arguments.empty() && block_ != nullptr) {
+    std::vector<NodeId> keys;
+    add_group_keys(tree_, tree_.child(block_->select, kGroupBy), keys);
+    std::unordered_set<Key> seen;
+    for (const NodeId key : keys) {
+      if (seen.insert(facts(key).fingerprint).second)
+        arguments.push_back(facts(key).role == Role::kAlias ? value_at(facts(key).place, key)
+                                                            : expression(key));
+    }
   }
   return arguments;
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "sql/emit/emitter.h"
 
@@ -305,8 +306,30 @@ Sql Emitter::comprehension(NodeId node) {
   return by_rule(node, ":comprehension", std::move(parts), "A list comprehension");
 }
 
+// What a path such as text:a.b[0] starts from, and then '.' or '[' before each step. Empty for no such path.
+Fragments Emitter::path_steps(NodeId node) {
+  std::vector<NodeId> steps = {node};
+  while (tree_[steps.back()].is(kField) || tree_[steps.back()].is(kIndex))
+    steps.push_back(tree_.first(steps.back()));
+  if (!tree_[steps.back()].is(kVariantPath)) return {};
+  Fragments parts = {expression(tree_.first(steps.back()))};
+  for (const NodeId step : std::views::reverse(steps)) {
+    const NodeId key = tree_.second(step);
+    if (key == kNoNode) continue;
+    const bool is_name = tree_[key].is(kName);
+    parts.insert(parts.end(),
+                 {string_literal(is_name ? "." : "["),
+                  is_name ? string_literal(spelled_name(tree_, key, step_.from)) : expression(key)});
+  }
+  return parts;
+}
+
 Sql Emitter::subscript(NodeId node) {
   const Node& syntax = tree_[node];
+  if (facts(node).type.is_string() && step_.rules.rules(":text_path"_w) != nullptr) {
+    if (Fragments steps = path_steps(node); !steps.empty())
+      return by_rule(node, ":text_path", std::move(steps), "A path");
+  }
   Fragments values = {expression(syntax.first)};
   const NodeId second = tree_.second(node);
   if (syntax.is(kField) || syntax.is(kVariantPath)) {

@@ -46,20 +46,32 @@ void Emitter::pivot_items(NodeId node, Query& query) {
   if (!keys.empty()) append(query.clauses, kLine, "GROUP BY ", join(keys, ", "));
   const NodeId key = tree_.child(node, kPivotFor);
   const NodeId fallback = tree_.first(tree_.child(node, kElse));
+  // Where all the cells are numbers or booleans, Spark aggregates first, and then deals the results out.
+  bool is_dealt = source_has("deals_out_pivots"_w);
+  for (const NodeId aggregate : tree_.children(tree_.child(node, kItems))) {
+    const Type type = facts(tree_.first(aggregate)).type;
+    is_dealt = is_dealt && (type.is_number() || type.is(TypeKind::kBoolean));
+  }
   for (const NodeId value : tree_.children(tree_.child(key, kItems))) {
     const Sql wanted = expression(tree_.first(value));
     const bool is_plain = wanted.constant != Constant::kNone && wanted.constant != Constant::kNull;
     const Sql test =
         compare(value, is_plain ? "=" : "IS NOT DISTINCT FROM", expression(tree_.first(key)), wanted);
     for (const NodeId aggregate : tree_.children(tree_.child(node, kItems))) {
+      const NodeId function = tree_.first(aggregate);
+      const Key name = tree_[function].is(kCall) ? tree_[function].key : 0;
       block_->pivot_filter = test.text;
-      Sql cell = settle(expression(tree_.first(aggregate)), aggregate);
+      if (source_has("deals_out_pivots"_w) && !is_dealt &&
+          (name == "first"_w || name == "first_value"_w || name == "last"_w || name == "last_value"_w))
+        append(block_->pivot_filter, " AND ", expression(tree_.second(function)).within(Binding::kAtom),
+               " IS NOT NULL");
+      Sql cell = settle(expression(function), aggregate);
       block_->pivot_filter.clear();
       if (fallback != kNoNode)
         cell = settle(expand("coalesce($1, @cast($2, $type))", {aggregate, 0, {}, cell.type},
                              {cell, expression(fallback)}),
                       aggregate);
-      if (source_has("empty_pivots_are_null"_w) && tree_[tree_.first(aggregate)].key != "sum"_w)
+      if (is_dealt && name != "sum"_w && name != "min"_w && name != "max"_w && name != "avg"_w)
         cell.text = cat("CASE WHEN count(CASE WHEN ", test.text, " THEN 1 END) > 0 THEN ", cell.text, " END");
       query.items.push_back({std::move(cell)});
     }

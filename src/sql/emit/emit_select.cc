@@ -34,6 +34,7 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   }
   label_items(query, *block.relation, naming);
   if (from != kNoNode) add(from, "FROM", tables);
+  const size_t from_length = query.clauses.size();
   if (from == kNoNode && tree_.count(node) > 1 && target_has("clauses_need_from"_w))
     append(query.clauses, kLine, "FROM (SELECT 1)");
   const NodeId where = tree_.child(node, kWhere);
@@ -55,7 +56,12 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   }
   block.clause = Clause::kOrderBy;
   std::vector<SortKey> keys = sort_keys(order, true);
-  if (!block.inner_windows.empty()) add_inner_windows(node, query, input_length);
+  if (!block.spread.empty()) {
+    if (query.is_open()) needs_schema(node, "A * beside window()");
+    spell_out_stars(query);
+    query.clauses.insert(from_length, block.spread);
+  }
+  if (!block.inner_windows.empty()) add_inner_windows(node, query, input_length + block.spread.size());
   if (syntax.has(kAsStruct) && naming.is_value) {
     select_as_struct(node, query, std::move(qualify), std::move(keys));
   } else {
@@ -128,6 +134,7 @@ void Emitter::select_items(NodeId list, Query& query) {
   block_->clause = Clause::kItems;
   std::span<const Field> fields = block_->relation->fields;
   uint32_t end = tree_[list].span.begin;
+  bool has_generator = false;
   for (const NodeId item : tree_.children(list)) {
     const auto count = static_cast<size_t>(
         std::ranges::find_if(fields, [&](const Field& field) { return field.origin != item; }) -
@@ -153,6 +160,9 @@ void Emitter::select_items(NodeId list, Query& query) {
     }
     fields = fields.subspan(count);
     if (query.items.size() == first) continue;
+    if (query.items[first].value.has(kHoldsSetCall) && std::exchange(has_generator, true) &&
+        source_has("generators_multiply"_w))
+      refuse(item, "A second generator in one SELECT", "give each a LATERAL VIEW");
     query.items[first].comment_before = comments_.take_between(end, tree_[item].span.end);
     end = tree_[item].span.end;
     query.items[first].comment_after = comments_.take_trailing(end);
@@ -226,6 +236,7 @@ void Emitter::star_items(NodeId item, std::span<const Field> fields, Query& quer
                                       : fields.empty() || (fields[0].place.table != kNoNode &&
                                                            tables_[fields[0].place.table].is_open);
   if (tree_.second(item) != kNoNode || tree_.child(star, kPattern) != kNoNode) return void(refuse_text(item));
+  if (!is_open && fields.empty() && block_->relation->open()) return void(refuse_text(item));
   if (!is_open && (has_modifiers || block_->has_input_numbers || !is_plain || fields.empty())) return;
   const bool is_merged = qualifier == kNoNode && std::ranges::any_of(fields, [&](const Field& field) {
                            return tree_[field.place.table].is(kJoined);
@@ -268,7 +279,10 @@ std::string Emitter::group_by(NodeId node, Query& query) {
   block_->clause = Clause::kGroupBy;
   Strings keys;
   const bool has_sets = tree_.child(node, kGroupingSet) != kNoNode;
-  for (const NodeId key : tree_.children(node)) keys.push_back(group_key(key, query, !has_sets));
+  for (const NodeId key : tree_.children(node)) {
+    if (!tree_[node].has(kSetsAlone) || tree_[key].is(kGroupingSet))
+      keys.push_back(group_key(key, query, !has_sets));
+  }
   if (tree_[node].has(kAll)) {
     if (query.is_open())
       return target_has("group_by_all"_w) ? "ALL" : needs_schema(node, "GROUP BY ALL").text;

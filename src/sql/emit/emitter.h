@@ -54,6 +54,7 @@ struct Modifiers {
   std::vector<std::pair<Sql, std::string>> keys;  // Those of `order`, each with its direction.
   std::optional<std::string> window;              // Without its frame.
   std::string frame;
+  Fragments options;  // Names and values in turn, for @option.
 };
 
 // One use of a rule.
@@ -116,6 +117,7 @@ class Emitter {
   Sql generated_number(NodeId node);
   Sql input_number(const Call& call);
   Sql computed_beforehand(Sql value, NodeId node);
+  Sql spread(const Sql& list, NodeId node);
   LostDetail& lost() { return lost_; }
 
  private:
@@ -138,6 +140,7 @@ class Emitter {
     std::string pivot_filter;  // For the aggregates of one cell.
     bool has_input_numbers = false;
     Strings inner_windows;  // Those that other windows read.
+    std::string spread;     // A join that repeats each row for the elements of a list.
     bool qualifies = false;
     bool is_open = false;
     bool is_grouped = false;
@@ -205,6 +208,7 @@ class Emitter {
   std::string modification(NodeId node);
   std::string assignments(NodeId parent, NodeId target);
   std::string merge_action(NodeId node, NodeId target);
+  Fragments merged_by_name(NodeId star, NodeId target);
   const Sql* target_column(NodeId table, NodeId name);
   Sql assigned(Sql value, const Sql& column, NodeId node);
 
@@ -283,6 +287,7 @@ class Emitter {
   Sql constructor(NodeId node);
   Sql comprehension(NodeId node);
   Sql subscript(NodeId node);
+  Fragments path_steps(NodeId node);
   Sql interval(NodeId node);
   Sql by_rule(NodeId node, Word rule, Fragments arguments, std::string_view what);
   Fragments expressions(NodeId first);

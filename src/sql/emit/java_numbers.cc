@@ -112,6 +112,25 @@ std::string by_sign(std::string_view negative, std::string_view other) {
 
 }  // namespace
 
+// DecimalFormat, for patterns such as #,##0.00 and #.##.
+Sql decimal_format(Emitter& emitter, const Call& call) {
+  std::string_view text = call.arguments[1].value;
+  std::string whole = take_any_of(text, "#,");
+  if (take_word(text, "0")) whole += '0';
+  const bool has_point = take_word(text, ".");
+  const size_t least = take_any_of(text, "0").size();
+  const size_t most = least + take_any_of(text, "#").size();
+  const bool is_grouped = contains(whole, ",");
+  if (!text.empty() || whole.empty() || has_point != (most > 0) || most > 19 ||
+      (is_grouped && whole.size() - whole.rfind(',') != 4))
+    return refused(emitter, call.arguments[1], call);
+  std::string body = cat("@grouped_number($1, ", most, ")");
+  if (!is_grouped) body = cat("replace(", body, ", ',', '')");
+  if (most > least) body = cat("rtrim(regexp_replace(", body, ", '0{1,", most - least, "}$', ''), '.')");
+  if (least > 0 && !whole.ends_with('0')) body = cat("regexp_replace(", body, R"(, '^(-?)0\.', '\1.'))");
+  return emitter.expand(body, call, call.arguments);
+}
+
 Sql java_printf(Emitter& emitter, const Call& call) {
   Fragments parts;
   size_t next = 1;

@@ -11,6 +11,8 @@ constexpr std::string_view kLineEnds = R"(\n\r\x{85}\x{2028}\x{2029})";
 constexpr std::string_view kLastLineEnd = R"(\r\n|[\n\r\x{85}\x{2028}\x{2029}]|)";
 constexpr std::string_view kBlanks = R"( \t\xA0\x{1680}\x{180e}\x{2000}-\x{200a}\x{202f}\x{205f}\x{3000})";
 
+constexpr std::string_view kLookAround = "look-around, atomic groups, or flags other than i and s";
+
 bool is_ascii(char c) { return static_cast<unsigned char>(c) < 128; }
 
 // Java's $ also matches before a last line ending. Outside all groups, that ending gets a group of its own.
@@ -22,8 +24,9 @@ struct Pattern {
   std::vector<size_t> ending_groups;
   bool has_inner_end = false;  // A $ that is right only where the text has no last line ending.
   bool has_choice = false;     // Outside all groups.
-  bool may_be_empty = false;
-  bool needs_ascii = false;  // RE2 would not know the other letters.
+  bool needs_ascii = false;    // RE2 would not know the other letters.
+  // A look-behind at its start and a look-ahead at its end are matched as plain text, of so many bytes.
+  size_t before = 0, after = 0;
 };
 
 class Reader {
@@ -33,7 +36,8 @@ class Reader {
 
   Pattern read() {
     if (is_joni_) pattern_.last_line_end = R"(\n|)";
-    pattern_.may_be_empty = choices(0);
+    choices(0);
+    if (pattern_.before + pattern_.after > 0 && pattern_.has_choice) lack(kLookAround);
     if (!rest_.empty()) lack("an unmatched parenthesis");
     if (ignores_case_ && !std::ranges::all_of(pattern_.text, is_ascii))
       lack("(?i) with letters outside ASCII");
@@ -66,37 +70,31 @@ class Reader {
 
   void write(std::string_view text) { pattern_.text += text; }
 
-  // Each of these tells whether what it read can match nothing.
-  bool choices(size_t depth) {
-    bool any_empty = false;
-    bool all_empty = true;
+  void choices(size_t depth) {
     while (!rest_.empty() && !rest_.starts_with(')')) {
       if (eat("|")) {
         write("|");
         pattern_.has_choice = pattern_.has_choice || depth == 0;
-        any_empty = std::exchange(all_empty, true) || any_empty;
       } else {
-        const bool is_empty = atom(depth);
-        all_empty = (repetition() || is_empty) && all_empty;
+        atom(depth);
+        repetition();
       }
     }
-    return any_empty || all_empty;
   }
 
-  bool repetition() {
-    if (rest_.empty() || !contains("*+?{", rest_.substr(0, 1))) return false;
-    const bool is_optional = contains("*?", rest_.substr(0, 1)) || rest_.starts_with("{0");
+  void repetition() {
+    if (rest_.empty() || !contains("*+?{", rest_.substr(0, 1))) return;
     write(rest_[0] == '{' ? cat(take_through("}"), "}") : std::string(take(1)));
     if (eat("?")) write("?");
     if (eat("+")) lack("a possessive quantifier");
-    return is_optional;
   }
 
-  bool atom(size_t depth) {
+  void atom(size_t depth) {
+    if (depth == 0 && pattern_.text.empty() && eat("(?<=")) return look_behind();
+    if (depth == 0 && eat("(?=")) return look_ahead();
     if (eat("(")) return group(depth);
     if (eat("\\")) return escape(false);
     if (eat("$")) return line_end(depth);
-    const bool is_start = rest_.starts_with('^');
     if (eat("[")) {
       character_class();
     } else if (eat(".")) {
@@ -107,10 +105,9 @@ class Reader {
       do write(take(1));
       while (!rest_.empty() && (rest_[0] & 0xC0) == 0x80);
     }
-    return is_start;
   }
 
-  bool line_end(size_t depth) {
+  void line_end(size_t depth) {
     if (depth > 0 || !(rest_.empty() || rest_.starts_with('|'))) {
       pattern_.has_inner_end = true;
     } else {
@@ -118,10 +115,25 @@ class Reader {
       write(cat(captures_endings_ ? "(" : "(?:", pattern_.last_line_end, ")"));
     }
     write("$");
-    return true;
   }
 
-  bool group(size_t depth) {
+  // Of one length, so that the first match is the same with it as without.
+  void look_behind() {
+    while (!rest_.empty() && !contains("()|*+?{$", rest_.substr(0, 1))) atom(1);
+    if (!eat(")") || rest_.find_first_of("*+?{") == 0) lack(kLookAround);
+    pattern_.before = pattern_.text.size();
+  }
+
+  void look_ahead() {
+    const size_t start = pattern_.text.size();
+    write("(?:");
+    choices(1);
+    write(")");
+    if (!eat(")") || !rest_.empty()) lack(kLookAround);
+    pattern_.after = pattern_.text.size() - start;
+  }
+
+  void group(size_t depth) {
     if (depth > 100) lack("so many nested groups");
     const bool dot_was_all = dot_is_all_;
     const bool is_named = rest_.starts_with("?<") && !rest_.starts_with("?<=") && !rest_.starts_with("?<!");
@@ -136,16 +148,15 @@ class Reader {
       const std::string_view kept = contains(flags, "i") ? "i" : "";
       if (eat(")")) {
         if (!kept.empty()) write("(?i)");
-        return true;
+        return;
       }
-      if (!eat(":")) lack("look-around, atomic groups, or flags other than i and s");
+      if (!eat(":")) lack(kLookAround);
       write(cat("(?", kept, ":"));
     }
-    const bool is_empty = choices(depth + 1);
+    choices(depth + 1);
     if (!eat(")")) lack("an unmatched parenthesis");
     write(")");
     dot_is_all_ = dot_was_all;
-    return is_empty;
   }
 
   void character_class() {
@@ -154,7 +165,7 @@ class Reader {
     while (!eat("]")) {
       if (rest_.empty() || rest_.starts_with('[') || rest_.starts_with("&&"))
         return lack("nested or unclosed classes");
-      eat("\\") ? void(escape(true)) : write(take(1));
+      eat("\\") ? escape(true) : write(take(1));
     }
     write("]");
   }
@@ -173,7 +184,7 @@ class Reader {
     }
   }
 
-  bool escape(bool in_class) {
+  void escape(bool in_class) {
     const std::string_view letter = take(1);
     const auto members = [&](std::string_view set) {
       write(in_class ? std::string(set) : cat('[', set, ']'));
@@ -200,7 +211,6 @@ class Reader {
       lack(cat('\\', letter));
     }
     pattern_.needs_ascii = pattern_.needs_ascii || (is_joni_ && contains("bB", letter));
-    return !letter.empty() && contains("bBAz", letter);
   }
 
   std::string_view rest_;
@@ -212,9 +222,15 @@ class Reader {
   bool dot_is_all_ = false;
 };
 
-Pattern pattern_of(const Emitter& emitter, const Call& call, bool captures_endings = false) {
-  return Reader(call.arguments[1].value, captures_endings, emitter.step().rules.has("joni_patterns"_w))
-      .read();
+// What a look-around has taken is lost to a later match, so only the first can have one.
+enum class Use : uint8_t { kFirstMatch, kEachMatch, kReplacement };
+
+Pattern pattern_of(const Emitter& emitter, const Call& call, Use use) {
+  Pattern pattern =
+      Reader(call.arguments[1].value, use == Use::kReplacement, emitter.step().rules.has("joni_patterns"_w))
+          .read();
+  if (use != Use::kFirstMatch && pattern.before + pattern.after > 0) pattern.lack = kLookAround;
+  return pattern;
 }
 
 // `body` has the text as $1, the pattern as $2 and `extra` as $3.
@@ -243,19 +259,20 @@ Sql with_pattern(Emitter& emitter, const Call& call, const Pattern& pattern, std
 // For a use of the whole match, which must not take in a line ending. Gives the group that holds it.
 size_t whole_match(Pattern& pattern) {
   const std::string ending = cat("(?:", pattern.last_line_end, ")$");
-  if (!contains(pattern.text, ending)) return 0;
+  const bool has_ending = contains(pattern.text, ending);
+  if (!has_ending && pattern.before + pattern.after == 0) return 0;
   if (pattern.has_choice) {
     pattern.text = replace_all(pattern.text, ending, "$");
     pattern.has_inner_end = true;
     return 0;
   }
-  pattern.text =
-      cat('(', std::string_view(pattern.text).substr(0, pattern.text.size() - ending.size()), ')', ending);
+  pattern.text.insert(pattern.text.size() - (has_ending ? ending.size() : pattern.after), ")");
+  pattern.text.insert(pattern.before, "(");
   return 1;
 }
 
-Sql extracted(Emitter& emitter, const Call& call, std::string_view body, std::string_view nothing) {
-  Pattern pattern = pattern_of(emitter, call);
+Sql extracted(Emitter& emitter, const Call& call, Use use, std::string_view body, std::string_view nothing) {
+  Pattern pattern = pattern_of(emitter, call, use);
   size_t group = std::stoul(call.arguments[2].value);
   if (group >= pattern.groups.size()) {
     return with_pattern(emitter, call, pattern,
@@ -296,25 +313,20 @@ Replacement replacement_of(std::string_view given, const Pattern& pattern) {
 
 }  // namespace
 
-bool may_match_nothing(std::string_view pattern) {
-  const Pattern read = Reader(pattern, false).read();
-  return read.may_be_empty || !read.lack.empty();
-}
-
 Sql java_matches(Emitter& emitter, const Call& call) {
-  return with_pattern(emitter, call, pattern_of(emitter, call), "regexp_matches($1, $2)");
+  return with_pattern(emitter, call, pattern_of(emitter, call, Use::kFirstMatch), "regexp_matches($1, $2)");
 }
 
 Sql java_extract(Emitter& emitter, const Call& call) {
-  return extracted(emitter, call, "regexp_extract($1, $2, $3)", "''");
+  return extracted(emitter, call, Use::kFirstMatch, "regexp_extract($1, $2, $3)", "''");
 }
 
 // With a fourth argument, a group that took no part is NULL, and one that is missing fails without a match.
 Sql java_extract_all(Emitter& emitter, const Call& call) {
   if (call.arguments.size() > 3)
-    return extracted(emitter, call, "regexp_extract_all($1, $2, $3)",
+    return extracted(emitter, call, Use::kEachMatch, "regexp_extract_all($1, $2, $3)",
                      "CAST(@fail('The pattern has no such group') AS VARCHAR[])");
-  return extracted(emitter, call,
+  return extracted(emitter, call, Use::kEachMatch,
                    call.arguments[2].value == "0"
                        ? "regexp_extract_all($1, $2, $3)"
                        : "list_transform(regexp_extract_all($1, $2, $3), lambda _m: coalesce(_m, ''))",
@@ -322,7 +334,7 @@ Sql java_extract_all(Emitter& emitter, const Call& call) {
 }
 
 Sql java_position(Emitter& emitter, const Call& call) {
-  Pattern pattern = pattern_of(emitter, call);
+  Pattern pattern = pattern_of(emitter, call, Use::kEachMatch);
   pattern.text = cat("^((?s:.*?))(?:", pattern.text, ")");
   // Java counts a character past U+FFFF as two.
   return with_pattern(
@@ -331,8 +343,9 @@ Sql java_position(Emitter& emitter, const Call& call) {
 }
 
 Sql java_split(Emitter& emitter, const Call& call) {
-  Pattern pattern = pattern_of(emitter, call);
-  if (pattern.may_be_empty) pattern.lack = "a form that matches nothing, where the engines split differently";
+  Pattern pattern = pattern_of(emitter, call, Use::kEachMatch);
+  if (may_match_nothing(pattern.text))
+    pattern.lack = "a form that matches nothing, where the engines split differently";
   pattern.has_choice = true;
   whole_match(pattern);
   return with_pattern(emitter, call, pattern, "string_split_regex($1, $2)");
@@ -340,10 +353,10 @@ Sql java_split(Emitter& emitter, const Call& call) {
 
 Sql java_replace(Emitter& emitter, const Call& call) {
   const Sql& given = call.arguments[2];
-  Pattern pattern = pattern_of(emitter, call, true);
+  Pattern pattern = pattern_of(emitter, call, Use::kReplacement);
   Replacement replacement = replacement_of(given.is_string_literal() ? given.value : "?", pattern);
   if (replacement.has_whole && !pattern.ending_groups.empty()) {
-    pattern = pattern_of(emitter, call);
+    pattern = pattern_of(emitter, call, Use::kEachMatch);
     pattern.has_choice = true;
     whole_match(pattern);
     replacement = replacement_of(given.value, pattern);
@@ -352,7 +365,7 @@ Sql java_replace(Emitter& emitter, const Call& call) {
     pattern.lack = "over nine groups, or named ones in its replacement";
   // Right after a match, Java also replaces an empty one.
   const bool matches_once = call.arguments[1].value.starts_with('^') && !pattern.has_choice;
-  if (pattern.may_be_empty && replacement.has_own_text && !matches_once)
+  if (may_match_nothing(pattern.text) && replacement.has_own_text && !matches_once)
     pattern.lack = "a form that matches nothing, which the engines replace differently";
   if (replacement.is_invalid)
     return with_pattern(

@@ -12,7 +12,6 @@ Sql java_extract_all(Emitter& emitter, const Call& call);
 Sql java_position(Emitter& emitter, const Call& call);
 Sql java_split(Emitter& emitter, const Call& call);
 Sql java_replace(Emitter& emitter, const Call& call);
-bool may_match_nothing(std::string_view pattern);
 
 // java_times.cc and java_numbers.cc. Each takes a value and a literal format, but for java_printf.
 Sql java_print_time(Emitter& emitter, const Call& call);
@@ -20,6 +19,13 @@ Sql java_parse_time(Emitter& emitter, const Call& call);
 Sql java_printf(Emitter& emitter, const Call& call);
 Sql digits_print(Emitter& emitter, const Call& call);
 Sql digits_parse(Emitter& emitter, const Call& call);
+Sql decimal_format(Emitter& emitter, const Call& call);
+
+// option_rules.cc
+Sql listed_map(Emitter& emitter, const Call& call);
+Sql with_options(Emitter& emitter, const Call& call);
+Sql option(Emitter& emitter, const Call& call);
+Sql inferred_schema(Emitter& emitter, const Call& call);
 
 // to_java.cc
 Sql re2_pattern(Emitter& emitter, const Call& call);
@@ -45,6 +51,7 @@ Sql each_field(Emitter& emitter, const Call& call);
 Sql fields_from(Emitter& emitter, const Call& call);
 Sql packed(Emitter& emitter, const Call& call);
 Sql alternate(Emitter& emitter, const Call& call);
+Sql spread(Emitter& emitter, const Call& call);
 Sql stacked(Emitter& emitter, const Call& call);
 Sql sorted_quantile(Emitter& emitter, const Call& call);
 Sql sorted_mode(Emitter& emitter, const Call& call);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "sql/emit/java_rules.h"
 
@@ -12,6 +13,10 @@ struct Run {
   bool is_field = false;
   std::string text;
 };
+
+using Runs = std::vector<Run>;
+
+constexpr size_t kMostReadings = 16;
 
 struct Letters {
   std::string_view letters;
@@ -33,7 +38,9 @@ constexpr std::array kFields = {
     Letters{"d", "%-d", R"(\d\d?)"},
     Letters{"dd", "%d", R"(\d\d)"},
     Letters{"D", "%-j"},
+    Letters{"DD", "", "", "printf('%02d', dayofyear($1))"},
     Letters{"DDD", "%j"},
+    Letters{"F", "", "", "(day($1) - 1) % 7 + 1"},
     Letters{"H", "%-H", R"(\d\d?)"},
     Letters{"HH", "%H", R"(\d\d)"},
     Letters{"h", "%-I", R"(\d\d?)"},
@@ -70,9 +77,9 @@ constexpr std::array kFields = {
     Letters{"kk", "", "", "printf('%02d', (hour($1) + 23) % 24 + 1)"},
 };
 
-// Optional sections and reserved signs come as fields, which nothing knows.
-std::vector<Run> runs_of(std::string_view pattern) {
-  std::vector<Run> runs;
+// The brackets of optional sections, and reserved signs, come as fields.
+Runs runs_of(std::string_view pattern) {
+  Runs runs;
   bool is_quoted = false;
   for (size_t at = 0; at < pattern.size(); ++at) {
     const char c = pattern[at];
@@ -84,7 +91,8 @@ std::vector<Run> runs_of(std::string_view pattern) {
       runs.push_back({false, std::string(1, c)});
       at += is_doubled ? 1 : 0;
     } else {
-      const size_t end = std::min(pattern.find_first_not_of(c, at), pattern.size());
+      const size_t end =
+          c == '[' || c == ']' ? at + 1 : std::min(pattern.find_first_not_of(c, at), pattern.size());
       runs.push_back({true, std::string(end - at, c == 'L' ? 'M' : c == 'q' ? 'Q' : c)});
       at = end - 1;
     }
@@ -102,6 +110,67 @@ bool is_fraction(const Run& run) { return run.is_field && run.text[0] == 'S' && 
 
 Sql refused(Emitter& emitter, const Call& call, const Run& run) {
   return emitter.refuse(call.node, cat(run.text, " in the pattern ", call.arguments[1].text));
+}
+
+// strptime takes more than Java does, so the text's shape is tested first. Gives the shape and the value.
+std::pair<Sql, Sql> reading_of(Emitter& emitter, const Call& call, const Runs& runs) {
+  std::string format;
+  std::string shape;
+  std::string seen;
+  for (const Run& run : runs) {
+    if (!run.is_field) {
+      const char c = run.text[0];
+      format += c == '%' ? "%%" : run.text;
+      append(shape, std::ispunct(static_cast<unsigned char>(c)) != 0 ? "\\" : "", c);
+      continue;
+    }
+    const Letters* field = field_of(run);
+    const bool is_zone = contains("XxZ", run.text.substr(0, 1));
+    const bool is_known = is_fraction(run) || (field != nullptr && !field->shape.empty());
+    if (!is_known || contains(seen, run.text.substr(0, 1)) || (is_zone && &run != &runs.back()))
+      return {{}, refused(emitter, call, run)};
+    seen += is_zone ? 'X' : run.text[0];
+    format += is_fraction(run) ? "%f" : is_zone ? "%z" : run.text == "y" ? "%Y" : field->format;
+    shape += is_fraction(run) ? cat("\\d{1,", run.text.size(), "}") : std::string(field->shape);
+  }
+  if (contains(seen, "a") && !contains(seen, "h")) return {{}, refused(emitter, call, {true, "a"})};
+  std::string text = contains(seen, "X") ? "regexp_replace($1, 'Z$', '+00')" : "$1";
+  if (contains(call.arguments[1].value, "SSSSSSS"))
+    text = cat("regexp_replace(", text, R"(, '(\.\d{6})\d+', '\1'))");
+  const auto assume = [&](std::string_view value, std::string_view as) {
+    text = cat("'", value, "|' || ", text);
+    format = cat(as, '|', format);
+  };
+  if (!contains(seen, "y")) assume("1970", "%Y");
+  if (contains(seen, "h") && !contains(seen, "a")) assume("AM", "%p");
+  std::string value = cat("@as(strptime(", text, ", $2), TIMESTAMP)");
+  if (contains(format, "%y"))
+    value = cat(value, " + to_years(CASE WHEN year(", value, ") < 2000 THEN 100 ELSE 0 END)");
+  return {emitter.string_literal(shape),
+          emitter.expand(value, call, {call.arguments[0], emitter.string_literal(format)})};
+}
+
+// The pattern from `at` to its end or the section's, with and without each optional section. Empty for too
+// many.
+std::vector<Runs> readings_of(const Runs& runs, size_t& at, size_t depth = 0) {
+  std::vector<Runs> readings(1);
+  while (at < runs.size() && !(runs[at].is_field && runs[at].text == "]")) {
+    const Run& run = runs[at++];
+    if (!run.is_field || run.text != "[") {
+      for (Runs& reading : readings) reading.push_back(run);
+      continue;
+    }
+    std::vector<Runs> sections =
+        depth < kMostReadings ? readings_of(runs, at, depth + 1) : std::vector<Runs>();
+    ++at;
+    if (sections.empty() || readings.size() * (sections.size() + 1) > kMostReadings) return {};
+    sections.emplace_back();
+    for (const Runs& start : std::exchange(readings, {})) {
+      for (const Runs& section : sections)
+        std::ranges::copy(section, std::back_inserter(readings.emplace_back(start)));
+    }
+  }
+  return readings;
 }
 
 }  // namespace
@@ -131,10 +200,10 @@ Sql java_print_time(Emitter& emitter, const Call& call) {
       format += digits == 3 ? "%g" : cat("%f", std::string(digits - 6, '0'));
     } else if (is_fraction(run)) {
       add(cat("left(strftime($1, '%f'), ", digits, ")"));
-    } else if (field == nullptr) {
-      return refused(emitter, call, run);
-    } else {
+    } else if (field != nullptr) {
       field->printed.empty() ? void(format += field->format) : add(field->printed);
+    } else if (run.text != "[" && run.text != "]") {
+      return refused(emitter, call, run);
     }
   }
   flush();
@@ -142,45 +211,20 @@ Sql java_print_time(Emitter& emitter, const Call& call) {
   return emitter.expand("@each(' || ', $_, $*)", call, std::move(parts));
 }
 
-// strptime takes more than Java does, so the text's shape is tested first. Gives the time in UTC.
+// Gives the time in UTC.
 Sql java_parse_time(Emitter& emitter, const Call& call) {
-  std::string format;
-  std::string shape;
-  std::string seen;
-  const std::vector<Run> runs = runs_of(call.arguments[1].value);
-  for (const Run& run : runs) {
-    if (!run.is_field) {
-      const char c = run.text[0];
-      format += c == '%' ? "%%" : run.text;
-      append(shape, std::ispunct(static_cast<unsigned char>(c)) != 0 ? "\\" : "", c);
-      continue;
-    }
-    const Letters* field = field_of(run);
-    const bool is_zone = contains("XxZ", run.text.substr(0, 1));
-    const bool is_known = is_fraction(run) || (field != nullptr && !field->shape.empty());
-    if (!is_known || contains(seen, run.text.substr(0, 1)) || (is_zone && &run != &runs.back()))
-      return refused(emitter, call, run);
-    seen += is_zone ? 'X' : run.text[0];
-    format += is_fraction(run) ? "%f" : is_zone ? "%z" : run.text == "y" ? "%Y" : field->format;
-    shape += is_fraction(run) ? cat("\\d{1,", run.text.size(), "}") : std::string(field->shape);
+  const Runs runs = runs_of(call.arguments[1].value);
+  size_t at = 0;
+  const std::vector<Runs> readings = readings_of(runs, at);
+  if (readings.empty() || at < runs.size()) return refused(emitter, call, {true, "["});
+  Sql result = emitter.expand("CASE WHEN $1 IS NOT NULL THEN @fail('The text does not fit the pattern') END",
+                              call, call.arguments);
+  for (const Runs& reading : std::views::reverse(readings)) {
+    const auto [shape, value] = reading_of(emitter, call, reading);
+    result = emitter.expand("CASE WHEN regexp_full_match($1, $2) THEN $3 ELSE $4 END", call,
+                            {call.arguments[0], shape, value, result});
   }
-  if (contains(seen, "a") && !contains(seen, "h")) return refused(emitter, call, {true, "a"});
-  std::string text = contains(seen, "X") ? "regexp_replace($1, 'Z$', '+00')" : "$1";
-  if (contains(call.arguments[1].value, "SSSSSSS"))
-    text = cat("regexp_replace(", text, R"(, '(\.\d{6})\d+', '\1'))");
-  const auto assume = [&](std::string_view value, std::string_view as) {
-    text = cat("'", value, "|' || ", text);
-    format = cat(as, '|', format);
-  };
-  if (!contains(seen, "y")) assume("1970", "%Y");
-  if (contains(seen, "h") && !contains(seen, "a")) assume("AM", "%p");
-  std::string value = cat("@as(strptime(", text, ", $3), TIMESTAMP)");
-  if (contains(format, "%y"))
-    value = cat(value, " + to_years(CASE WHEN year(", value, ") < 2000 THEN 100 ELSE 0 END)");
-  return emitter.expand(
-      cat("CASE WHEN NOT regexp_full_match($1, $2) THEN @fail('The text does not fit the pattern') ELSE ",
-          value, " END"),
-      call, {call.arguments[0], emitter.string_literal(shape), emitter.string_literal(format)});
+  return result;
 }
 
 }  // namespace plait::sql

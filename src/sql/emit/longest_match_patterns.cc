@@ -183,10 +183,9 @@ Sql group_count(Emitter& emitter, const Call& call) {
   return emitter.integer_literal(static_cast<int64_t>(Rewriter(call.arguments[0].value, true).read().groups));
 }
 
-// Whether a literal pattern matches the empty string, where engines step on differently.
 Sql matches_nothing(Emitter& emitter, const Call& call) {
   const Sql& pattern = call.arguments[0];
-  return emitter.expand(pattern.is_string_literal() && matches_whole(pattern.value, "") ? "TRUE" : "FALSE",
+  return emitter.expand(pattern.is_string_literal() && may_match_nothing(pattern.value) ? "TRUE" : "FALSE",
                         call, {});
 }
 

@@ -120,8 +120,11 @@ bool matches_pattern(const Choice& choice, std::string_view text) {
                      reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0, 0, match.get(), nullptr) >= 0;
 }
 
-bool matches_whole(std::string_view pattern, std::string_view text) {
-  return matches_pattern({.pattern = compile_pattern(pattern)}, text);
+bool may_match_nothing(std::string_view pattern) {
+  const std::shared_ptr<void> compiled = compile_pattern(pattern);
+  uint32_t may = 0;
+  pcre2_pattern_info(static_cast<pcre2_code*>(compiled.get()), PCRE2_INFO_MATCHEMPTY, &may);
+  return may != 0;
 }
 
 Rule parse_rule(std::string_view line, const Rules& file) {

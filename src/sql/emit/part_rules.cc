@@ -145,6 +145,9 @@ Sql stacked(Emitter& emitter, const Call& call) {
   return emitter.expand("[$*]", call, std::move(rows));
 }
 
+// @spread(list): an element, for each of which the row is repeated.
+Sql spread(Emitter& emitter, const Call& call) { return emitter.spread(call.arguments[0], call.node); }
+
 // @sorted_quantile('cont' or 'disc', fraction, number), in the order of WITHIN GROUP.
 Sql sorted_quantile(Emitter& emitter, const Call& call) {
   const bool is_descending = call.modifiers != nullptr && call.modifiers->is_descending;

@@ -126,7 +126,8 @@ class Rules {
 
 Rule parse_rule(std::string_view line, const Rules& file);
 Type parse_type_pattern(std::string_view text);
-bool matches_whole(std::string_view pattern, std::string_view text);
+// Whether it can match an empty stretch of some text, after which engines step on differently.
+bool may_match_nothing(std::string_view pattern);
 bool matches_pattern(const Choice& choice, std::string_view text);
 
 // The parts of `text` between the `separator`s that are outside all brackets and quotes.

@@ -169,7 +169,8 @@ std::string Emitter::create(NodeId node, TranslatedStatement& result) {
           body != kNoNode ? words_between(tree_[body].span.end, tree_[node].span.end) : "");
   if (!without(head, {"CREATE", "OR REPLACE", "TEMP", "TEMPORARY", "TABLE", "VIEW", "IF NOT EXISTS"})
            .empty() ||
-      without(options, {"AS"}).find_first_not_of("() ") != std::string::npos ||
+      without(options, {"AS", "USING DELTA", "USING ICEBERG", "USING PARQUET"}).find_first_not_of("() ") !=
+          std::string::npos ||
       (body == kNoNode && names == kNoNode)) {
     return refuse_text(node).text;
   }
@@ -269,12 +270,32 @@ std::string Emitter::insert(NodeId node) {
              is_values ? rows.whole : print(rows));
 }
 
+// For SET * and INSERT *: the value of each of the target's columns, from its namesake in the source.
+Fragments Emitter::merged_by_name(NodeId star, NodeId target) {
+  if (!source_has("merges_by_name"_w) || block_->tables.size() != 2) return {refuse_text(star)};
+  if (block_->is_open) return {needs_schema(star, "This *")};
+  const NodeId source = block_->tables[1];
+  const std::vector<Field>& given = relation_of(source).fields;
+  Fragments values;
+  for (const Field& field : relation_of(target).fields) {
+    const auto found = std::ranges::find(given, field.key, &Field::key);
+    if (found == given.end())
+      return {refuse(star, "This *", cat("the source has no column '", field.name, "'"))};
+    values.push_back(assigned(value_at({source, static_cast<uint32_t>(found - given.begin())}, star),
+                              tables_[target].columns[values.size()], star));
+  }
+  return values;
+}
+
 std::string Emitter::assignments(NodeId parent, NodeId target) {
   Strings texts;
   for (const NodeId node : tree_.children(parent)) {
-    if (tree_[node].is(kStar) || (tree_[node].is(kAssignment) && !tree_[tree_.first(node)].is(kColumn)))
-      refuse_text(node);
+    for (const Sql& value : tree_[node].is(kStar) ? merged_by_name(node, target) : Fragments()) {
+      if (!value.is_refused())
+        texts.push_back(cat(tables_[target].columns[texts.size()].value, " = ", value.text));
+    }
     if (!tree_[node].is(kAssignment)) continue;
+    if (!tree_[tree_.first(node)].is(kColumn)) refuse_text(node);
     const NodeId name = tree_.last(tree_.first(node));
     const Sql* column = target_column(target, name);
     if (column == nullptr && !tables_[target].is_open) refuse_text(node);
@@ -296,11 +317,14 @@ std::string Emitter::merge_action(NodeId node, NodeId target) {
   if (syntax.key == "delete"_w) return text + " THEN DELETE";
   if (syntax.key == "update"_w) return cat(text, " THEN UPDATE ", assignments(node, target));
   const NodeId row = tree_.child(node, kRow);
-  if (row == kNoNode) return refuse_text(node).text;
+  const NodeId star = tree_.child(node, kStar);
+  if (row == kNoNode && star == kNoNode) return refuse_text(node).text;
   NodeId name = tree_.first(tree_.child(node, kNames));
   const Fragments& all = tables_[target].columns;
   Strings labels;
   Strings texts;
+  for (const Sql& value : star != kNoNode ? merged_by_name(star, target) : Fragments())
+    texts.push_back(value.text);
   for (const NodeId value : tree_.children(row)) {
     const Sql* column = name != kNoNode             ? target_column(target, name)
                         : texts.size() < all.size() ? &all[texts.size()]

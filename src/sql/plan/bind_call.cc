@@ -53,6 +53,10 @@ bool lists_sorted_values(Key name) {
          name == "list"_w;
 }
 
+bool is_time_window(Key name, const Dialect& dialect) {
+  return (name == "window"_w || name == "session_window"_w) && dialect.catalog().function(name) != nullptr;
+}
+
 Operand Binder::operation(NodeId node, Scope& scope) {
   const Node& syntax = tree_[node];
   const NodeId second = tree_.second(node);
@@ -202,6 +206,9 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
   } else if (may_aggregate || (callee.function == nullptr && !callee.own)) {
     facts(node).role = Role::kUncertain;
   }
+  // It may stand where a schema is written out.
+  if (overload != nullptr && tree_[node].key == "schema_of_json"_w && arguments.size() == 1)
+    return {type, Literal::kString, 0, keep(schema_of_json(arguments[0].text))};
   // Such a call may be folded into a NULL, which fits wherever an untyped literal does.
   const bool may_be_null =
       has(Feature::kFoldsNullCalls) && type.is_string() && is(FunctionKind::kScalar) && overload->rule == 0 &&

@@ -27,6 +27,15 @@ Type type_of_text(Type named, std::string_view text, const Dialect& dialect) {
           point < end ? static_cast<int32_t>(trim(clock.substr(point + 1, end - point - 1)).size()) : 0};
 }
 
+Type struct_named_after(Operands values, const Dialect& dialect) {
+  std::vector<TypeField> fields;
+  for (const Operand& value : values) {
+    const bool is_numbered = value.name.empty() && dialect.has(Feature::kNumberedFields);
+    fields.push_back({is_numbered ? cat("col", fields.size() + 1) : std::string(value.name), value.type});
+  }
+  return Type::structure(std::move(fields));
+}
+
 }  // namespace
 
 Operand Binder::expression(NodeId node, Scope& scope) {
@@ -136,6 +145,7 @@ Operand Binder::compute(NodeId node, Scope& scope) {
       for (Operand& value : values) {
         if (value.type.is(TypeKind::kNull) && has(Feature::kListedSignatures)) value.type = TypeKind::kInt64;
       }
+      if (has(Feature::kNumberedFields)) return {struct_named_after(values, dialect_)};
       return {*apply_rule("row"_w, values, dialect_), constructor};
     case kMap:
       return {*apply_rule("map"_w, operands(syntax.first, scope, values), dialect_)};
@@ -152,14 +162,9 @@ Operand Binder::compute(NodeId node, Scope& scope) {
       const Type element = lambda_type(names, syntax.first, list, scope);
       return {list.is(TypeKind::kArray) ? Type::array(element) : Type()};
     }
-    case kStar: {
-      Relation all;
-      expand_star(node, scope, all);
-      if (plan_.outputs) (*plan_.outputs)[node] = all;
-      pending_.push_back({whole_row(all), LineageKind::kTransform});
-      facts(node).role = Role::kUncertain;
+    case kStar:
+      star_values(node, scope);
       return {};
-    }
     case kColumns:
       if (picked_column_ && scope.clause == Clause::kItems)
         return refer(node, *picked_column_, kNoNode, scope, Role::kUncertain);
@@ -180,6 +185,15 @@ Operand Binder::compute(NodeId node, Scope& scope) {
       scope.grouping_is_unsure = true;
       return {};
   }
+}
+
+Relation Binder::star_values(NodeId star, Scope& scope) {
+  Relation all;
+  expand_star(star, scope, all);
+  if (plan_.outputs) (*plan_.outputs)[star] = all;
+  pending_.push_back({whole_row(all), LineageKind::kTransform});
+  facts(star).role = Role::kUncertain;
+  return all;
 }
 
 Operands Binder::operands(NodeId first, Scope& scope, std::vector<Operand>& into) {
@@ -331,22 +345,24 @@ Type Binder::subquery_type(NodeId node, Scope& scope) {
 }
 
 Type Binder::struct_type(NodeId node, Scope& scope) {
-  std::vector<TypeField> fields;
+  std::vector<Operand> values;
   bool is_known = true;
   for (const NodeId item : tree_.children(node)) {
     if (!tree_[item].is(kItem)) continue;
-    const Operand value = expression(tree_.first(item), scope);
-    const NodeId alias = tree_.second(item);
-    std::string name(tree_[alias].is(kName) ? name_of(alias) : value.name);
-    if (name.empty() && has(Feature::kNumberedFields)) name = cat("col", fields.size() + 1);
-    is_known = is_known && !tree_[tree_.first(item)].is(kStar);
-    fields.push_back({std::move(name), value.type.is(TypeKind::kNull) && has(Feature::kNullIsInteger)
-                                           ? TypeKind::kInt64
-                                           : value.type});
+    if (tree_[tree_.first(item)].is(kStar)) {
+      const Relation all = star_values(tree_.first(item), scope);
+      for (const Field& field : all.fields) values.push_back({.type = field.type, .name = field.name});
+      is_known = is_known && !all.open();
+      continue;
+    }
+    Operand value = expression(tree_.first(item), scope);
+    if (tree_[tree_.second(item)].is(kName)) value.name = name_of(tree_.second(item));
+    if (value.type.is(TypeKind::kNull) && has(Feature::kNullIsInteger)) value.type = TypeKind::kInt64;
+    values.push_back(value);
   }
   if (tree_[tree_.first(node)].is(kType)) return resolve_type(tree_, tree_.first(node), dialect_);
   if (has(Feature::kUntypedContainers)) return builtin_type("object", dialect_);
-  return is_known && !fields.empty() ? Type::structure(std::move(fields)) : Type();
+  return is_known && !values.empty() ? struct_named_after(values, dialect_) : Type();
 }
 
 Type Binder::subscript_type(NodeId node, Scope& scope) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "sql/plan/binder.h"
 
@@ -13,7 +14,7 @@ Operand Binder::column(NodeId node, Scope& scope, bool quietly) {
     Type type = locals_[i].type;
     for (const NodeId name : tree_.starting_at(tree_[first].next)) type = field_type(type, tree_[name].key);
     facts(node).fingerprint = tree_[first].key;
-    return {type};
+    return {.type = type, .name = name_of(tree_.last(node))};
   }
   NodeId missed = kNoNode;
   if (is_qualified) {
@@ -27,6 +28,7 @@ Operand Binder::column(NodeId node, Scope& scope, bool quietly) {
     if (const Field* alias = visible_alias(name, scope))
       return refer(node, *alias, tree_[name].next, scope, Role::kAlias);
   }
+  if (const auto found = time_window(node, scope)) return *found;
   const NodeId last = tree_.last(node);
   const Overload* bare = catalog_.bare_function(tree_[last].key);
   if (bare == nullptr && is_qualified && has(Feature::kDottedFields))
@@ -45,6 +47,24 @@ Operand Binder::column(NodeId node, Scope& scope, bool quietly) {
   pending_.push_back({kUnknownColumn, LineageKind::kCopy});
   facts(node).role = Role::kUncertain;
   return {};
+}
+
+// After GROUP BY window(...), the function's name stands for that key.
+std::optional<Operand> Binder::time_window(NodeId node, Scope& scope) {
+  const NodeId name = tree_.first(node);
+  if (!is_time_window(tree_[name].key, dialect_) || scope.clause == Clause::kGroupBy) return std::nullopt;
+  for (const NodeId key : tree_.children(tree_.child(scope.select, kGroupBy))) {
+    if (!tree_[key].is(kCall) || tree_[key].key != tree_[name].key) continue;
+    const size_t mark = pending_.size();
+    const Clause clause = std::exchange(scope.clause, Clause::kGroupBy);
+    const Type type = expression(key, scope).type;
+    scope.clause = clause;
+    Field field = named_field(name_of(name), type, take_pending(mark, LineageKind::kTransform));
+    field.identity = facts(key).fingerprint;
+    field.place.expression = key;
+    return refer(node, field, tree_[name].next, scope, Role::kUncertain);
+  }
+  return std::nullopt;
 }
 
 Source* Binder::find_source(NodeId name, Scope& scope) {
@@ -298,6 +318,7 @@ Operand Binder::refer(NodeId node, const Field& field, NodeId rest, Scope& owner
 }
 
 Type Binder::member_type(Type type, NodeId name) {
+  if (type.is_string() && has(Feature::kColonPaths)) return type;  // A path into JSON text goes on.
   if (!type.is(TypeKind::kStruct) || type.fields().empty() || type.fields()[0].name.empty()) {
     return field_type(type, tree_[name].key);
   }

@@ -103,8 +103,13 @@ void Binder::item(NodeId node, Scope& scope) {
               .place = {.expression = value}};
   const bool is_several = std::exchange(has_column_call_, outer_columns);
   if (tree_[alias].is(kNames)) {
-    field.type = {};
+    Source made;
+    if (may_be_several(value)) function_columns(value, operand.type, column, made);
+    const bool is_known = made.relation.fields.size() == tree_.count(alias);
+    if (is_known) field.place = {};
+    size_t index = 0;
     for (const NodeId name : tree_.children(alias)) {
+      field.type = is_known ? made.relation.fields[index++].type : Type();
       rename(field, name);
       output.fields.push_back(field);
     }

@@ -192,6 +192,7 @@ class Binder {
   const Field* field_at(NodeId position, Scope& scope);
   const Field* visible_alias(NodeId name, const Scope& scope) const;
   Operand refer(NodeId node, const Field& field, NodeId rest, Scope& owner, Role role);
+  std::optional<Operand> time_window(NodeId node, Scope& scope);
   Type member_type(Type type, NodeId name);
   void report_unknown_column(NodeId node, NodeId missed, Scope& scope);
   Source* find_source(NodeId name, Scope& scope);
@@ -208,6 +209,7 @@ class Binder {
   Type case_type(NodeId node, Scope& scope);
   Type cast_type(NodeId node, Scope& scope);
   Type subquery_type(NodeId node, Scope& scope);
+  Relation star_values(NodeId star, Scope& scope);
   Type struct_type(NodeId node, Scope& scope);
   Type subscript_type(NodeId node, Scope& scope);
   Type lambda_type(NodeId names, NodeId body, Type input, Scope& scope);

@@ -69,7 +69,8 @@ Type common_nested(Type left, Type right, const Dialect& dialect) {
   std::vector<TypeField> fields(left.fields().begin(), left.fields().end());
   for (size_t i = 0; i < fields.size(); ++i) {
     const TypeField& other = right.fields()[i];
-    if (!equals_ignoring_case(fields[i].name, other.name)) return {};
+    if (!equals_ignoring_case(fields[i].name, other.name) && !dialect.has(Feature::kNumberedFields))
+      return {};
     fields[i].type = common_pair({fields[i].type}, {other.type}, dialect).value_or(Type());
   }
   if (left.is(kStruct)) return Type::structure(std::move(fields));

@@ -12,6 +12,7 @@ void Binder::name_item(Field& field, NodeId expression, std::span<const Field> e
     field.name_is_guess = node.is(kField) && dialect_.item_naming == ItemNaming::kPrinted;
     return;
   }
+  if (node.is(kCall) && is_time_window(node.key, dialect_)) return rename(field, tree_.last(node.first));
   bool is_weak = false;
   switch (dialect_.item_naming) {
     case ItemNaming::kFunction:

@@ -317,6 +317,10 @@ std::optional<Type> unary_rule(Key rule, Operands arguments, const Dialect& dial
 Type field_type(Type of, Key name) {
   if (of.name() == "GEOMETRY" && (name == "x"_w || name == "y"_w || name == "z"_w || name == "m"_w))
     return kDouble;
+  if (of.is(kArray) && of.element().is(kStruct)) {
+    const Type each = field_type(of.element(), name);
+    return each.known() ? Type::array(each) : Type();
+  }
   if (!of.is(kStruct))
     return of.is_semistructured() ? (of.is(kObject) ? kVariant : of) : of.is(kMap) ? of.element() : Type();
   for (const TypeField& field : of.fields()) {

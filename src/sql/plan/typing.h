@@ -60,6 +60,8 @@ Resolution resolve_call(const Function& function, Operands arguments, CallForm f
 
 // bind_call.cc. Whether an aggregate's WITHIN GROUP only sorts, and gives it no further arguments.
 bool lists_sorted_values(Key name);
+// Whether a call gives its own name to the span of time that it groups by.
+bool is_time_window(Key name, const Dialect& dialect);
 
 // result_rules.cc. Nothing, where the arguments do not go together.
 std::optional<Type> apply_rule(Key rule, Operands arguments, const Dialect& dialect);
@@ -72,6 +74,9 @@ std::optional<Type> interval_rule(Key rule, Operands arguments);
 std::optional<Type> container_rule(Key rule, Operands arguments, const Dialect& dialect);
 // The array or map that a lambda goes through, or its parameters' types as a struct.
 Type lambda_input(Key function, Operands before, size_t parameters, const Dialect& dialect);
+
+// json_schemas.cc. As Spark spells it, or empty where the sample is not understood.
+std::string schema_of_json(std::string_view sample);
 
 // nested_rules.cc
 Type apply_nested_rule(Key rule, Operands arguments, const Dialect& dialect);

@@ -115,8 +115,9 @@ bool Parser::keyword_arguments(Open& call) {
         advance();
       }
       const NodeId first = at("from") ? kNoNode : expression();
-      if (eat("from") || at(TokenKind::kString) || at_name()) add(call, expression());
-      add(call, first);
+      const NodeId text = eat("from") || at(TokenKind::kString) || at_name() ? expression() : kNoNode;
+      add(call, has(Feature::kTrimsSecondArgument) ? first : text);
+      add(call, has(Feature::kTrimsSecondArgument) ? text : first);
       while (more_items()) add(call, expression());
       return true;
     }

@@ -234,10 +234,10 @@ NodeId Parser::parenthesized() {
   NodeId result = at(")") && has(Feature::kEmptyRows) ? close(open(kRow)) : expression();
   if (at(",") || (at("as") && has(Feature::kStructConstructors))) {
     Open row = open_around(kRow, result);
-    alias();
+    if (alias() != kNoNode) mark(row, kPartial);
     while (more_items()) {
       add(row, expression());
-      if (at("as")) alias();
+      if (at("as") && alias() != kNoNode) mark(row, kPartial);
     }
     result = row.id;
   }

@@ -405,8 +405,10 @@ NodeId Parser::group_by() {
     mark(result, kAll);
     return close(result);
   }
-  do add(result, grouping_element());
-  while (more_items() || at("grouping", "sets") || at("rollup", "(") || at("cube", "("));
+  do {
+    add(result, grouping_element());
+    if (at("grouping", "sets")) mark(result, kSetsAlone);
+  } while (more_items() || at("grouping", "sets") || at("rollup", "(") || at("cube", "("));
   if (at("with", "rollup") || at("with", "cube")) {
     advance();
     const Open set = open(kGroupingSet, at_->key);
@@ -462,11 +464,13 @@ NodeId Parser::sort_keys(NodeKind kind) {
 }
 
 void Parser::query_tail(Open& query) {
-  if (eat("order", "by")) add(query, sort_keys());
+  NodeId keys = eat("order", "by") ? sort_keys() : kNoNode;
+  // These sort each partition, and one partition may hold every row.
   while (eat("cluster", "by") || eat("distribute", "by") || eat("sort", "by")) {
-    add(query, sort_keys());
-    mark(query, kPartial);
+    keys = sort_keys();
+    if (!has(Feature::kSortedPartitions)) mark(query, kPartial);
   }
+  add(query, keys);
   limit(query);
   while (at("for") &&
          (next_is("update") || next_is("share") || next_is("no") || next_is("key") || next_is("read"))) {

@@ -366,6 +366,7 @@ NodeId Parser::merge_action() {
     return close(action);
   }
   if (eat("insert")) {
+    if (at("*")) add(action, star(kNoNode));
     if (at("(")) add(action, name_list());
     if (eat("values", "(")) {
       Open row = open(kRow);

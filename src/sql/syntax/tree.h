@@ -147,6 +147,7 @@ enum NodeFlag : uint16_t {
   kAsValue = 1U << 14U,
   kPartial = 1U << 15U,  // It has a clause that the tree does not hold.
   kRespectNulls = kNullsLast,
+  kSetsAlone = kByName,  // GROUP BY a, b GROUPING SETS (...), where only the sets group.
   // Which columns a set operation that is kByName and kPartial has. With none of these, those of any branch.
   kCommonColumns = kNatural,
   kFirstColumns = kLateral,
