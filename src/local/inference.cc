@@ -45,9 +45,8 @@ std::unique_ptr<Scope> infer_schemas(const Configuration& configuration, const M
     });
     for (const NodeId id : wave) {
       NodeAnalysis& analysis = scope->nodes[id];
-      if (!local_columns || manifest.nodes[id].type != ResourceType::kSource || !analysis.schema.open)
-        continue;
-      analysis.schema = local_columns(manifest.nodes[id]).value_or(analysis.schema);
+      if (manifest.nodes[id].type != ResourceType::kSource) continue;
+      analysis.schema = local_columns(manifest.nodes[id], analysis.schema).value_or(analysis.schema);
       analysis.origins.resize(analysis.schema.columns.size());
     }
   }

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "analysis/scope.h"
+#include "local/data/sources.h"
 
 namespace plait::local {
-
-// The columns that a source has locally, where the caches and its YAML do not say.
-using SourceColumns = std::function<std::optional<sql::TableSchema>(const Node& source)>;
 
 // Analyses the nodes and all that they read, with no connection. The scope can render them again.
 std::unique_ptr<Scope> infer_schemas(const Configuration& configuration, const Manifest& manifest,
                                      const std::vector<NodeId>& wanted,
-                                     const SourceColumns& local_columns = nullptr);
+                                     const SourceColumns& local_columns);
 
 }  // namespace plait::local

@@ -4,7 +4,6 @@
 
 #include "analysis/nodes/declared_columns.h"
 #include "local/adapters/adapters.h"
-#include "local/data/sources.h"
 #include "local/inference.h"
 #include "local/store/types.h"
 
@@ -46,35 +45,46 @@ void LocalRun::provide_sources(bool hooks_follow) {
   }
   const std::vector<NodeId> read_by_hooks = waits ? sources_behind(services_, hooks_) : std::vector<NodeId>();
   Session session(services_.adapter(), "sources");
-  const std::vector<const Node*> lacking = local::provide_sources(
+  provided_.merge(local::provide_sources(
       services_, session, std::exchange(*pending_sources_, {}),
-      [&](NodeId id) { return !waits || std::ranges::binary_search(read_by_hooks, id); });
+      [&](NodeId id) { return !waits || std::ranges::binary_search(read_by_hooks, id); }));
   if (waits) {
-    for (const Node* source : lacking) pending_sources_->push_back(source->id);
+    for (const auto& [id, rows] : provided_) {
+      if (rows != SourceRows::kSome) pending_sources_->push_back(id);
+    }
+    for (const NodeId id : *pending_sources_) provided_.erase(id);
     return;
   }
-  report_lacking(lacking);
+  report_sources();
   if (inferred_.empty()) infer_fixtures(session);
 }
 
-void LocalRun::report_lacking(const std::vector<const Node*>& sources) const {
+void LocalRun::report_sources() const {
   const std::vector<Node>& nodes = services_.manifest().nodes;
   std::vector<bool> is_read(nodes.size());
   for (const NodeId id : selected_) {
     for (const NodeId parent : nodes[id].parents) is_read[parent] = true;
   }
-  Strings names;
-  for (const Node* source : sources) {
-    if (is_read[source->id]) names.push_back(source_label(*source));
+  Strings empty;
+  Strings lacking;
+  for (const auto& [id, rows] : provided_) {
+    if (is_read[id] && rows != SourceRows::kSome)
+      (rows == SourceRows::kNone ? empty : lacking).push_back(source_label(nodes[id]));
   }
-  if (names.empty()) return;
-  const size_t count = names.size();
-  names.resize(std::min(count, kNamesShown));
-  services_.messages().log(
-      cat("There is no local table for ", plural(count, "source"), ": ", join(names, ", "),
-          count > kNamesShown ? ", ..." : "", ". Put rows in ", kDataFolder,
-          "/SOURCE/TABLE.csv, run `plait sample pull`, or give each column a data_type."),
-      true);
+  const auto report = [&](std::string_view lead, std::string_view noun, Strings names, std::string_view advice) {
+    const size_t count = names.size();
+    if (count == 0) return;
+    names.resize(std::min(count, kNamesShown));
+    services_.messages().log(cat(lead, plural(count, noun), ": ", join(names, ", "),
+                                 count > kNamesShown ? ", ..." : "", ". ", advice),
+                             true);
+  };
+  const std::string advice = cat("Put rows in ", kDataFolder, "/SOURCE/TABLE.csv, or run `plait sample pull`.");
+  report("There are no local rows for ", "source", empty, advice);
+  report("There is no local table for ", "source", lacking,
+         advice + " For an empty table, give each column a data_type.");
+  report("No source takes ", "file", unclaimed_files(services_),
+         "A file is named SOURCE/TABLE, and ends in .csv, .parquet or .jsonl.");
 }
 
 void LocalRun::infer_fixtures(Session& session) {
@@ -85,7 +95,7 @@ void LocalRun::infer_fixtures(Session& session) {
       tested.push_back(manifest.nodes[id].parents.at(0));
   }
   if (tested.empty()) return;
-  const auto local_columns = [&](const Node& source) {
+  const auto local_columns = [&](const Node& source, const sql::TableSchema&) {
     const TableRef table = find_table(services_, session, source);
     return table ? std::optional(table->schema) : std::nullopt;
   };

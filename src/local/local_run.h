@@ -2,6 +2,7 @@
 
 #include "adapter/session.h"
 #include "analysis/project_analysis.h"
+#include "local/data/sources.h"
 
 namespace plait::local {
 
@@ -19,13 +20,14 @@ class LocalRun {
   Value fixture_columns(Session& session, const Node& input, const Value& rows) const;
 
  private:
-  void report_lacking(const std::vector<const Node*>& sources) const;
+  void report_sources() const;
   void infer_fixtures(Session& session);
 
   Services& services_;
   std::vector<NodeId> selected_;
   std::vector<NodeId> hooks_;
   std::optional<std::vector<NodeId>> pending_sources_;
+  std::map<NodeId, SourceRows> provided_;
   std::vector<NodeAnalysis> inferred_;  // By NodeId; empty without unit tests.
 };
 

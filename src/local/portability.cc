@@ -96,7 +96,7 @@ class Assessor {
       return sql::TableAnswer{.schema = analysis != nullptr ? &analysis->schema : nullptr};
     };
     for (const sql::Problem& problem :
-         sql::translate(rendering.sql, {scope_.dialect, engine_, {.table = find_table}}).problems) {
+         sql::translate(rendering.sql, {scope_.dialect, engine_, {.table = find_table}, {}, true}).problems) {
       const Location place = rendering.locate(problem.span, node);
       // A template has written out the type of a column that has none.
       const bool needs_schema =
@@ -129,7 +129,7 @@ class Assessor {
 std::vector<Portability> assess_portability(const Snapshot& snapshot, const std::vector<NodeId>& models,
                                             const sql::Dialect& engine) {
   const std::vector<Node>& nodes = snapshot.manifest.nodes;
-  const std::unique_ptr<Scope> scope = infer_schemas(snapshot.configuration, snapshot.manifest, models);
+  const std::unique_ptr<Scope> scope = infer_schemas(snapshot.configuration, snapshot.manifest, models, columns_of_files(*snapshot.services));
   const Assessor assessor(*scope, engine);
   std::vector<NodeId> ordered;
   for (const std::vector<NodeId>& wave : scope->order.waves)

@@ -114,3 +114,53 @@ def test_a_cached_schema_gives_an_empty_table(project):
 def test_a_sample_needs_a_warehouse_that_plait_connects_to(project):
     outcome = aim_at(project, "snowflake").write(MODEL | sources()).run("sample pull", code=2)
     assert "cannot connect to Snowflake" in outcome.output
+
+
+def test_what_has_no_rows_is_named(project):
+    files = {"local_data/raw/tt.csv": "id\n1\n"}
+    aim_at(project, "snowflake").write(MODEL | sources(columns=COLUMNS) | files)
+    output = project.run("run --local").stdout
+    assert "no local rows for 1 source: raw.t" in output
+    assert "No source takes 1 file: local_data/raw/tt.csv" in output
+    project.write({"local_data/raw/tt.csv": None, "local_data/RAW/T.json": '{"id": 1, "kode": "x"}'})
+    assert "T.json lacks CODE" in project.run("run --local").stdout
+
+
+def test_an_exported_file_keeps_its_order_and_nulls(project):
+    files = {"local_data/raw/t.csv": "name,id,at\nAnn,\\N,2027-01-01 23:30:00 UTC\n"}
+    aim_at(project, "bigquery").write(MODEL | sources(columns=COLUMNS[:1]) | files)
+    project.run("run --local")
+    assert [row[:2] for row in local_rows(project, "a")] == [("Ann", None)]
+    assert local_rows(project, "a", "unix_seconds(`at`) as s") == [(1798846200,)]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [{"t.csv": "made\n2027-01-01 23:30:00 -0800\n"}, {"t.jsonl": '{"made": "2027-01-01T23:30:00-08:00"}'}],
+    ids=["csv", "jsonl"],
+)
+def test_an_offset_in_a_file_does_not_move_the_day(project, file):
+    aim_at(project, "snowflake").write(MODEL | {f"local_data/raw/{n}": t for n, t in file.items()})
+    for kind, day in (("timestamp_ntz", 1), ("timestamp_ltz", 2)):
+        project.write(sources(columns=[{"name": "made", "data_type": kind}])).run("run --local")
+        assert local_rows(project, "a", "day(made) as d") == [(day,)]
+    project.write(sources(columns=[{"name": "made", "data_type": "timestamp_tz"}]))
+    assert "keeps no offset" in project.run("run --local", code=2).output
+
+
+def test_a_wildcard_table_of_records_comes_from_one_file(project):
+    columns = [{"name": "device", "data_type": "record"}, {"name": "device.os", "data_type": "string"}]
+    rows = "".join(f'{{"device": {{"os": "x", "v": {n}}}, "_table_suffix": "2027010{n}"}}\n' for n in (1, 2))
+    model = "select device.v from {{ source('raw', 't') }} where _table_suffix > '20270101'"
+    aim_at(project, "bigquery").write(
+        sources(identifier="events_*", columns=columns) | {"models/a.sql": model, "local_data/raw/t.jsonl": rows}
+    )
+    assert json.loads(project.run("portability --output json").stdout)["runs"] == 1
+    project.run("run --local")
+    assert local_rows(project, "a") == [(2,)]
+
+
+def test_a_stand_in_takes_the_place_of_an_engines_own_hash(project):
+    model = "select hash(10) = hash(10.0) as a, hash(1, 'x') = hash('x', 1) as b, hash(null) is null as c"
+    aim_at(project, "snowflake").write({"models/a.sql": model}).run("run --local")
+    assert local_rows(project, "a") == [(True, False, False)]

@@ -91,7 +91,7 @@ class Csv::Parser {
   [[noreturn]] void refuse_delimiter(size_t offset) const {
     const std::string shown = text_[offset] == '\t' ? "\\t" : std::string(1, text_[offset]);
     fail(offset, cat("CSV syntax error: the columns seem to be separated by '", shown, "', not by '",
-                     delimiter_, "'. Set `delimiter: \"", shown, "\"` in this seed's config."));
+                     delimiter_, "'. Save it with that, or for a seed set `delimiter: \"", shown, "\"` in its config."));
   }
 
   bool skip_blank_line() {
@@ -176,6 +176,12 @@ Csv::Csv(SourceRef file, std::string_view delimiter) : file_(std::move(file)) {
         {file_});
   }
   Parser(*this, delimiter).read();
+}
+
+void Csv::replace(size_t row, size_t column, std::string_view text) {
+  cells_[row * header_.size() + column] = {static_cast<uint32_t>(file_->text.size() + 1 + unescaped_.size()),
+                                           static_cast<uint32_t>(text.size())};
+  unescaped_ += text;
 }
 
 }  // namespace plait

@@ -22,6 +22,7 @@ class Csv {
     if (span.begin <= text.size()) return {text.data() + span.begin, span.size};
     return {unescaped_.data() + (span.begin - text.size() - 1), span.size};
   }
+  void replace(size_t row, size_t column, std::string_view text);
   Location locate(size_t row) const { return {file_, row_offsets_[row], 0}; }
 
  private:

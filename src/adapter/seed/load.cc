@@ -205,7 +205,7 @@ class CheckedRows final : public TextRows {
     if (kept && scale > *kept) {
       cells_.refuse(row, column,
                     cat("its type keeps ", *kept == 0 ? "whole numbers only" : plural(*kept, "decimal place"),
-                        ". Declare a wider type in `column_types`."));
+                        ". Declare a wider type (for a seed, in `column_types`)."));
     }
     if (parsed->exponent == 0 && kept != 0) return text;
     return rewritten_ = parsed->fixed(static_cast<size_t>(scale));

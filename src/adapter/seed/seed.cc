@@ -108,6 +108,7 @@ std::vector<Strings> read_csv_records(const SourceRef& file) {
 Value read_seed(const SeedRequest& request) {
   Csv csv(read_source(request.path, request.shown_path),
           request.delimiter == "\\t" ? "\t" : request.delimiter);
+  if (request.prepare) request.prepare(csv);
   auto table = std::make_shared<SeedTable>(std::move(csv), request.column_types.entries());
   table->original_path = absolute_path(request.path);
   return make_object<Table>(std::move(table));

@@ -142,8 +142,18 @@ void check_documented(Scope& scope, const Node& node, NodeAnalysis& analysis) {
 sql::TableSchema declared_schema(const Services& services, const Node& node, const sql::Dialect& dialect) {
   sql::TableSchema schema;
   for (const auto& [name, column] : node.columns.entries()) {
-    if (column["data_type"].truthy() && !names_a_field(name.str())) {
-      schema.columns.push_back(declared_column(services, node, column, dialect));
+    if (!column["data_type"].truthy()) continue;
+    sql::ColumnSchema declared = declared_column(services, node, column, dialect);
+    // The fields that are documented may not be all, so they tell only that the column is there.
+    const std::string word = to_lower(column["data_type"].str());
+    const bool is_bare = word == "record" || word == "struct" ||
+                         (word == "array" && !dialect.has(sql::Feature::kUntypedContainers));
+    if (is_bare || names_a_field(name.str())) declared = {declared.name.substr(0, declared.name.find('.'))};
+    const auto known = std::ranges::find(schema.columns, declared.name, &sql::ColumnSchema::name);
+    if (known == schema.columns.end()) {
+      schema.columns.push_back(std::move(declared));
+    } else if (declared.type.known()) {
+      *known = std::move(declared);
     }
   }
   return schema;

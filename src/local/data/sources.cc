@@ -4,16 +4,15 @@
 #include <filesystem>
 
 #include "adapter/relation.h"
-#include "adapter/seed/seed.h"
-#include "adapter/warehouse.h"
 #include "analysis/inputs/source_schemas.h"
 #include "analysis/relation_index.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "context/node_context.h"
-#include "engine/sql_text.h"
+#include "engine/duckdb/database.h"
 #include "local/adapters/adapters.h"
+#include "local/data/source_file.h"
 #include "local/local.h"
 #include "local/store/types.h"
 #include "local/store/words.h"
@@ -33,21 +32,65 @@ Strings name_of(const Services& services, const Node& node) {
   return Words(relation_data(table_relation(services, node)).render(), dialect_of(services.adapter())).path();
 }
 
-// Empty where there is none.
-std::string find_data(const Configuration& configuration, const Node& source) {
-  Strings found;
-  for (const std::string_view extension : {".csv", ".parquet", ".jsonl"}) {
-    std::string path =
-        cat(kDataFolder, '/', source.details["source_name"].str(), '/', source.name, extension);
-    if (is_file(join_path(configuration.root().root, path))) found.push_back(std::move(path));
+// The files of local_data, by the sources that they are for. Case does not count.
+class DataFiles {
+ public:
+  explicit DataFiles(const Configuration& configuration) : configuration_(configuration) {
+    const std::string folder = join_path(configuration.root().root, kDataFolder);
+    for (const std::string& name : is_folder(folder) ? list_files_below(folder) : Strings()) {
+      const std::string extension = to_lower(file_extension(name));
+      const bool is_data = includes({".csv", ".parquet", ".jsonl", ".ndjson", ".json"}, extension);
+      if (!file_name(name).starts_with('.'))
+        files_[to_lower(name.substr(0, name.size() - (is_data ? extension.size() : 0)))].push_back(cat(kDataFolder, '/', name));
+    }
   }
-  if (found.size() > 1) {
-    throw Error(ErrorKind::kRuntime, cat("The source ", source_label(source), " has two files, ", found[0],
-                                         " and ", found[1], ". Keep one."));
+
+  // Else its sample. Empty where there is neither.
+  std::string find(const Node& source) const {
+    const auto found = files_.find(key_of(source));
+    if (found == files_.end()) {
+      const std::string sample = sample_path(configuration_, source);
+      return is_file(sample) ? sample : "";
+    }
+    const Strings& paths = found->second;
+    if (paths.size() > 1) {
+      throw Error(ErrorKind::kRuntime, cat("The source ", source_label(source), " has two files, ", paths[0],
+                                           " and ", paths[1], ". Keep one."));
+    }
+    return join_path(configuration_.root().root, paths[0]);
   }
-  if (!found.empty()) return join_path(configuration.root().root, found[0]);
-  const std::string sample = sample_path(configuration, source);
-  return is_file(sample) ? sample : "";
+
+  Strings unclaimed(const Manifest& manifest) const {
+    auto left = files_;
+    for (const Node& node : manifest.nodes) {
+      if (node.type == ResourceType::kSource) left.erase(key_of(node));
+    }
+    Strings paths;
+    for (const auto& [key, found] : left) {
+      if (!key.ends_with(".md")) paths.push_back(found[0]);
+    }
+    return paths;
+  }
+
+ private:
+  static std::string key_of(const Node& source) {
+    return to_lower(cat(source.details["source_name"].str(), '/', source.name));
+  }
+
+  const Configuration& configuration_;
+  std::map<std::string, Strings> files_;
+};
+
+Table known_table(const Services& services, const Node& source, const sql::TableSchema& schema) {
+  Table table{.name = name_of(services, source)};
+  for (const sql::ColumnSchema& column : schema.columns)
+    table.columns.push_back({column.name, column.type, column.type});
+  return table;
+}
+
+SourceFile open_file(const Services& services, const std::string& path, Table known, const SourceFile::Ask& ask) {
+  return {path, relative_path(path, services.configuration().root().root), std::move(known),
+          dialect_of(services.adapter()), ask};
 }
 
 std::string stamp_of(const std::string& path, const Table& known, const sql::Dialect& dialect) {
@@ -57,89 +100,13 @@ std::string stamp_of(const std::string& path, const Table& known, const sql::Dia
              std::filesystem::last_write_time(path).time_since_epoch().count(), ' ', columns);
 }
 
-// A file's column is the known one of that name, if there is one.
-sql::TranslatedColumn& column_for(Table& table, const std::string& header, const sql::Dialect& dialect) {
-  for (sql::TranslatedColumn& column : table.columns) {
-    if (equals_ignoring_case(column.name, header)) return column;
-  }
-  const bool is_word =
-      std::ranges::all_of(header, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
-  return table.columns.emplace_back(
-      sql::TranslatedColumn{is_word ? sql::fold_name(header, dialect) : header});
-}
-
-// `values` has an expression for each column that is not NULL.
-std::string typed_select(const Table& table, const StringMap<std::string>& values,
-                         const sql::Dialect& dialect) {
-  Strings items;
-  for (const sql::TranslatedColumn& column : table.columns) {
-    const auto value = values.find(column.name);
-    items.push_back(cat("cast(", value != values.end() ? value->second : "null", " as ",
-                        storage_of(column, dialect), ") as ", quote_identifier(column.name)));
-  }
-  return "select " + join(items, ", ");
-}
-
-void make_empty(Session& session, const Table& table) {
-  with_connection(session, "Making " + shown_name(table.name), [&](LocalConnection& connection) {
-    connection.replace(table, typed_select(table, {}, dialect_of(session.adapter())) + " limit 0");
-  });
-}
-
-// As a seed is read, with the known types in place of `column_types`.
-void load_csv(Session& session, const Value& relation, Table table, const std::string& path,
-              std::string shown_path) {
-  const sql::Dialect& dialect = dialect_of(session.adapter());
-  SeedRequest request{.path = path, .shown_path = std::move(shown_path), .column_types = Value::dict()};
-  Value file = read_seed(request);
-  for (const std::string& header : as_table(file).column_names()) {
-    if (column_for(table, header, dialect).type.known()) request.column_types.as_dict().set(header, "known");
-  }
-  if (request.column_types.truthy()) file = read_seed(request);
-  const TableData& rows = *as_table(file).data();
-  for (size_t i = 0; i < rows.names.size(); ++i) {
-    sql::TranslatedColumn& column = column_for(table, rows.names[i], dialect);
-    if (column.type.known()) continue;
-    column.type = column.stored_type =
-        sql::parse_type(storage_type(rows, i, session.warehouse().traits().loading), dialect);
-  }
-  make_empty(session, table);
-  load_rows(session, relation, rows);
-  session.commit();
-}
-
-void load_with_duckdb(Session& session, Table table, const std::string& path) {
-  const sql::Dialect& dialect = dialect_of(session.adapter());
-  // DuckDB would take these for a pattern.
-  const std::string literal =
-      quote_string(replace_all(replace_all(replace_all(path, "[", "[[]"), "*", "[*]"), "?", "[?]"));
-  const bool is_parquet = file_extension(path) == ".parquet";
-  const std::string reader = cat(is_parquet ? "read_parquet(" : "read_json(", literal,
-                                 ", hive_partitioning = false", is_parquet ? ")" : ", sample_size = -1)");
-  with_connection(session, "Loading " + path, [&](LocalConnection& connection) {
-    const std::string facts =
-        cat("select decode(value) from parquet_kv_metadata(", literal, ") where key = 'plait'");
-    for (const List& row : is_parquet ? connection.native(facts, true).rows : std::vector<List>()) {
-      if (Table sampled = read_table(row[0].str(), dialect); !sampled.name.empty())
-        table.columns = sampled.columns;
-    }
-    StringMap<std::string> values;
-    for (const List& row : connection.native("describe from " + reader, true).rows) {
-      sql::TranslatedColumn& column = column_for(table, row[0].str(), dialect);
-      if (!column.stored_type.known()) column.type = column.stored_type = type_holding(row[1].str(), dialect);
-      const bool becomes_json = column.type.is_semistructured() && row[1].str() != "VARCHAR";
-      values[column.name] = cat(becomes_json ? "to_json(" : "(", quote_identifier(row[0].str()), ')');
-    }
-    connection.replace(table, cat(typed_select(table, values, dialect), " from ", reader));
-  });
-}
-
 class Provider {
  public:
   Provider(Services& services, Session& session, const std::vector<NodeId>& sources)
       : services_(services),
         session_(session),
         dialect_(dialect_of(services.adapter())),
+        files_(services.configuration()),
         reader_(services, {}, {.may_connect = false}),
         schemas_(services, dialect_, reader_),
         stamps_path_(join_path(tables_folder(services.configuration()), "sources.json")),
@@ -147,37 +114,31 @@ class Provider {
     schemas_.load(sources);
   }
 
-  // Returns whether the source has a table afterwards.
-  bool provide(const Node& source, bool makes_empty) {
+  SourceRows provide(const Node& source, bool makes_empty) {
     const Value relation = relation_of(services_, source);
-    if (relation_data(relation).external) return true;
+    if (relation_data(relation).external) return SourceRows::kSome;
     const sql::TableSchema schema = schemas_.analyze(source).schema;
-    Table table{.name = name_of(services_, source)};
-    for (const sql::ColumnSchema& column : schema.columns)
-      table.columns.push_back({column.name, column.type, column.type});
-
-    const std::string path = find_data(services_.configuration(), source);
+    const Table table = known_table(services_, source, schema);
+    const bool is_described = !schema.open && std::ranges::all_of(schema.columns, [](const sql::ColumnSchema& column) {
+      return column.type.wholly_known();
+    });
+    const std::string path = files_.find(source);
     const std::string key = to_lower(join(table.name, "."));
     const std::string stamp = stamp_of(path, table, dialect_);
     const std::string recorded = stamps_[key].string_or();
     const bool exists = find_table(services_, session_, source) != nullptr;
     // Several sources may name one table, and the first with data fills it.
-    if (exists && (recorded == stamp || filled_.contains(key))) return settle(key, path);
+    if (exists && filled_.contains(key)) return SourceRows::kSome;
+    if (exists && recorded == stamp) return path.empty() && has_rows(relation) ? SourceRows::kSome : settle(key, path);
     if (path.empty()) {
       // The project's hooks or operations have made or filled it.
       if (exists && (recorded.empty() || (recorded.starts_with(kEmptyStamp) && has_rows(relation))))
-        return true;
-      if (exists && schema.open) session_.execute("drop table " + relation.str());
-      if (schema.open || (!makes_empty && !exists)) return false;
+        return SourceRows::kSome;
+      if (exists && !is_described) session_.execute("drop table " + relation.str());
+      if (!is_described || (!makes_empty && !exists)) return SourceRows::kNoTable;
     }
     record(key, "incomplete");
-    if (path.empty()) {
-      make_empty(session_, table);
-    } else if (file_extension(path) == ".csv") {
-      load_csv(session_, relation, table, path, relative_path(path, services_.configuration().root().root));
-    } else {
-      load_with_duckdb(session_, table, path);
-    }
+    path.empty() ? make_empty(session_, table) : load(path, table, relation);
     record(key, stamp);
     RelationData made = relation_data(relation);
     made.type = "table";
@@ -186,9 +147,25 @@ class Provider {
   }
 
  private:
-  bool settle(const std::string& key, const std::string& path) {
-    if (!path.empty()) filled_.insert(key);
-    return true;
+  void load(const std::string& path, const Table& known, const Value& relation) {
+    const SourceFile file = open_file(services_, path, known, [&](const std::string& query) {
+      std::vector<List> rows;
+      with_connection(session_, "Reading " + path,
+                      [&](LocalConnection& connection) { rows = connection.native(query, true).rows; });
+      return rows;
+    });
+    if (!file.absent_columns().empty()) {
+      services_.messages().log(cat(relative_path(path, services_.configuration().root().root), " lacks ",
+                                   join(file.absent_columns(), ", "), ", which will be NULL."),
+                               true);
+    }
+    file.load(session_, relation);
+  }
+
+  SourceRows settle(const std::string& key, const std::string& path) {
+    if (path.empty()) return SourceRows::kNone;
+    filled_.insert(key);
+    return SourceRows::kSome;
   }
 
   bool has_rows(const Value& relation) {
@@ -203,6 +180,7 @@ class Provider {
   Services& services_;
   Session& session_;
   const sql::Dialect& dialect_;
+  const DataFiles files_;
   WarehouseReader reader_;
   SourceSchemas schemas_;
   std::string stamps_path_;
@@ -249,23 +227,43 @@ std::vector<NodeId> sources_behind(const Services& services, std::vector<NodeId>
   return sources;
 }
 
-std::vector<const Node*> provide_sources(Services& services, Session& session,
-                                         const std::vector<NodeId>& sources,
-                                         const std::function<bool(NodeId)>& makes_empty) {
-  std::vector<const Node*> lacking;
-  if (sources.empty()) return lacking;
+Strings unclaimed_files(const Services& services) {
+  return DataFiles(services.configuration()).unclaimed(services.manifest());
+}
+
+SourceColumns columns_of_files(const Services& services) {
+  return [&services, files = DataFiles(services.configuration()), scratch = std::shared_ptr<DuckDatabase>()](
+             const Node& source, const sql::TableSchema& known) mutable -> std::optional<sql::TableSchema> {
+    const std::string path = files.find(source);
+    if (path.empty()) return std::nullopt;
+    const auto ask = [&](const std::string& query) {
+      if (!scratch) {
+        scratch = std::make_shared<DuckDatabase>(
+            ":memory:", Value::dict({{"autoinstall_known_extensions", false}}).entries());
+      }
+      return scratch->connect()->execute({.sql = query, .fetch = true}).rows;
+    };
+    return seal(open_file(services, path, known_table(services, source, known), ask).table())->schema;
+  };
+}
+
+std::map<NodeId, SourceRows> provide_sources(Services& services, Session& session,
+                                             const std::vector<NodeId>& sources,
+                                             const std::function<bool(NodeId)>& makes_empty) {
+  std::map<NodeId, SourceRows> provided;
+  if (sources.empty()) return provided;
   Provider provider(services, session, sources);
   for (const NodeId id : sources) {
     const Node& source = services.manifest().nodes[id];
     try {
-      if (!provider.provide(source, makes_empty(id))) lacking.push_back(&source);
+      provided[id] = provider.provide(source, makes_empty(id));
     } catch (Error& error) {
       std::string& message = error.diagnostic().message;
       message = cat("The source ", source_label(source), " cannot be given a local table. ", message);
       throw;
     }
   }
-  return lacking;
+  return provided;
 }
 
 }  // namespace plait::local

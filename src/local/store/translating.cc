@@ -95,7 +95,9 @@ std::string excerpt(std::string_view statement, sql::Span span) {
   const auto mistake = std::ranges::find_if(translation.problems, is_mistake);
   const sql::Problem& problem =
       mistake != translation.problems.end() ? *mistake : translation.problems.front();
-  const std::string message = cat(problem.message, '\n', excerpt(statement, problem.span));
+  const std::string_view advice =
+      problem.code == "unknown-table" ? " Build it first, or if it is a source, give it a file in local_data." : "";
+  const std::string message = cat(problem.message, advice, '\n', excerpt(statement, problem.span));
   if (is_mistake(problem)) throw Error(ErrorKind::kDatabase, message);
   throw Error(ErrorKind::kRuntime, "This cannot run locally. " + message);
 }
@@ -134,10 +136,13 @@ ResultSet TranslatingConnection::execute(const Query& query) {
   const auto steers = [](std::string_view text) {
     return transaction_effect(text) != TransactionEffect::kNone;
   };
-  if (statements.size() > 1 && std::ranges::none_of(statements, steers)) {
-    atomically(run_all);
-  } else {
-    run_all();
+  try {
+    statements.size() > 1 && std::ranges::none_of(statements, steers) ? atomically(run_all) : run_all();
+  } catch (Error& error) {
+    // DuckDB quotes the translation, which the user never wrote, after an empty line.
+    std::string& message = error.diagnostic().message;
+    message.resize(std::min(message.size(), message.find("\n\nLINE ")));
+    throw;
   }
   return result;
 }
@@ -169,18 +174,20 @@ std::optional<ResultSet> TranslatingConnection::run(std::string_view statement, 
     });
     return outcome(was_run);
   }
-  std::string translated;
+  sql::TranslatedStatement translated;
   try {
     Translated first = translate(statement);
-    translated = widen_decimals(words, first.read) ? translate(statement).statement.sql
-                                                   : std::move(first.statement.sql);
+    translated = widen_decimals(words, first.read) ? translate(statement).statement : std::move(first.statement);
   } catch (const Error& error) {
     // A query whose rows nobody reads is there to call one of the warehouse's own functions.
     if (!query.fetch && only_calls(statement, dialect_) && error.diagnostic().kind == ErrorKind::kRuntime)
       return std::nullopt;
     throw;
   }
-  return engine().execute({translated, query.fetch, query.limit});
+  ResultSet result = engine().execute({translated.sql, query.fetch, query.limit});
+  for (size_t i = 0; translated.is_query && translated.columns.size() == result.columns.size() && i < result.columns.size(); ++i)
+    result.columns[i].name = translated.columns[i].name;
+  return result;
 }
 
 bool TranslatingConnection::change_session(Words& words) {
@@ -355,7 +362,7 @@ TranslatingConnection::Translated TranslatingConnection::translate(std::string_v
       database_.has_functions() ? expand_calls(statement, dialect_, find_function) : "";
   if (!expanded.empty()) statement = expanded;
   sql::Translation translation =
-      sql::translate(statement, {dialect_, duckdb_dialect(), {.table = answer}, table_name});
+      sql::translate(statement, {dialect_, duckdb_dialect(), {.table = answer}, table_name, true});
   if (failure) throw Error(*failure);
   if (!system_table.empty()) refuse_warehouse_question(system_table);
   if (!translation.problems.empty()) report(translation, statement);

@@ -12,6 +12,7 @@ struct Step {
   const Rules& target;            // Has the traits of `to`.
   const Rules* shared = nullptr;  // The shared operations, on the way in.
   const Rules* next = nullptr;    // The rules of the step that follows, if any.
+  bool allows_stand_ins = false;
 };
 
 // How the target holds the values of a source type.

@@ -11,7 +11,7 @@ namespace {
 
 const Dialect& canonical() { return *find_dialect("duckdb"); }
 
-Step step_in(const Dialect& from, const Dialect& to) {
+Step step_in(const Dialect& from, const Dialect& to, bool allows_stand_ins = false) {
   static const Rules kNone;
   const Rules* rules = Rules::find(cat("in/", from.name));
   return {from,
@@ -19,7 +19,8 @@ Step step_in(const Dialect& from, const Dialect& to) {
           rules != nullptr ? *rules : kNone,
           *Rules::find("out/duckdb"),
           Rules::find("operations"),
-          &to == &canonical() ? nullptr : Rules::find(cat("out/", to.name))};
+          &to == &canonical() ? nullptr : Rules::find(cat("out/", to.name)),
+ allows_stand_ins};
 }
 
 Step step_out(const Dialect& to) {
@@ -158,7 +159,7 @@ Translation translate(std::string_view text, const TranslationRequest& request) 
                             cat("plait does not translate to ", request.to.name, ".")}}};
     result = &request.from == &canonical() ? one_step(plan, step_out(request.to), request.table_name)
              : &request.to == &canonical()
-                 ? one_step(plan, step_in(request.from, request.to), request.table_name)
+                 ? one_step(plan, step_in(request.from, request.to, request.allows_stand_ins), request.table_name)
                  : two_steps(plan, request);
   }
   std::ranges::stable_sort(result.problems, {}, [](const Problem& problem) { return problem.span.begin; });

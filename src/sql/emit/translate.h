@@ -40,6 +40,8 @@ struct TranslationRequest {
   Environment environment;
   // The target's name for a table, as SQL. Where this is empty, or gives nothing, the name stays.
   std::function<std::optional<std::string>(const Strings& name)> table_name;
+  // Another hash may take the place of an engine's own. Its values must then never meet the engine's.
+  bool allows_stand_ins = false;
 };
 
 // Within one dialect, the statements keep their text.
