@@ -71,7 +71,8 @@ void LocalRun::report_sources() const {
     if (is_read[id] && rows != SourceRows::kSome)
       (rows == SourceRows::kNone ? empty : lacking).push_back(source_label(nodes[id]));
   }
-  const auto report = [&](std::string_view lead, std::string_view noun, Strings names, std::string_view advice) {
+  const auto report = [&](std::string_view lead, std::string_view noun, Strings names,
+                          std::string_view advice) {
     const size_t count = names.size();
     if (count == 0) return;
     names.resize(std::min(count, kNamesShown));
@@ -79,7 +80,8 @@ void LocalRun::report_sources() const {
                                  count > kNamesShown ? ", ..." : "", ". ", advice),
                              true);
   };
-  const std::string advice = cat("Put rows in ", kDataFolder, "/SOURCE/TABLE.csv, or run `plait sample pull`.");
+  const std::string advice =
+      cat("Put rows in ", kDataFolder, "/SOURCE/TABLE.csv, or run `plait sample pull`.");
   report("There are no local rows for ", "source", empty, advice);
   report("There is no local table for ", "source", lacking,
          advice + " For an empty table, give each column a data_type.");

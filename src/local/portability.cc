@@ -129,7 +129,8 @@ class Assessor {
 std::vector<Portability> assess_portability(const Snapshot& snapshot, const std::vector<NodeId>& models,
                                             const sql::Dialect& engine) {
   const std::vector<Node>& nodes = snapshot.manifest.nodes;
-  const std::unique_ptr<Scope> scope = infer_schemas(snapshot.configuration, snapshot.manifest, models, columns_of_files(*snapshot.services));
+  const std::unique_ptr<Scope> scope =
+      infer_schemas(snapshot.configuration, snapshot.manifest, models, columns_of_files(*snapshot.services));
   const Assessor assessor(*scope, engine);
   std::vector<NodeId> ordered;
   for (const std::vector<NodeId>& wave : scope->order.waves)

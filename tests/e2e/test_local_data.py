@@ -122,7 +122,9 @@ def test_what_has_no_rows_is_named(project):
     output = project.run("run --local").stdout
     assert "no local rows for 1 source: raw.t" in output
     assert "No source takes 1 file: local_data/raw/tt.csv" in output
-    project.write({"local_data/raw/tt.csv": None, "local_data/RAW/T.json": '{"id": 1, "kode": "x"}'})
+    project.write(
+        {"local_data/raw/tt.csv": None, "local_data/RAW/T.json": '{"id": 1, "kode": "x"}'}
+    )
     assert "T.json lacks CODE" in project.run("run --local").stdout
 
 
@@ -136,7 +138,10 @@ def test_an_exported_file_keeps_its_order_and_nulls(project):
 
 @pytest.mark.parametrize(
     "file",
-    [{"t.csv": "made\n2027-01-01 23:30:00 -0800\n"}, {"t.jsonl": '{"made": "2027-01-01T23:30:00-08:00"}'}],
+    [
+        {"t.csv": "made\n2027-01-01 23:30:00 -0800\n"},
+        {"t.jsonl": '{"made": "2027-01-01T23:30:00-08:00"}'},
+    ],
     ids=["csv", "jsonl"],
 )
 def test_an_offset_in_a_file_does_not_move_the_day(project, file):
@@ -149,11 +154,17 @@ def test_an_offset_in_a_file_does_not_move_the_day(project, file):
 
 
 def test_a_wildcard_table_of_records_comes_from_one_file(project):
-    columns = [{"name": "device", "data_type": "record"}, {"name": "device.os", "data_type": "string"}]
-    rows = "".join(f'{{"device": {{"os": "x", "v": {n}}}, "_table_suffix": "2027010{n}"}}\n' for n in (1, 2))
+    columns = [
+        {"name": "device", "data_type": "record"},
+        {"name": "device.os", "data_type": "string"},
+    ]
+    rows = "".join(
+        f'{{"device": {{"os": "x", "v": {n}}}, "_table_suffix": "2027010{n}"}}\n' for n in (1, 2)
+    )
     model = "select device.v from {{ source('raw', 't') }} where _table_suffix > '20270101'"
     aim_at(project, "bigquery").write(
-        sources(identifier="events_*", columns=columns) | {"models/a.sql": model, "local_data/raw/t.jsonl": rows}
+        sources(identifier="events_*", columns=columns)
+        | {"models/a.sql": model, "local_data/raw/t.jsonl": rows}
     )
     assert json.loads(project.run("portability --output json").stdout)["runs"] == 1
     project.run("run --local")

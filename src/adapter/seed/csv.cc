@@ -90,8 +90,9 @@ class Csv::Parser {
 
   [[noreturn]] void refuse_delimiter(size_t offset) const {
     const std::string shown = text_[offset] == '\t' ? "\\t" : std::string(1, text_[offset]);
-    fail(offset, cat("CSV syntax error: the columns seem to be separated by '", shown, "', not by '",
-                     delimiter_, "'. Save it with that, or for a seed set `delimiter: \"", shown, "\"` in its config."));
+    fail(offset,
+         cat("CSV syntax error: the columns seem to be separated by '", shown, "', not by '", delimiter_,
+             "'. Save it with that, or for a seed set `delimiter: \"", shown, "\"` in its config."));
   }
 
   bool skip_blank_line() {

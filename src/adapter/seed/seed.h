@@ -14,7 +14,7 @@ struct SeedRequest {
   std::string path;        // To open.
   std::string shown_path;  // For messages.
   std::string delimiter = ",";
-  Value column_types;  // The config: a dict or None. These columns are read as text.
+  Value column_types;                 // The config: a dict or None. These columns are read as text.
   std::function<void(Csv&)> prepare;  // Sees the cells before their types are found.
 };
 

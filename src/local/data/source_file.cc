@@ -6,6 +6,7 @@
 #include "adapter/seed/load.h"
 #include "adapter/seed/moment_text.h"
 #include "adapter/seed/seed.h"
+#include "analysis/project_analysis.h"
 #include "base/path.h"
 #include "engine/sql_text.h"
 #include "local/adapters/adapters.h"
@@ -34,7 +35,8 @@ std::string typed_select(const Table& table, const StringMap<std::string>& value
 
 // Such a dialect has another type for instants alone.
 bool keeps_offset(sql::Type type, const sql::Dialect& dialect) {
-  return type.is(TypeKind::kTimestampTz) && sql::parse_type("timestamp_ltz", dialect).is(TypeKind::kTimestampLtz);
+  return type.is(TypeKind::kTimestampTz) &&
+         sql::parse_type("timestamp_ltz", dialect).is(TypeKind::kTimestampLtz);
 }
 
 std::optional<MomentText> exported_moment(std::string_view text) {
@@ -89,7 +91,10 @@ void make_empty(Session& session, const Table& table) {
 
 SourceFile::SourceFile(std::string path, std::string shown_path, Table known, const sql::Dialect& dialect,
                        const Ask& ask)
-    : path_(std::move(path)), shown_path_(std::move(shown_path)), dialect_(dialect), table_(std::move(known)) {
+    : path_(std::move(path)),
+      shown_path_(std::move(shown_path)),
+      dialect_(dialect),
+      table_(std::move(known)) {
   const size_t known_columns = table_.columns.size();
   equals_ignoring_case(file_extension(path_), ".csv") ? read_csv() : read_with_duckdb(ask);
   arrange(known_columns);
@@ -156,7 +161,8 @@ void SourceFile::read_with_duckdb(const Ask& ask) {
       quote_string(replace_all(replace_all(replace_all(path_, "[", "[[]"), "*", "[*]"), "?", "[?]"));
   const bool is_parquet = equals_ignoring_case(file_extension(path_), ".parquet");
   reader_ = cat(is_parquet ? "read_parquet(" : "read_json(", literal, ", hive_partitioning = false");
-  const std::string facts = cat("select decode(value) from parquet_kv_metadata(", literal, ") where key = 'plait'");
+  const std::string facts =
+      cat("select decode(value) from parquet_kv_metadata(", literal, ") where key = 'plait'");
   for (const List& row : is_parquet ? ask(facts) : std::vector<List>()) {
     if (Table sampled = read_table(row[0].str(), dialect_); !sampled.name.empty())
       table_.columns = sampled.columns;
@@ -169,7 +175,8 @@ void SourceFile::read_with_duckdb(const Ask& ask) {
     if (!is_parquet && column.type.is_datetime() && held.starts_with("TIMESTAMP")) held = "VARCHAR";
     if (!column.stored_type.known()) column.type = column.stored_type = type_holding(held, dialect_);
     const std::string name = quote_identifier(row[0].str());
-    values_[column.name] = held == "VARCHAR" && column.type.is_datetime() ? with_settled_offset(name, column.type, dialect_)
+    values_[column.name] = held == "VARCHAR" && column.type.is_datetime()
+                               ? with_settled_offset(name, column.type, dialect_)
                            : held != "VARCHAR" && column.type.is_semistructured() ? cat("to_json(", name, ')')
                                                                                   : name;
     json_columns.push_back(cat(quote_string(row[0].str()), ": ", quote_string(held)));

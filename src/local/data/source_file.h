@@ -11,7 +11,8 @@ class SourceFile {
   using Ask = std::function<std::vector<List>(const std::string& duckdb_query)>;
 
   // `known` has the columns that the source is known to have. Throws where the file cannot be read.
-  SourceFile(std::string path, std::string shown_path, Table known, const sql::Dialect& dialect, const Ask& ask);
+  SourceFile(std::string path, std::string shown_path, Table known, const sql::Dialect& dialect,
+             const Ask& ask);
 
   const Table& table() const { return table_; }
   const Strings& absent_columns() const { return absent_; }  // Known, but not in the file.

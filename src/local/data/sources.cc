@@ -41,7 +41,8 @@ class DataFiles {
       const std::string extension = to_lower(file_extension(name));
       const bool is_data = includes({".csv", ".parquet", ".jsonl", ".ndjson", ".json"}, extension);
       if (!file_name(name).starts_with('.'))
-        files_[to_lower(name.substr(0, name.size() - (is_data ? extension.size() : 0)))].push_back(cat(kDataFolder, '/', name));
+        files_[to_lower(name.substr(0, name.size() - (is_data ? extension.size() : 0)))].push_back(
+            cat(kDataFolder, '/', name));
     }
   }
 
@@ -88,7 +89,8 @@ Table known_table(const Services& services, const Node& source, const sql::Table
   return table;
 }
 
-SourceFile open_file(const Services& services, const std::string& path, Table known, const SourceFile::Ask& ask) {
+SourceFile open_file(const Services& services, const std::string& path, Table known,
+                     const SourceFile::Ask& ask) {
   return {path, relative_path(path, services.configuration().root().root), std::move(known),
           dialect_of(services.adapter()), ask};
 }
@@ -119,9 +121,10 @@ class Provider {
     if (relation_data(relation).external) return SourceRows::kSome;
     const sql::TableSchema schema = schemas_.analyze(source).schema;
     const Table table = known_table(services_, source, schema);
-    const bool is_described = !schema.open && std::ranges::all_of(schema.columns, [](const sql::ColumnSchema& column) {
-      return column.type.wholly_known();
-    });
+    const bool is_described =
+        !schema.open && std::ranges::all_of(schema.columns, [](const sql::ColumnSchema& column) {
+          return column.type.wholly_known();
+        });
     const std::string path = files_.find(source);
     const std::string key = to_lower(join(table.name, "."));
     const std::string stamp = stamp_of(path, table, dialect_);
@@ -129,7 +132,8 @@ class Provider {
     const bool exists = find_table(services_, session_, source) != nullptr;
     // Several sources may name one table, and the first with data fills it.
     if (exists && filled_.contains(key)) return SourceRows::kSome;
-    if (exists && recorded == stamp) return path.empty() && has_rows(relation) ? SourceRows::kSome : settle(key, path);
+    if (exists && recorded == stamp)
+      return path.empty() && has_rows(relation) ? SourceRows::kSome : settle(key, path);
     if (path.empty()) {
       // The project's hooks or operations have made or filled it.
       if (exists && (recorded.empty() || (recorded.starts_with(kEmptyStamp) && has_rows(relation))))

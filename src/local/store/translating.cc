@@ -95,8 +95,9 @@ std::string excerpt(std::string_view statement, sql::Span span) {
   const auto mistake = std::ranges::find_if(translation.problems, is_mistake);
   const sql::Problem& problem =
       mistake != translation.problems.end() ? *mistake : translation.problems.front();
-  const std::string_view advice =
-      problem.code == "unknown-table" ? " Build it first, or if it is a source, give it a file in local_data." : "";
+  const std::string_view advice = problem.code == "unknown-table"
+                                      ? " Build it first, or if it is a source, give it a file in local_data."
+                                      : "";
   const std::string message = cat(problem.message, advice, '\n', excerpt(statement, problem.span));
   if (is_mistake(problem)) throw Error(ErrorKind::kDatabase, message);
   throw Error(ErrorKind::kRuntime, "This cannot run locally. " + message);
@@ -177,7 +178,8 @@ std::optional<ResultSet> TranslatingConnection::run(std::string_view statement, 
   sql::TranslatedStatement translated;
   try {
     Translated first = translate(statement);
-    translated = widen_decimals(words, first.read) ? translate(statement).statement : std::move(first.statement);
+    translated =
+        widen_decimals(words, first.read) ? translate(statement).statement : std::move(first.statement);
   } catch (const Error& error) {
     // A query whose rows nobody reads is there to call one of the warehouse's own functions.
     if (!query.fetch && only_calls(statement, dialect_) && error.diagnostic().kind == ErrorKind::kRuntime)
@@ -185,7 +187,9 @@ std::optional<ResultSet> TranslatingConnection::run(std::string_view statement, 
     throw;
   }
   ResultSet result = engine().execute({translated.sql, query.fetch, query.limit});
-  for (size_t i = 0; translated.is_query && translated.columns.size() == result.columns.size() && i < result.columns.size(); ++i)
+  for (size_t i = 0;
+       translated.is_query && translated.columns.size() == result.columns.size() && i < result.columns.size();
+       ++i)
     result.columns[i].name = translated.columns[i].name;
   return result;
 }

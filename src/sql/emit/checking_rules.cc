@@ -40,7 +40,8 @@ Sql generated_number(Emitter& emitter, const Call& call) { return emitter.genera
 Sql stand_in(Emitter& emitter, const Call& call) {
   return emitter.step().allows_stand_ins
              ? call.arguments[0]
-             : emitter.refuse(call.node, "This hash", "its values are the engine's own. Only --local takes another");
+             : emitter.refuse(call.node, "This hash",
+                              "its values are the engine's own. Only --local takes another");
 }
 
 Sql beforehand(Emitter& emitter, const Call& call) {

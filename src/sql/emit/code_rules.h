@@ -53,6 +53,7 @@ Sql decimal_subtract(Emitter& emitter, const Call& call);
 Sql decimal_multiply(Emitter& emitter, const Call& call);
 Sql decimal_divide(Emitter& emitter, const Call& call);
 Sql decimal_divide_down(Emitter& emitter, const Call& call);
+Sql whole_quotient(Emitter& emitter, const Call& call);
 Sql decimal_remainder(Emitter& emitter, const Call& call);
 Sql exact_remainder(Emitter& emitter, const Call& call);
 Sql decimal_text(Emitter& emitter, const Call& call);

@@ -40,20 +40,47 @@ std::string digits(std::string_view hole, const Sql& value, int zeros) {
   return cat("CAST(", whole, " AS HUGEINT)", zeros > 0 ? cat(" * ", power_of_ten(zeros)) : "");
 }
 
+// The digits of 1 / divisor, if it is a literal and they are few.
+std::optional<std::string> reciprocal_of(const Sql& divisor) {
+  constexpr int kMostDecimals = 6;
+  std::string whole = divisor.value;
+  if (contains(whole, ".")) whole.erase(whole.find_last_not_of('0') + 1);
+  if (whole.ends_with('.')) whole.pop_back();
+  if (!divisor.is_number_literal() || whole.size() > kMostDecimals + 1 ||
+      whole.find_first_not_of("0123456789") != std::string::npos || whole == "0")
+    return std::nullopt;
+  const int64_t number = std::stoll(whole);
+  for (int64_t decimals = 1, power = 10; number > 1 && decimals <= kMostDecimals; ++decimals, power *= 10) {
+    if (power % number == 0) return "0." + cat(power + (power / number)).substr(1);
+  }
+  return std::nullopt;
+}
+
+// A quotient that ends is a product, which is shorter and quicker.
+std::optional<Sql> as_product(Emitter& emitter, const Call& call, const Fragments& values, int scale) {
+  const std::optional<std::string> factor = reciprocal_of(values[1]);
+  if (!factor || scale_of(values[0]) + std::ssize(*factor) - 2 > scale) return std::nullopt;
+  const Type exact = as_decimal({values[0].held}, emitter.step().to);
+  // DuckDB keeps a product of two 64-bit numbers in 64 bits.
+  const bool overflows = exact.size <= 18 && exact.size + std::ssize(*factor) - 1 > 18;
+  return emitter.expand(cat(overflows ? widest("$1", values[0], exact.scale) : "$1", " * ", *factor), call,
+                        values);
+}
+
 Sql quotient(Emitter& emitter, const Call& call, bool rounds) {
-  const Fragments values = operands(emitter, call);
+  constexpr int kMostDividendScale = 12;
+  constexpr int kMostDivisorScale = 6;
+  Fragments values = operands(emitter, call);
   const int scale = call.type.is(TypeKind::kDecimal) ? call.type.scale : 0;
-  // One more digit, cut off, decides the rounding.
-  const int kept = scale + (rounds ? 1 : 0);
-  const int shift = kept + scale_of(values[1]) - scale_of(values[0]);
-  if (!call.type.known() || kept >= kMostDigits || std::abs(shift) >= kMostDigits)
-    return emitter.refuse(call.node, "This division", "it needs more than 38 digits");
-  const std::string divisor = scale_of(values[1]) == 0 && shift >= 0 && values[1].held.is_integer()
-                                  ? "@divisor($1, $2)"
-                                  : cat('(', digits("@divisor($1, $2)", values[1], -shift), ')');
-  const std::string exact = cat("CAST(", digits("$1", values[0], shift), " // ", divisor,
-                                " AS DECIMAL(38, 0))", kept > 0 ? cat(" * ", power_of_ten(-kept)) : "");
-  return emitter.expand(rounds ? cat("round(", exact, ", ", scale, ")") : exact, call, values);
+  if (!call.type.known()) return emitter.refuse(call.node, "This division", "it needs more than 38 digits");
+  if (std::optional<Sql> product = as_product(emitter, call, values, scale)) return *std::move(product);
+  // Within these limits, other engines' own division will do.
+  const bool is_usual = scale_of(values[0]) <= std::min(scale, kMostDividendScale) &&
+                        scale_of(values[1]) <= std::min(scale, kMostDivisorScale);
+  values.push_back(emitter.integer_literal(scale));
+  if (!is_usual)
+    return emitter.expand(rounds ? "@whole_quotient($*, TRUE)" : "@whole_quotient($*, FALSE)", call, values);
+  return emitter.expand(rounds ? "@quotient($*)" : "@quotient_down($*)", call, values);
 }
 
 Sql remainder(Emitter& emitter, const Call& call, std::string_view divisor) {
@@ -66,6 +93,24 @@ Sql remainder(Emitter& emitter, const Call& call, std::string_view divisor) {
 }
 
 }  // namespace
+
+// By a division of whole numbers. After the operands come the result's scale, and whether it is rounded.
+Sql whole_quotient(Emitter& emitter, const Call& call) {
+  const Fragments& values = call.arguments;
+  const int scale = std::stoi(values[2].value);
+  const bool rounds = values[3].value == "true";
+  // One more digit, cut off, decides the rounding.
+  const int kept = scale + (rounds ? 1 : 0);
+  const int shift = kept + scale_of(values[1]) - scale_of(values[0]);
+  if (kept >= kMostDigits || std::abs(shift) >= kMostDigits)
+    return emitter.refuse(call.node, "This division", "it needs more than 38 digits");
+  const std::string divisor = scale_of(values[1]) == 0 && shift >= 0 && values[1].held.is_integer()
+                                  ? "@divisor($1, $2)"
+                                  : cat('(', digits("@divisor($1, $2)", values[1], -shift), ')');
+  const std::string exact = cat("CAST(", digits("$1", values[0], shift), " // ", divisor,
+                                " AS DECIMAL(38, 0))", kept > 0 ? cat(" * ", power_of_ten(-kept)) : "");
+  return emitter.expand(rounds ? cat("round(", exact, ", ", scale, ")") : exact, call, values);
+}
 
 Sql decimal_add(Emitter& emitter, const Call& call) {
   return emitter.expand("$1 + $2", call, operands(emitter, call));

@@ -66,7 +66,7 @@ std::string Emitter::stored_name(NodeId path, const Relation* relation) {
     const bool is_dotted = step_.from.has(Feature::kDashedTableNames);
     for (const std::string& piece : is_dotted ? split(spelled, '.') : Strings{spelled}) {
       if (is_dotted && contains(piece, "*") && (relation == nullptr || relation->open()))
- needs_schema(path, "A wildcard table");
+        needs_schema(path, "A wildcard table");
       name.push_back(piece);
       written.push_back(is_dotted ? identifier_as_written(piece, false, step_)
                                   : written_identifier(tree_, part, step_));

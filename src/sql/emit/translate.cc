@@ -20,7 +20,7 @@ Step step_in(const Dialect& from, const Dialect& to, bool allows_stand_ins = fal
           *Rules::find("out/duckdb"),
           Rules::find("operations"),
           &to == &canonical() ? nullptr : Rules::find(cat("out/", to.name)),
- allows_stand_ins};
+          allows_stand_ins};
 }
 
 Step step_out(const Dialect& to) {
@@ -157,10 +157,11 @@ Translation translate(std::string_view text, const TranslationRequest& request) 
     if (!is_translation_target(request.to))
       return {.problems = {{Severity::kError, kUntranslatable,
                             cat("plait does not translate to ", request.to.name, ".")}}};
-    result = &request.from == &canonical() ? one_step(plan, step_out(request.to), request.table_name)
-             : &request.to == &canonical()
-                 ? one_step(plan, step_in(request.from, request.to, request.allows_stand_ins), request.table_name)
-                 : two_steps(plan, request);
+    result =
+        &request.from == &canonical() ? one_step(plan, step_out(request.to), request.table_name)
+        : &request.to == &canonical()
+            ? one_step(plan, step_in(request.from, request.to, request.allows_stand_ins), request.table_name)
+            : two_steps(plan, request);
   }
   std::ranges::stable_sort(result.problems, {}, [](const Problem& problem) { return problem.span.begin; });
   result.problems.empty() ? report_source_types(plan, result.statements) : result.statements.clear();
