@@ -36,6 +36,10 @@ void check_brackets(Tokens tokens, const SourceRef& file) {
   for (const Lexeme& token : tokens) {
     if (token.kind == sql::TokenKind::kUnclosed)
       fail("This string, name or comment is never closed.", file, token);
+    if (const std::string_view rest = std::string_view(file->text).substr(token.source.begin);
+        rest.starts_with("{{") && !trim(rest.substr(2, 20)).starts_with('\''))
+      fail("Jinja works only after JINJA_QUERY_BEGIN here, and has no ref(). Write the table's name.", file,
+           token);
     if (token.closes() && open.empty()) fail(cat("This '", token.text, "' closes nothing."), file, token);
     if (token.closes()) open.pop_back();
     if (token.opens()) open.push_back(&token);

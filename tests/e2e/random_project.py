@@ -25,6 +25,9 @@ KEYS = {
 }
 TERMS = ["p.a", "p.b", "p.a + 1", "p.a + p.b", "nullif(p.b, 1)", "p.a * {{ var('k') }}", "7"]
 FILTERS = ["true", "true", "p.id != 2", "p.a > 1", "p.b is not null"]
+# plait takes a LIMIT for an arbitrary choice.
+TERMS.append("p.a + (select 1 limit 1)")
+FILTERS.append("p.id != (select 4 limit 1)")
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """`apply` builds out of sight, tests, and then publishes; `rollback` and environments."""
 
 import json
+import re
 import uuid
 from pathlib import Path
 
@@ -435,6 +436,81 @@ def test_a_selection_reads_through_unselected_views(project):
     apply(project)
     apply(project, "-s a c --vars 'n: 2'")
     assert everything(project) == {"a": [(2,)], "b": [(2,)], "c": [(2,)]}
+
+
+@both
+def test_a_selection_under_a_view_appends_no_row_twice(shop):
+    log = model("select id from {{ ref('seen') }}", materialized="incremental")
+    shop.write({"models/seen.sql": EVENTS, "models/log.sql": log})
+    for words in ("", "-s log", ""):
+        apply(shop, words)
+    assert shop.rows("log") == [(1,), (2,)]
+    load(shop)
+    for words in ("-s log", "-s log", ""):
+        apply(shop, words)
+    assert shop.rows("log") == [(1,), (2,), (2,), (3,)]
+
+
+@both
+def test_an_unselected_view_that_would_break_stops_the_publication(shop):
+    apply(shop)
+    shop.write({"models/orders.sql": model("select 1 as id", materialized="table")})
+    assert '"shown" does not fit' in apply(shop, "-s orders", code=2).output
+    assert shop.rows("shown") == [(1, 10), (2, 20)]
+
+
+@both
+@pytest.mark.parametrize("command", ["run", "apply --yes"])
+def test_a_first_builds_hooks_are_not_incremental(shop, command):
+    hook = "update {{ this }} set amount = {{ 2 if is_incremental() else 1 }}"
+    sql = model(EVENTS + NEW, materialized="incremental", post_hook=hook)
+    shop.write({"models/added.sql": sql}).run(command)
+    assert shop.rows("added") == [(1, 1, 1), (2, 1, 1)]
+    assert command == "run" or built(apply(shop)) == set()
+    load(shop)
+    shop.run(command)
+    assert {row[1] for row in shop.rows("added")} == {2}
+
+
+def test_a_failure_says_where_its_rows_are_and_what_it_holds_back(shop):
+    apply(shop)
+    load(shop, amount=-1)
+    output = apply(shop, code=1).output
+    table = re.search(r"rejected rows of kept are in (.*)\.", output)[1]
+    assert shop.query(f"select amount from {table} where id = 2") == [(-1,)]
+    assert "`plait apply --select past`" in output
+
+
+def test_a_rollback_can_spare_snapshots(shop):
+    apply(shop)
+    load(shop)
+    apply(shop)
+    history = shop.rows("past")
+    shop.run("rollback --yes --keep-snapshots")
+    assert (shop.rows("past"), shop.rows("total")) == (history, [(30,)])
+
+
+@on_postgres
+def test_a_rollback_does_not_give_back_a_grant_that_was_revoked_since(shop):
+    shop.configure(models={"+grants": {"select": ["pg_monitor"]}})
+    apply(shop)
+    load(shop)
+    apply(shop)
+    shop.configure(models={"+grants": {"select": []}})
+    assert "grants or comments are brought up to date" in shop.run("plan").stdout
+    assert "grants and comments of 5 relations" in apply(shop).stdout
+    shop.run("rollback --yes")
+    granted = (
+        "select table_name from information_schema.table_privileges where grantee = 'pg_monitor'"
+    )
+    assert shop.query(f"{granted} and table_schema = 'analytics'") == []
+
+
+def test_clean_keeps_the_table_of_a_disabled_model(project):
+    sql = "{{ config(materialized='table', enabled=var('wanted', false)) }} select 1 as n"
+    apply(project.write({"models/a.sql": sql}), "--vars 'wanted: true'")
+    assert "only disabled" in project.run("env clean").stdout
+    assert project.rows("a") == [(1,)]
 
 
 @both

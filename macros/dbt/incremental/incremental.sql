@@ -16,7 +16,10 @@
   {% set strategy = adapter.get_incremental_strategy_macro(context, config.get('incremental_strategy') or 'default') %}
   {% do plait_start() %}
   {% if from_nothing %}
-    {{ return(plait_finish(table, plait_replace(table, code, language), index=true)) }}
+    {% set revoke = plait_replace(table, code, language) %}
+    {# So that is_incremental() is still false in the post-hooks of a first build. #}
+    {% if not existing %}{% do adapter.cache_dropped(table) %}{% endif %}
+    {{ return(plait_finish(table, revoke, index=true)) }}
   {% endif %}
 
   {% set batch = plait_stage_batch(table, code, language) %}

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "cli/command_call.h"
@@ -21,12 +22,16 @@ void report(CommandCall& call, const ApplyRequest& request, const ApplyOutcome& 
   const std::string where = describe_environment(request.environment);
   if (!outcome.published) {
     call.log().note(cat("Nothing was published, and ", where, " is as it was."), Level::kError);
+    for (const std::string& line : outcome.advice) call.log().note(line);
   } else if (outcome.changed) {
     call.log().note(cat("Published to ", where, ", as number ", outcome.publication, ": ",
                         outcome.built.size(), " built, ", outcome.reused.size(), " reused."));
-  } else {
+  } else if (outcome.presented == 0) {
     call.log().note(cat("Nothing to publish: ", where, " is up to date."));
   }
+  if (outcome.presented > 0)
+    call.log().note(
+        cat("Brought the grants and comments of ", plural(outcome.presented, "relation"), " up to date."));
   if (call.flags().text("output") != "json") return;
   const std::string& name = request.environment;
   print_result(call, to_json(Value::dict({{"environment", name.empty() ? Value() : name},
@@ -43,9 +48,26 @@ void pose_as_build(CommandCall& call) {
   call.flags().set("which", "build");
 }
 
+std::string chosen_environment(CommandCall& call) {
+  const std::string name = call.flags().text("environment");
+  require_environment_name(name);
+  if (name.empty()) return name;
+  const std::string start =
+      cat('\'', name, "' names an environment here, in schemas that end in __", name, ". ");
+  const auto has_the_name = [&](const Node& node) { return node.is_refable() && node.name == name; };
+  if (name == "prod" || name == "production") {
+    call.log().note(start + "For production, give no name.", Level::kWarn);
+  } else if (std::ranges::any_of(call.snapshot().manifest.nodes, has_the_name)) {
+    call.log().note(cat(start, "For the model, write --select ", name, '.'), Level::kWarn);
+  }
+  return name;
+}
+
+bool has_terminal() { return isatty(STDIN_FILENO) != 0; }
+
 void require_consent(CommandCall& call, std::string_view question) {
   if (call.flags().on("yes")) return;
-  if (isatty(STDIN_FILENO) == 0)
+  if (!has_terminal())
     throw Error(ErrorKind::kRuntime,
                 "Nothing was changed: there is no terminal to ask. Add --yes to go ahead.");
   call.log().flush();
@@ -67,8 +89,7 @@ bool execute_apply(CommandCall& call, RunRequest run, const ApplyRequest& reques
 
 bool apply_changes(CommandCall& call) {
   pose_as_build(call);
-  const ApplyRequest request{call.flags().text("environment")};
-  require_environment_name(request.environment);
+  const ApplyRequest request{chosen_environment(call)};
   RunRequest run = make_run_request(call, Command::kBuild);
   run.selected = call.select(nodes_to_run(Command::kBuild, call.flags()));
   if (request.environment.empty() && !call.flags().on("yes")) show_plan(call, run, request);

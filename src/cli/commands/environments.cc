@@ -40,10 +40,11 @@ bool roll_back_environment(CommandCall& call) {
   snapshot.adapter->require_connection();
   Site site(*snapshot.services, Site::Access::kWriting);
   site.adopt();
-  const Rollback rollback = plan_rollback(site, environment);
+  const Rollback rollback = plan_rollback(site, environment, call.flags().on("keep_snapshots"));
   note_each(call, "To be restored:", rollback.restored);
   note_each(call, "To be removed, since the earlier publication did not have them:", rollback.removed);
-  note_each(call, "These lose the rows that they have gathered since:", rollback.set_aside);
+  note_each(call, "These lose the rows that they have gathered since (--keep-snapshots spares snapshots):",
+            rollback.set_aside);
   note_each(call,
             "These cannot be restored, because something other than `apply` has overwritten the earlier "
             "rows. They stay as they are:",
@@ -102,14 +103,16 @@ bool clean_all_environments(CommandCall& call) {
   Site site(connect(call), Site::Access::kWriting);
   site.adopt();
   const std::vector<Leftover> leftovers = find_leftovers(site);
-  const size_t hidden = clean_environments(site, leftovers);
   Strings dropped;
   Strings kept;
   for (const auto& [place, reason] : leftovers) {
     (reason.empty() ? dropped : kept).push_back(site.storage->sql(place));
-    call.log().note(reason.empty() ? cat("Dropped ", dropped.back(), '.')
-                                   : cat("Kept ", kept.back(), ": ", reason, '.'));
+    if (!reason.empty()) call.log().note(cat("Kept ", kept.back(), ": ", reason, '.'));
   }
+  if (!dropped.empty() && has_terminal())
+    require_consent(call, cat("Drop from production ", join(dropped, ", "), '?'));
+  const size_t hidden = clean_environments(site, leftovers);
+  for (const std::string& name : dropped) call.log().note(cat("Dropped ", name, '.'));
   call.log().note(cat("Dropped ", plural(hidden, "hidden table"), '.'));
   if (wants_json(call))
     print_result(call,

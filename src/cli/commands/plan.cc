@@ -21,8 +21,7 @@ void show_plan(CommandCall& call, const RunRequest& run, const ApplyRequest& req
 
 bool plan_changes(CommandCall& call) {
   pose_as_build(call);
-  const ApplyRequest request{call.flags().text("environment")};
-  require_environment_name(request.environment);
+  const ApplyRequest request{chosen_environment(call)};
   RunRequest run = make_run_request(call, Command::kBuild);
   run.selected = call.select(nodes_to_run(Command::kBuild, call.flags()));
   const Preview preview = preview_apply(*call.snapshot().services, run, request);

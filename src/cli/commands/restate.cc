@@ -13,11 +13,11 @@ namespace {
 
 Window read_window(const Flags& flags) {
   const std::optional<Instant> start = flags.time("start");
-  const std::optional<Instant> end = flags.time("end");
-  if (!start || !end || !flags["select"].truthy())
-    throw Error(ErrorKind::kUsage, "restate needs --select, --start and --end.");
-  if (*start >= *end) throw Error(ErrorKind::kUsage, "--end is not included, so it must come after --start.");
-  return {*start, *end};
+  const Instant end = flags.time("end").value_or(flags.time("execution_time").value_or(now()));
+  if (!start || !flags["select"].truthy())
+    throw Error(ErrorKind::kUsage, "restate needs --select and --start.");
+  if (*start >= end) throw Error(ErrorKind::kUsage, "--end is not included, so it must come after --start.");
+  return {*start, end};
 }
 
 // Why its rows stay as they are, or empty.
@@ -51,14 +51,16 @@ std::vector<NodeId> with_descendants(const Manifest& manifest, std::vector<NodeI
 bool restate_range(CommandCall& call) {
   const Window window = read_window(call.flags());
   pose_as_build(call);
-  const ApplyRequest request{call.flags().text("environment"),
+  const ApplyRequest request{chosen_environment(call),
                              Restatement{call.select([](const Node& node) {
                                            return node.is_refable() || node.type == ResourceType::kSource;
                                          }),
                                          window}};
-  require_environment_name(request.environment);
   const std::vector<NodeId>& named = request.restatement->nodes;
-  if (named.empty()) throw Error(ErrorKind::kRuntime, "The selection has no model or source to restate.");
+  if (named.empty())
+    throw Error(
+        ErrorKind::kRuntime,
+        "The selection has no model or source to restate. A source is selected as source:NAME.TABLE.");
 
   const Snapshot& snapshot = call.snapshot();
   const Instant now = execution_time_of(snapshot.configuration);

@@ -70,7 +70,9 @@ bool retry_last_command(CommandCall& call) {
   const std::string which = last["args"]["plait_command"].string_or(last["args"]["which"].string_or());
   const auto* retried = std::ranges::find(kRetryable, which, &Retryable::which);
   if (retried == std::end(kRetryable)) {
-    throw Error(ErrorKind::kRuntime, cat("The last command was '", which, "', which cannot be retried."));
+    throw Error(ErrorKind::kRuntime,
+                cat("The last command was '", which, "', which cannot be retried.",
+                    which == "apply" ? " Apply again: it builds only what is missing." : ""));
   }
   call.replace_arguments(merge_arguments(call.arguments(), last["args"], *retried));
 

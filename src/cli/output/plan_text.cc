@@ -46,9 +46,11 @@ class PlanText {
     const size_t built =
         section("Build", true, [](const auto& each) { return !is_test(each) && !each.decision.reuse; });
     const size_t taken = section("Reuse", true, [](const auto& each) { return !each.reused_from.empty(); });
-    const size_t kept = section("Keep", whole_, [](const auto& each) {
+    const auto is_kept = [](const auto& each) {
       return !is_test(each) && each.decision.reuse && each.reused_from.empty();
-    });
+    };
+    const size_t kept = section("Keep", whole_, is_kept);
+    section("Keep", !whole_, [&](const auto& each) { return is_kept(each) && !each.notes.empty(); });
     const size_t run =
         section("Test", whole_, [](const auto& each) { return is_test(each) && !each.decision.reuse; });
     const size_t passed = section("Passed before", whole_,
@@ -87,6 +89,7 @@ class PlanText {
     append(text_, "  ", name, std::string(width - std::min(width, count_code_points(name)) + 2, ' '),
            each.reused_from.empty() ? decision.reason : "from " + each.reused_from, '\n');
     if (const std::string columns = describe_columns(decision.columns); !columns.empty()) detail(columns);
+    for (const std::string& note : each.notes) detail(note);
     for (const Window& window : each.intervals) detail("loads " + describe_interval(window));
     const Strings lines = diff_lines(decision.old_sql, decision.new_sql);
     const size_t shown = whole_ ? lines.size() : std::min(lines.size(), kMostDiffLines);
@@ -122,6 +125,7 @@ Value node_value(const PreviewedNode& each) {
              decision.reuse ? (is_test(each) ? "skip" : "reuse") : (is_test(each) ? "test" : "build"));
   fields.set("cause", cause_name(decision.cause));
   fields.set("reason", decision.reason);
+  if (!each.notes.empty()) fields.set("notes", each.notes);
   if (!each.reused_from.empty()) fields.set("from", each.reused_from);
   if (const ColumnChanges& columns = decision.columns; !describe_columns(columns).empty()) {
     fields.set("columns", Value::dict({{"added", columns.added},

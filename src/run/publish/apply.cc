@@ -63,6 +63,11 @@ void take_built(Site& site, Workbench& bench) {
   for (const NodeVersion& version : bench.built()) site.state.versions.emplace(version.id, version);
 }
 
+struct Unpresented {
+  const Node* node = nullptr;
+  bool stays = false;  // Its version is live already.
+};
+
 class Apply final : public StagedBuild {
  public:
   Apply(const ApplyRequest& request, ApplyOutcome& outcome) : request_(request), outcome_(outcome) {}
@@ -77,11 +82,7 @@ class Apply final : public StagedBuild {
     outcome.errors = find_refusals(run, bench, site.session);
     if (!outcome.errors.empty()) return;
     ChangeDetector detector(run.services, ChangeDetector::Mode::kApplying);
-    for (const Slot& slot : bench.slots()) {
-      // An unselected view shows whatever is above it now.
-      if (!run.is_selected(*slot.node) && slot.base != nullptr && slot.base->has_rows())
-        detector.assume(*slot.node, Record(slot.base->record));
-    }
+    assume_unselected(bench, run.request.selected, detector);
     Timekeeper timekeeper(bench, detector, request_, run.request.full_refresh);
     StageContext context{request_,
                          bench,
@@ -101,6 +102,7 @@ class Apply final : public StagedBuild {
       site.remember_stamps();
       if (in_production()) run_end_hooks(run, outcome.results);
     } else {
+      advise(bench, outcome);
       keep_for_later(site, bench);
       site.remember_stamps();
     }
@@ -169,6 +171,30 @@ class Apply final : public StagedBuild {
     }
   }
 
+  void advise(Workbench& bench, const RunOutcome& outcome) const {
+    const Site& site = bench.site();
+    for (const NodeResult& result : outcome.results) {
+      const Node& node = *result.node;
+      if (in_production() && node.type == ResourceType::kSnapshot && result.status == Status::kSuccess) {
+        outcome_.advice.push_back(cat("The snapshot ", node.name,
+                                      " records no history until an apply succeeds. "
+                                      "`plait apply --select ",
+                                      node.name, "` would publish it alone."));
+      }
+      if (result.status != Status::kFail || node.type != ResourceType::kTest) continue;
+      for (const NodeId id : node.parents) {
+        const Slot* read = bench.slot_of(site.services.manifest().nodes[id]);
+        if (read == nullptr || read->chosen == read->base || !read->chosen->has_rows()) continue;
+        const RowPatch& patch = read->chosen->patch;
+        add_once(outcome_.advice,
+                 cat("The rejected rows of ", read->node->name, " are in ",
+                     read->chosen->form == Form::kPatch ? site.storage->sql(patch.schema, patch.after())
+                                                        : site.rows_of(*read->chosen),
+                     '.'));
+      }
+    }
+  }
+
   // So that mending one test does not mean building everything again.
   void keep_for_later(Site& site, Workbench& bench) const {
     std::set<std::string>& spare = site.state.environments[request_.environment].spare;
@@ -206,24 +232,24 @@ class Apply final : public StagedBuild {
   }
 
   // The nodes whose grants and comments their materializations have not put on what is about to be live.
-  std::vector<const Node*> find_unpresented(const Invocation& run, const StageContext& context) const {
-    std::vector<const Node*> nodes;
+  std::vector<Unpresented> find_unpresented(const Invocation& run, const StageContext& context) const {
+    std::vector<Unpresented> nodes;
     for (const Slot& slot : context.bench.slots()) {
       const Node& node = *slot.node;
-      if (!in_production() || !node.is_refable() || !run.is_selected(node) ||
+      if (!in_production() || !run.is_selected(node) || !has_grants_or_comments(node) ||
           slot.chosen->form == Form::kNone)
         continue;
-      if (!node.config["grants"].truthy() && !node.config["persist_docs"].truthy()) continue;
       const Value& reused = context.records[node.id];
       const bool is_stale =
           reused.is_none() ? slot.chosen->form == Form::kPatch
                            : !slot.chosen->live || slot.chosen->presented != Record(reused).presentation();
-      if (is_stale && slot.chosen->form != Form::kRoutine) nodes.push_back(&node);
+      if (is_stale && slot.chosen->form != Form::kRoutine) nodes.push_back({&node, slot.chosen->live});
     }
     return nodes;
   }
 
-  static void present(Invocation& run, Site& site, const Node& node) {
+  static void present(Invocation& run, Site& site, const Unpresented& each) {
+    const Node& node = *each.node;
     NodeVersion& version =
         site.state.versions.at(site.state.current(kProduction, site.place_of(node).key)->id);
     RelationData relation = relation_data(relation_of(run.services, node));
@@ -232,14 +258,60 @@ class Apply final : public StagedBuild {
                                                                  : "view";
     CompiledNode unused;
     const List arguments = {make_relation(std::move(relation))};
-    Step(run, node, site.session, unused)->call("plait_present", {.positional = arguments});
+    try {
+      Step(run, node, site.session, unused)->call("plait_present", {.positional = arguments});
+    } catch (const Error& error) {
+      throw Error(error.diagnostic().kind, cat("The grants or comments of ", node.name, ": ", error.what()),
+                  node.location);
+    }
     version.presented = Record(version.record).presentation();
+    if (!each.stays || !node.config["grants"].truthy()) return;
+    // No publication made this change, so no rollback undoes it.
+    const std::string grants = site.storage->present_grants(version.place);
+    for (auto& [id, other] : site.state.versions) {
+      if (other.place.key == version.place.key && other.was_live && !other.live && other.form != Form::kPatch)
+        other.finishing.push_back(grants);
+    }
+  }
+
+  // DuckDB binds a view only when it is read, so nothing has tried the unselected ones on the new relations.
+  std::vector<Place> find_unchecked_views(const Invocation& run, Workbench& bench) const {
+    std::vector<Place> views;
+    std::vector<NodeId> reached;
+    for (const Slot& slot : bench.slots()) {
+      if (slot.chosen != slot.base && owns_relation(*slot.node)) reached.push_back(slot.node->id);
+    }
+    std::vector<bool> is_reached(run.manifest.nodes.size());
+    for (size_t i = 0; i < reached.size() && bench.site().storage->moves_by_copying(); ++i) {
+      for (const NodeId id : run.manifest.nodes[reached[i]].children) {
+        const Node& child = run.manifest.nodes[id];
+        const Slot* slot = bench.slot_of(child);
+        const bool is_view = slot != nullptr && slot->chosen != nullptr && slot->chosen->form == Form::kView;
+        if (is_reached[id] || !(is_view || child.is_ephemeral())) continue;
+        is_reached[id] = true;
+        reached.push_back(id);
+        if (is_view && !run.is_selected(child))
+          views.push_back({schema_in(request_.environment, slot->place.schema), slot->place.name});
+      }
+    }
+    return views;
+  }
+
+  static void require_fit(const Site& site, const Place& view) {
+    const std::string name = site.storage->sql(view);
+    try {
+      site.storage->columns_of(name);
+    } catch (const Error& error) {
+      throw Error(error.diagnostic().kind,
+                  cat(name, " does not fit what would be published: ", error.what()));
+    }
   }
 
   void publish_chosen(Invocation& run, StageContext& context) {
     Site& site = context.bench.site();
     State& state = site.state;
-    const std::vector<const Node*> unpresented = find_unpresented(run, context);
+    const std::vector<Place> readers = find_unchecked_views(run, context.bench);
+    const std::vector<Unpresented> unpresented = find_unpresented(run, context);
     for (const Slot& slot : context.bench.slots()) {
       const Value& record = context.records[slot.node->id];
       if (record.is_none()) continue;
@@ -261,7 +333,8 @@ class Apply final : public StagedBuild {
     try {
       if (outcome_.changed || !in_production() || !unpresented.empty()) {
         publish(site, request_.environment, [&] {
-          for (const Node* node : unpresented) present(run, site, *node);
+          for (const Place& view : readers) require_fit(site, view);
+          for (const Unpresented& each : unpresented) present(run, site, each);
         });
       } else {
         state.prune(site.store.earlier_publications());
@@ -269,10 +342,12 @@ class Apply final : public StagedBuild {
       }
     } catch (Error& error) {
       if (error.diagnostic().kind == ErrorKind::kInterrupted) throw;
-      error.diagnostic().message.insert(0, "Publishing failed. ");
+      std::string& message = error.diagnostic().message;
+      message = cat("Publishing failed. ", message.substr(0, message.find("\nCONTEXT:")));
       throw;
     }
     outcome_.published = true;
+    outcome_.presented = std::ranges::count(unpresented, true, &Unpresented::stays);
     if (outcome_.changed || had_spare || !context.bench.homes().empty()) sweep(site);
     if (!in_production()) return;
     // A rollback would outdate a ledger in the project's folder.

@@ -22,6 +22,8 @@ struct ApplyOutcome {
   int64_t publication = 0;
   Strings built;  // Unique ids, tests aside.
   Strings reused;
+  size_t presented = 0;  // Relations that stay, with other grants or comments.
+  Strings advice;        // After a failure.
 };
 
 // For RunRequest::staging of a `build`. Both arguments must outlive it.

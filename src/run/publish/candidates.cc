@@ -31,7 +31,27 @@ std::string find_obstacle(const Workbench& bench, const Slot& slot) {
   return {};
 }
 
+// What it has gathered under another name.
+const NodeVersion* find_elsewhere(const Workbench& bench, const Node& node) {
+  for (const auto& [id, version] : bench.site().state.versions) {
+    if (version.live && version.accumulates && version.node == node.unique_id) return &version;
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+void assume_unselected(Workbench& bench, const std::vector<NodeId>& selected, ChangeDetector& detector) {
+  const std::unordered_set<NodeId> asked(selected.begin(), selected.end());
+  for (const Slot& slot : bench.slots()) {
+    if (!asked.contains(slot.node->id) && slot.base != nullptr && owns_relation(*slot.node))
+      detector.assume(*slot.node, Record(slot.base->record));
+  }
+}
+
+bool has_grants_or_comments(const Node& node) {
+  return node.is_refable() && (node.config["grants"].truthy() || node.config["persist_docs"].truthy());
+}
 
 bool has_foreign_keys(const Node& node) {
   const auto column_has_one = [](const Dict::Entry& column) { return declares_foreign_key(column.value); };
@@ -71,6 +91,11 @@ std::vector<Hazard> hazards_of(const Workbench& bench, const Slot& slot, bool fu
     return {{cat("`apply` cannot publish '", node.name, "': ", obstacle,
                  ". Leave it out with --exclude, and use `plait build` for it."),
              true}};
+  }
+  if (const NodeVersion* left =
+          slot.base == nullptr && accumulates(node) ? find_elsewhere(bench, node) : nullptr) {
+    return {{cat(node.relation_name, " starts from nothing. The rows that it has gathered stay in ",
+                 bench.site().storage->sql(left->place), "; to go on from them, rename that table first.")}};
   }
   if (slot.base == nullptr || !slot.base->accumulates || !bench.environment().empty()) return {};
   if (starts_anew(node, full_refresh) || (full_refresh && !accumulates(node)))

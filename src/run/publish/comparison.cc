@@ -204,6 +204,7 @@ std::vector<Strings> declared_keys(const Manifest& manifest, const Node& node) {
   add_primary_keys(node.details, {}, keys);
   for (const auto& [name, column] : node.columns.entries()) add_primary_keys(column, {name.str()}, keys);
   keys.push_back(node.config["unique_key"].strings());
+  if (node.config["sqlmesh"].is_dict()) keys.push_back(node.details["primary_key"].strings());
   for (const NodeId id : node.children) {
     const Node& test = manifest.nodes[id];
     const Value& metadata = test.details["test_metadata"];

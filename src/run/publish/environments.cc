@@ -43,7 +43,7 @@ void keep_those_in_use(const Site& site, std::vector<Leftover>& leftovers) {
 
 }  // namespace
 
-Rollback plan_rollback(const Site& site, std::string_view environment) {
+Rollback plan_rollback(const Site& site, std::string_view environment, bool keeps_snapshots) {
   const State& state = site.state;
   const std::vector<Publication>& history = require_environment(state, environment).history;
   if (history.size() < 2) {
@@ -54,7 +54,10 @@ Rollback plan_rollback(const Site& site, std::string_view environment) {
   const auto name_of = [&](const NodeVersion& version) {
     return site.storage->sql(schema_in(environment, version.place.schema), version.place.name);
   };
-  for (const auto& [key, id] : history[history.size() - 2].entries) {
+  for (const auto& [key, id] : history.back().entries) {
+    if (keeps_snapshots && state.versions.at(id).node.starts_with("snapshot.")) rollback.to.entries[key] = id;
+  }
+  for (const Publication wanted = rollback.to; const auto& [key, id] : wanted.entries) {
     const NodeVersion& earlier = state.versions.at(id);
     const NodeVersion* current = state.current(environment, key);
     if (&earlier == current || earlier.form == Form::kNone) continue;
@@ -122,6 +125,8 @@ std::vector<Leftover> find_leftovers(const Site& site) {
     if (owns_relation(node)) owned.insert(site.place_of(node).key);
     if (node.type == ResourceType::kSource) sources.insert(site.place_of(node).key);
   }
+  StringSet disabled;
+  for (const Node& node : site.services.manifest().disabled) disabled.insert(node.unique_id);
   std::vector<Leftover> leftovers;
   for (const auto& [key, id] : site.state.publication(kProduction).entries) {
     const NodeVersion& version = site.state.versions.at(id);
@@ -129,7 +134,8 @@ std::vector<Leftover> find_leftovers(const Site& site) {
     leftovers.push_back({version.place, version.adopted         ? "something other than `apply` wrote it"
                                         : version.accumulates   ? "it has gathered rows over time"
                                         : sources.contains(key) ? "it is a source"
-                                                                : ""});
+                                        : disabled.contains(version.node) ? "its model is only disabled"
+                                                                          : ""});
   }
   keep_those_in_use(site, leftovers);
   return leftovers;

@@ -14,7 +14,8 @@ struct Rollback {
   Strings unrestorable;  // They stay as they are.
 };
 
-Rollback plan_rollback(const Site& site, std::string_view environment);  // Refuses if there is no way back.
+// Refuses if there is no way back.
+Rollback plan_rollback(const Site& site, std::string_view environment, bool keeps_snapshots);
 void roll_back(Site& site, std::string_view environment, const Rollback& rollback);
 
 struct EnvironmentSummary {

@@ -25,7 +25,7 @@ class Previewer {
         shown_in_(nodes_.size()) {}
 
   Preview walk() {
-    assume_unselected();
+    assume_unselected(bench_, run_.selected, detector_);
     const TaskGraph graph = plan_tasks(nodes_, run_.selected, Ordering::kTestsFirst);
     ReadyQueue queue(graph, rank_by_critical_path(graph, nodes_));
     const size_t threads = std::max(site_.services.configuration().profile.threads, 1);
@@ -72,15 +72,6 @@ class Previewer {
     Previewer& previewer_;
   };
 
-  void assume_unselected() {
-    std::vector<bool> selected(nodes_.size());
-    for (const NodeId id : run_.selected) selected[id] = true;
-    for (const Slot& slot : bench_.slots()) {
-      if (!selected[slot.node->id] && slot.base != nullptr && slot.base->has_rows())
-        detector_.assume(*slot.node, Record(slot.base->record));
-    }
-  }
-
   void look_at(Slot& slot) {
     const Node& node = *slot.node;
     Session session(site_.services.adapter(), node.unique_id);
@@ -103,10 +94,43 @@ class Previewer {
         result.hazards.push_back(
             {cat(node.relation_name, " is loaded anew, with only what its inputs hold now.")});
     }
-    if (result.decision.cause == Cause::kNew && slot.base != nullptr && slot.base->adopted) {
-      result.decision.reason = accumulates(node) ? "goes on from a table that something else wrote"
-                                                 : "something other than `apply` wrote it";
+    if (!owns_relation(node)) return;
+    if (result.decision.cause == Cause::kNew) explain_new(slot, result.decision.reason);
+    result.notes = notes_on(slot, turn);
+  }
+
+  void explain_new(const Slot& slot, std::string& reason) const {
+    const auto was_applied = [](const NodeVersion* version) {
+      return version->was_live && !version->adopted;
+    };
+    const bool is_first = std::ranges::none_of(bench_.versions_of(slot), was_applied);
+    if (slot.base == nullptr && !is_first) reason = "is not in the database any more";
+    if (slot.base == nullptr || !slot.base->adopted) return;
+    if (accumulates(*slot.node)) {
+      reason = is_first ? "adopts the table that is there, and goes on from its rows"
+                        : "goes on from a table that something else wrote";
+    } else if (!is_first) {
+      reason = "something other than `apply` wrote it";
     }
+  }
+
+  Strings notes_on(const Slot& slot, const Turn& turn) const {
+    const Node& node = *slot.node;
+    const std::string& environment = bench_.environment();
+    if (slot.base == nullptr) return {};
+    Strings notes;
+    if (turn.waits) notes.emplace_back("its inputs have changed, and it waits for its next tick");
+    if (environment.empty() && turn.reused == slot.base && has_grants_or_comments(node) &&
+        slot.base->presented != turn.decision.record.presentation())
+      notes.emplace_back("its grants or comments are brought up to date");
+    if (!slot.base->accumulates || turn.from_nothing || starts_anew(node, run_.full_refresh)) return notes;
+    if (!turn.decision.old_sql.empty() && node.type != ResourceType::kSnapshot)
+      notes.emplace_back("its stored rows keep the earlier logic; --full-refresh computes them anew");
+    const NodeVersion* shared = site_.state.current(kProduction, slot.place.key);
+    if (shared != nullptr && shared != slot.base && slot.base->origin != shared->id)
+      notes.push_back(
+          cat("its rows have parted from production's; `plait env drop ", environment, "` returns to those"));
+    return notes;
   }
 
   void note_origin(Slot& slot, const NodeVersion& version, PreviewedNode& result, Session& session) {

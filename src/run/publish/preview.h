@@ -12,6 +12,7 @@ struct PreviewedNode {
   std::string reused_from;  // Where the version is that it would take, unless it has that already.
   std::vector<Window> intervals;
   std::vector<Hazard> hazards;
+  Strings notes;  // What its reason does not tell.
 };
 
 // What `apply` would do.

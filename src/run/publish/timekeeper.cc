@@ -82,6 +82,7 @@ void Timekeeper::decide_by_cron(Turn& turn, const Slot& slot, Question& question
   if (!turn.decision.reuse && question.forced.empty() && !full_refresh_ && is_on_time && is_stored(node) &&
       before["code"] == code) {
     keep_base(turn, slot, cat("is not due, by its cron ", node.config["cron"].str()));
+    turn.waits = true;
   }
   const bool is_same = is_on_time && turn.reused == slot.base;
   turn.ledger = Value::dict({{"checked_at", is_same ? before["checked_at"] : now_}, {"code", code}});

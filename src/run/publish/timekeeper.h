@@ -12,6 +12,7 @@ namespace plait {
 struct Turn {
   Decision decision;
   const NodeVersion* reused = nullptr;  // Null if it is built.
+  bool waits = false;                   // Its cron holds it back.
   Value ledger;                         // Of the version that it ends with, or None.
 
   // For a model that loads by interval.

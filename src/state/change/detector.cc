@@ -34,6 +34,27 @@ bool is_table_with_readers(const Manifest& manifest, const Node& node) {
          std::ranges::any_of(node.children, [&](NodeId child) { return manifest.nodes[child].is_refable(); });
 }
 
+// The record of a view that was only assumed tells what its inputs held at the time. Its stored SQL tells
+// what it shows now. Two threads may do this at once, and find the same.
+void look_through_views(Walk& walk, const Question& reader) {
+  for (const Node* input : walk.inputs_of(reader.node)) {
+    const std::shared_ptr<const Settled> assumed = walk.settled(*input);
+    if (!assumed || !assumed->is_outdated) continue;
+    const std::string sql = assumed->record.json()["sql"].string_or();
+    const Question question{
+        .node = *input, .session = reader.session, .sql = sql, .as_published = reader.as_published};
+    look_through_views(walk, question);
+    Subject view(walk, question);
+    auto settled = std::make_shared<Settled>();
+    if (!find_reusable(view, {&assumed->record, 1}, settled->record))
+      settled->record = view.description.to_record({});
+    settled->changes = compare_columns(assumed->record, settled->record);
+    settled->follows_writes = view.reads.follows_writes();
+    if (view.description.holding != Holding::kView) settled->doubt = "is still a view, and is not selected";
+    walk.settle(*input, std::move(settled));
+  }
+}
+
 bool is_filled_from_outside(const Walk& walk, const Subject& subject, const Record& record) {
   return subject.description.holding == Holding::kHistory && record.json()["reads"].entries().empty() &&
          gives_no_rows(subject.rendered.sql, walk.dialect);
@@ -61,8 +82,7 @@ void ChangeDetector::assume(const Node& node, Record record) {
     if (decided->record.contents() == record.contents()) return;
     settled->follows_writes = decided->follows_writes;
   }
-  // Its record tells what its own inputs held at the time.
-  if (holding_in(record) == Holding::kView) settled->doubt = "is a view that was not looked at";
+  settled->is_outdated = holding_in(record) == Holding::kView;
   settled->record = std::move(record);
   walk_->settle(node, std::move(settled));
 }
@@ -71,6 +91,7 @@ Decision ChangeDetector::decide(const Question& question) {
   Decision decision;
   // Its readers hold its SQL.
   if (question.node.is_ephemeral()) return {.cause = Cause::kUnchanged, .reason = "is ephemeral"};
+  look_through_views(*walk_, question);
   Subject subject(*walk_, question);
   const Node* awaited = walk_->is_predicting ? find_awaited(*walk_, subject.node, subject.rendered) : nullptr;
   const Record current = question.candidates.empty() ? Record() : question.candidates[0];

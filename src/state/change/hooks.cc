@@ -77,7 +77,8 @@ bool refers_as_target(std::string_view text, std::string_view name) {
 
 }  // namespace
 
-HookEffects sign_hooks(const Rendered& rendered, const sql::Dialect& dialect, Reads& reads) {
+HookEffects sign_hooks(std::string_view header, const Hooks& hooks, const sql::Dialect& dialect,
+                       Reads& reads) {
   HookEffects effects;
   Hasher code;
   Hasher inputs;
@@ -100,10 +101,10 @@ HookEffects sign_hooks(const Rendered& rendered, const sql::Dialect& dialect, Re
     // The time in a line of some log is no reason to build again.
     inputs.add(statement.reads.without(shapes ? kOwnRows | kWatermark : kOwnRows | kWatermark | kClock));
   };
-  for (const std::string_view statement : split_statements(rendered.header)) add(statement, true);
-  for (const std::string& statement : rendered.pre_hooks) add(statement, true);
+  for (const std::string_view statement : split_statements(header)) add(statement, true);
+  for (const std::string& statement : hooks.before) add(statement, true);
   code.add("query");
-  for (const std::string& statement : rendered.post_hooks) add(statement, false);
+  for (const std::string& statement : hooks.after) add(statement, false);
   effects.code = code.finish();
   effects.reads = inputs.finish();
   return effects;

@@ -6,7 +6,7 @@
 namespace plait {
 
 class Reads;
-struct Rendered;
+struct Hooks;
 namespace sql {
 struct Dialect;
 }
@@ -20,7 +20,8 @@ struct HookEffects {
 };
 
 // Call it after the node's own SQL has been signed.
-HookEffects sign_hooks(const Rendered& rendered, const sql::Dialect& dialect, Reads& reads);
+HookEffects sign_hooks(std::string_view header, const Hooks& hooks, const sql::Dialect& dialect,
+                       Reads& reads);
 
 // By NodeId: whether the text of another node's hook, or of a project hook, may change its rows.
 std::vector<bool> find_written_by_hooks(const Manifest& manifest);

@@ -109,6 +109,7 @@ Reads::Input Reads::find_node(const Node& node) {
   if (walk_.written_by_hooks[node.id]) return from(Freshness::unknown("a hook may write"), node.name);
   std::shared_ptr<const Settled> parent = walk_.settled(node);
   if (!parent || parent->record.empty()) return from(Freshness::unknown("plait did not build"), node.name);
+  if (parent->is_outdated) return from(Freshness::unknown("is a view that is not selected"), node.name);
   if (!parent->doubt.empty()) return from(Freshness::unknown(parent->doubt), node.name);
   return {digest_in(parent->record, "contents"), node.name, std::move(parent)};
 }

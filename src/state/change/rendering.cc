@@ -47,10 +47,9 @@ class ReadingOnly final : public Interceptor {
   Executed execute(std::string_view sql, const ExecuteOptions& options,
                    const std::function<Executed()>& send) override {
     if (!is_lone_query(sql)) {
-      if (hook_statements_ == nullptr || !gives_no_answer(sql)) refuse();
+      if (!is_in_hook_ || !gives_no_answer(sql)) refuse();
       has_skipped_ = true;
-      for (const std::string_view statement : split_statements(sql))
-        hook_statements_->emplace_back(statement);
+      note(sql);
       return {{}, empty_table()};
     }
     if (has_skipped_) refuse();  // Its answer might depend on what was skipped.
@@ -69,8 +68,15 @@ class ReadingOnly final : public Interceptor {
     session_.query({.sql = "begin transaction read only"});
   }
 
-  // Statements that a hook sends while it renders count as the hook's own.
-  void note_writes_in(Strings& statements) { hook_statements_ = &statements; }
+  // From now on a statement that gives no answer is noted as one of the hook's own, and not sent.
+  void start_hooks() {
+    is_in_hook_ = true;
+    has_skipped_ = false;
+  }
+  void note(std::string_view sql) {
+    for (const std::string_view statement : split_statements(sql)) noted_.emplace_back(statement);
+  }
+  Strings take_noted() { return std::exchange(noted_, {}); }
 
   void finish() {
     if (!is_nested_) session_.rollback();
@@ -87,22 +93,20 @@ class ReadingOnly final : public Interceptor {
   Interceptor* inner_;
   bool is_nested_;
   bool has_begun_ = false;
-  Strings* hook_statements_ = nullptr;
+  bool is_in_hook_ = false;
   bool has_skipped_ = false;
+  Strings noted_;
 };
 
 std::string published(const Question& question, std::string text) {
   return question.as_published ? question.as_published(std::move(text)) : text;
 }
 
-void render_hooks(NodeContext& context, const Value& hooks, const Question& question, ReadingOnly& guard,
-                  Strings& statements) {
-  guard.note_writes_in(statements);
-  for (const Value& hook : hooks.items()) {
-    const std::string text = context.render(hook["sql"].string_or(), "hook");
-    for (const std::string_view statement : split_statements(text)) statements.emplace_back(statement);
-  }
+Strings render_hooks(NodeContext& context, const Value& hooks, const Question& question, ReadingOnly& guard) {
+  for (const Value& hook : hooks.items()) guard.note(context.render(hook["sql"].string_or(), "hook"));
+  Strings statements = guard.take_noted();
   for (std::string& statement : statements) statement = published(question, std::move(statement));
+  return statements;
 }
 
 bool names_a_statement(std::string_view code) {
@@ -149,14 +153,22 @@ Rendered Renderer::render(const Node& node, const Question& question) {
       result.sql = render_query(context, question, result);
     }
     if (is_given) result.sql = published(question, std::string(*question.sql));
+    std::optional<NodeContext> full;
     if (node.materialized() == "incremental" && context.call("is_incremental").truthy()) {
-      NodeContext full(services_, node, options);
-      full.set("is_incremental", make_function("is_incremental", [](const Args& /*args*/) { return false; }));
-      result.increment = std::exchange(result.sql, render_query(full, question, result));
+      full.emplace(services_, node, options);
+      full->set("is_incremental",
+                make_function("is_incremental", [](const Args& /*args*/) { return false; }));
+      result.increment = std::exchange(result.sql, render_query(*full, question, result));
     }
     result.header = published(question, node.config["sql_header"].string_or());
-    render_hooks(context, node.config["pre-hook"], question, guard, result.pre_hooks);
-    render_hooks(context, node.config["post-hook"], question, guard, result.post_hooks);
+    const auto hooks_in = [&](NodeContext& names) {
+      guard.start_hooks();
+      return Hooks{render_hooks(names, node.config["pre-hook"], question, guard),
+                   render_hooks(names, node.config["post-hook"], question, guard)};
+    };
+    result.hooks = hooks_in(full ? *full : context);
+    if (Hooks later = full ? hooks_in(context) : result.hooks; later != result.hooks)
+      result.increment_hooks = std::move(later);
   } catch (const Error&) {
     if (result.failure.empty()) result.failure = "cannot be rendered yet";
   }

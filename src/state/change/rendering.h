@@ -7,14 +7,21 @@
 
 namespace plait {
 
+struct Hooks {
+  Strings before;  // Single statements.
+  Strings after;
+
+  bool operator==(const Hooks&) const = default;
+};
+
 // All the SQL that a node's templates give. Vars, environment variables, macros and the warehouse's answers
 // count through this alone.
 struct Rendered {
   std::string sql;        // With its ephemeral parents. An incremental model's is that of a full build.
   std::string increment;  // What an incremental model would run instead, if its table exists.
   std::string header;
-  Strings pre_hooks;
-  Strings post_hooks;
+  Hooks hooks;
+  Hooks increment_hooks;  // Empty unless they differ.
 
   std::string failure;  // Why the rest is missing.
   bool asked_for_columns = false;

@@ -1,5 +1,7 @@
 #include "state/change/subject.h"
 
+#include <algorithm>
+
 #include "adapter/seed/seed_table.h"
 #include "base/path.h"
 #include "sql/plan/analysis.h"
@@ -35,7 +37,7 @@ Subject::Subject(Walk& walk, const Question& question)
     // Its overrides may lead the model down other branches.
     overrides_ =
         digest_of(walk.overrides.all_macros(), owner.code.text(), digest_value(digest_settings(owner)));
-    rendered.pre_hooks = rendered.post_hooks = {};
+    rendered.hooks = rendered.increment_hooks = {};
   }
   if (overrides_) settings.set("(macros)", overrides_->text());
   if (node.type == ResourceType::kSeed) {
@@ -50,7 +52,10 @@ Subject::Subject(Walk& walk, const Question& question)
   for (const std::string* part : {&rendered.sql, &rendered.increment, &rendered.header, &rendered.failure}) {
     text.add(*part);
   }
-  for (const Strings* hooks : {&rendered.pre_hooks, &rendered.post_hooks}) text.add(join(*hooks, ";"));
+  for (const Strings* hooks : {&rendered.hooks.before, &rendered.hooks.after}) text.add(join(*hooks, ";"));
+  for (const Strings* hooks : {&rendered.increment_hooks.before, &rendered.increment_hooks.after}) {
+    if (!hooks->empty()) text.add(join(*hooks, ";"));
+  }
   for (const auto& [name, digest] : settings) text.add(cat(name.as_string(), digest.as_string()));
   text.add(seed_file_);
   description.text = text.finish();
@@ -105,12 +110,20 @@ SignedQuery Subject::sign_code() {
 }
 
 Digest Subject::sign_increment() {
-  const size_t inputs_before = reads.inputs().size();
+  const auto count_others = [this] {
+    return std::ranges::count_if(reads.inputs(), [](const auto& each) { return !each.second.is_own; });
+  };
+  const ptrdiff_t others = count_others();
   const SignedQuery increment = sign_query(rendered.increment, walk_.dialect, reads);
-  const Digest result = increment.result.whole();
-  increment_only_filters_ = reads.inputs().size() <= inputs_before + (result.has(kWatermark) ? 1 : 0) &&
-                            only_adds_tokens(rendered.sql, rendered.increment, walk_.dialect);
-  return increment.fingerprint();
+  Digest fingerprint = increment.fingerprint();
+  if (rendered.increment_hooks != Hooks()) {
+    const HookEffects hooks = sign_hooks("", rendered.increment_hooks, walk_.dialect, reads);
+    fingerprint = digest_of(fingerprint, hooks.code, hooks.reads);
+    writes_elsewhere = hooks.write_elsewhere;
+  }
+  increment_only_filters_ =
+      count_others() == others && only_adds_tokens(rendered.sql, rendered.increment, walk_.dialect);
+  return fingerprint;
 }
 
 void Subject::describe() {
@@ -125,8 +138,8 @@ void Subject::describe() {
       node.type == ResourceType::kSnapshot && moment.is_string()) {
     fingerprint.mark(sign_query(cat("select ", moment.str()), walk_.dialect, reads).result.whole().marks);
   }
-  const HookEffects hooks = sign_hooks(rendered, walk_.dialect, reads);
-  if (!rendered.pre_hooks.empty() || !rendered.post_hooks.empty()) {
+  const HookEffects hooks = sign_hooks(rendered.header, rendered.hooks, walk_.dialect, reads);
+  if (rendered.hooks != Hooks()) {
     description.settings.as_dict().set("(hooks)", hooks.code.text());
   }
   const bool is_foreign = description.holding == Holding::kUnknown;
@@ -135,7 +148,8 @@ void Subject::describe() {
     fingerprint.mark(kUnseen);
   }
   if (session_.has(kUnseen)) reads.explain(kUnseen, "runs in a session whose settings could not be read");
-  writes_elsewhere = hooks.write_elsewhere || is_foreign || node.is_python || !rendered.failure.empty();
+  writes_elsewhere =
+      writes_elsewhere || hooks.write_elsewhere || is_foreign || node.is_python || !rendered.failure.empty();
 
   apply_contract(node, signature);
   signature.rows = digest_of(signature.rows, session_);

@@ -15,6 +15,7 @@ struct Settled {
   Record replaced;  // Of the version in use so far.
   ColumnChanges changes;
   bool is_to_be_built = false;
+  bool is_outdated = false;     // A view that was assumed, and has not been looked through.
   bool follows_writes = false;  // It, or a node before it, is built with effects on other tables or files.
   std::string doubt;            // Why its record does not tell what it holds.
 

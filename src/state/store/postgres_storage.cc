@@ -248,6 +248,13 @@ class PostgresStorage final : public Storage {
         "case when given.is_grantable then 'with grant option' end); end loop; end"));
   }
 
+  std::string present_grants(const Place& relation) const override {
+    const Value grants = session().run_macro("plait_grants_expression", {{"with_columns", false}});
+    const std::string query =
+        cat("select ", grants.str(), " from pg_class as c where oid = any(", oids({relation}), ')');
+    return cat(revoke_all(relation), ';', query_in_full_names(query).at(0)[0].string_or());
+  }
+
   std::string guarded(const std::string& creation, const Place& view, bool optional) const override {
     return as_block(cat("begin execute ", quote_string(creation), "; exception when ",
                         macro("plait_misfit_conditions"), " then raise ", optional ? "notice" : "exception",

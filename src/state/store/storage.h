@@ -104,6 +104,8 @@ class Storage {
   virtual std::string shut_out_readers(const std::vector<Place>& /*relations*/) const { return {}; }
   // The statement that gives a table what one created in its schema would have been granted.
   virtual std::string default_grants(const Place& /*table*/) const { return {}; }
+  // The statements that give a relation of this name the grants that it has now, and no others.
+  virtual std::string present_grants(const Place& /*relation*/) const { return {}; }
   // `creation`, failing with the view's name or, if `optional`, not at all where the engine allows that.
   virtual std::string guarded(const std::string& creation, const Place& /*view*/, bool /*optional*/) const {
     return creation;
