@@ -8,11 +8,14 @@ import json
 import os
 import random
 from collections import defaultdict
+from contextlib import closing
 from dataclasses import dataclass
 
+import duckdb
 import pytest
 
 from tests.e2e.random_project import edited, random_code, source_change
+from tools.project_copy import NO_EXTENSION_DOWNLOADS
 
 FIRST = int(os.environ.get("PLAIT_FIRST_SEQUENCE", "0"))
 COUNT = int(os.environ.get("PLAIT_SEQUENCES", "2"))
@@ -179,7 +182,38 @@ class Sequence:
                 self.apply(last := self.chance.choice(["", "", "", "dev", "dev", "qa"]))
 
 
+@pytest.fixture(scope="module")
+def duckdb_engine():
+    with duckdb.connect(config=NO_EXTENSION_DOWNLOADS | {"threads": 1}) as engine:
+        yield engine
+
+
+@pytest.fixture
+def quick_project(project, duckdb_engine):
+    """One whose queries start no engine or session, which would cost more than they do."""
+
+    def on_duckdb(sql):
+        path = project.path / project.output["path"]
+        duckdb_engine.execute(f"attach '{path}' (block_size 16384); use warehouse")
+        try:
+            return duckdb_engine.execute(sql).fetchall()
+        finally:
+            duckdb_engine.execute("use memory; detach warehouse")
+
+    def on_postgres(sql):
+        cursor.execute(sql)
+        return cursor.fetchall() if cursor.description else []
+
+    if not project.server:
+        project.query = on_duckdb
+        yield project
+        return
+    with closing(project.server.connect(project.database)) as connection:
+        cursor, project.query = connection.cursor(), on_postgres
+        yield project
+
+
 @pytest.mark.engines("duckdb", "postgres")
 @pytest.mark.parametrize("seed", range(FIRST, FIRST + COUNT))
-def test_sequence(project, seed):
-    Sequence(project, f"{project.engine} {seed}").run()
+def test_sequence(quick_project, seed):
+    Sequence(quick_project, f"{quick_project.engine} {seed}").run()
