@@ -51,9 +51,9 @@ void check_brackets(Tokens tokens, const SourceRef& file) {
 
 std::string_view after_comments(std::string_view text) {
   for (text = trim(text); text.starts_with("--") || text.starts_with("/*"); text = trim(text)) {
-    const std::string_view closer = text[0] == '-' ? "\n" : "*/";
-    const size_t end = text.find(closer, 2);
-    text.remove_prefix(end == std::string_view::npos ? text.size() : end + closer.size());
+    const bool is_line = text[0] == '-';
+    const size_t end = is_line ? text.find_first_of("\r\n") : text.find("*/", 2);
+    text.remove_prefix(end == std::string_view::npos ? text.size() : end + (is_line ? 1 : 2));
   }
   return text;
 }

@@ -9,9 +9,7 @@ import pytest
 
 both_engines = pytest.mark.engines("duckdb", "postgres")
 TABLES = {"models": {"shop": {"+materialized": "table"}}}
-OTHER_SESSIONS = (
-    "select 1 from pg_stat_activity where datname = current_database() and pid != pg_backend_pid()"
-)
+SESSIONS = "select 1 from pg_stat_activity where datname = '{}'"
 SHOP = {
     "seeds/raw.csv": "id,price,note\n1,10,a\n2,20,b\n",
     "models/orders.sql": "select id, price * 2 as amount, note from {{ ref('raw') }}",
@@ -46,6 +44,11 @@ def edit(project, name, old, new):
     text = project.read(name)
     assert old in text
     return project.write({name: text.replace(old, new)})
+
+
+def wait_for_sessions_to_end(project):
+    while project.server and project.server.query("postgres", SESSIONS.format(project.database)):
+        time.sleep(0.01)
 
 
 def add_source(project, **table):
@@ -282,8 +285,7 @@ def test_a_duckdb_file_is_scanned_once_for_each_write(project):
 @both_engines
 def test_a_large_table_is_not_read_to_see_that_it_is_unchanged(project):
     def reads_it():
-        while project.server and project.query(OTHER_SESSIONS):
-            time.sleep(0.01)
+        wait_for_sessions_to_end(project)
         project.write({"logs/dbt.log": "", "target/freshness_cache/published.json": ""})
         assert applies(project) == {}
         return "concat(count(*)" in project.log
@@ -302,6 +304,21 @@ def test_a_large_table_is_not_read_to_see_that_it_is_unchanged(project):
         assert project.query("select count(*), sum(n) from analytics.a") == [(300000, 899998)]
         reads_it()
         assert not reads_it()
+
+
+@pytest.mark.engines("postgres")
+def test_a_source_too_large_to_read_goes_by_the_engines_counters(project):
+    files = add_source(project)
+    project.query("update pg_class set reltuples = 1e9 where oid = 'raw.events'::regclass")
+
+    def builds():
+        wait_for_sessions_to_end(project)
+        return json.loads(project.run("apply --yes --output json").stdout)["build"]
+
+    project.configure(TABLES).write(files)
+    assert (builds(), builds()) == (["model.shop.copy"], [])
+    project.query("update raw.events set name = 'c'")
+    assert (builds(), builds()) == (["model.shop.copy"], [])
 
 
 @pytest.mark.engines("postgres")

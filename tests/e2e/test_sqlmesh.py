@@ -44,6 +44,11 @@ def test_gives_the_tables_and_audit_results_that_sqlmesh_does(request, engine):
         assert differences(expected, play(site, act_with_plait)) == []
 
 
+def test_a_file_whose_lines_end_in_carriage_returns(mesh):
+    mesh.write({"models/orders.sql": ORDERS.replace("\n", "\r").encode()})
+    assert mesh.run("run").statuses == {"shop.orders": "success"}
+
+
 def test_files_become_ordinary_nodes(mesh):
     mesh.write(
         {

@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
-#include "adapter/relation.h"
 #include "base/interrupt.h"
 #include "run/hooks.h"
 #include "run/node_runs.h"
 #include "run/publish/candidates.h"
 #include "run/publish/node_build.h"
+#include "run/publish/presentation.h"
 #include "run/publish/publication.h"
 #include "run/publish/stage_node.h"
 #include "run/publish/sweep.h"
 #include "run/publish/timekeeper.h"
+#include "run/publish/unselected_views.h"
 #include "run/refusals.h"
 #include "state/change/detector.h"
 
@@ -63,11 +64,6 @@ void take_built(Site& site, Workbench& bench) {
   for (const NodeVersion& version : bench.built()) site.state.versions.emplace(version.id, version);
 }
 
-struct Unpresented {
-  const Node* node = nullptr;
-  bool stays = false;  // Its version is live already.
-};
-
 class Apply final : public StagedBuild {
  public:
   Apply(const ApplyRequest& request, ApplyOutcome& outcome) : request_(request), outcome_(outcome) {}
@@ -81,7 +77,7 @@ class Apply final : public StagedBuild {
     Workbench bench(site, request_.environment);
     outcome.errors = find_refusals(run, bench, site.session);
     if (!outcome.errors.empty()) return;
-    ChangeDetector detector(run.services, ChangeDetector::Mode::kApplying);
+    ChangeDetector detector(run.services, ChangeDetector::Mode::kApplying, site.session);
     assume_unselected(bench, run.request.selected, detector);
     Timekeeper timekeeper(bench, detector, request_, run.request.full_refresh);
     StageContext context{request_,
@@ -95,6 +91,7 @@ class Apply final : public StagedBuild {
     context_ = nullptr;
     if (interrupted()) return;
 
+    site.end_idle_sessions();
     take_built(site, bench);
     note_results(outcome);
     if (outcome.succeeded()) {
@@ -126,6 +123,7 @@ class Apply final : public StagedBuild {
     const bool started = run_start_hooks(run, outcome.results);
     hook_redirect_ = nullptr;
     if (!started) skip_nodes(run, nodes, outcome.results);
+    site.end_idle_sessions();
     if (started && in_production()) site.adopt();
     return started;
   }
@@ -229,82 +227,6 @@ class Apply final : public StagedBuild {
     std::erase_if(a.entries, is_unseen);
     std::erase_if(b.entries, is_unseen);
     return a.entries == b.entries;
-  }
-
-  // The nodes whose grants and comments their materializations have not put on what is about to be live.
-  std::vector<Unpresented> find_unpresented(const Invocation& run, const StageContext& context) const {
-    std::vector<Unpresented> nodes;
-    for (const Slot& slot : context.bench.slots()) {
-      const Node& node = *slot.node;
-      if (!in_production() || !run.is_selected(node) || !has_grants_or_comments(node) ||
-          slot.chosen->form == Form::kNone)
-        continue;
-      const Value& reused = context.records[node.id];
-      const bool is_stale =
-          reused.is_none() ? slot.chosen->form == Form::kPatch
-                           : !slot.chosen->live || slot.chosen->presented != Record(reused).presentation();
-      if (is_stale && slot.chosen->form != Form::kRoutine) nodes.push_back({&node, slot.chosen->live});
-    }
-    return nodes;
-  }
-
-  static void present(Invocation& run, Site& site, const Unpresented& each) {
-    const Node& node = *each.node;
-    NodeVersion& version =
-        site.state.versions.at(site.state.current(kProduction, site.place_of(node).key)->id);
-    RelationData relation = relation_data(relation_of(run.services, node));
-    relation.type = version.has_rows()                           ? "table"
-                    : node.materialized() == "materialized_view" ? "materialized_view"
-                                                                 : "view";
-    CompiledNode unused;
-    const List arguments = {make_relation(std::move(relation))};
-    try {
-      Step(run, node, site.session, unused)->call("plait_present", {.positional = arguments});
-    } catch (const Error& error) {
-      throw Error(error.diagnostic().kind, cat("The grants or comments of ", node.name, ": ", error.what()),
-                  node.location);
-    }
-    version.presented = Record(version.record).presentation();
-    if (!each.stays || !node.config["grants"].truthy()) return;
-    // No publication made this change, so no rollback undoes it.
-    const std::string grants = site.storage->present_grants(version.place);
-    for (auto& [id, other] : site.state.versions) {
-      if (other.place.key == version.place.key && other.was_live && !other.live && other.form != Form::kPatch)
-        other.finishing.push_back(grants);
-    }
-  }
-
-  // DuckDB binds a view only when it is read, so nothing has tried the unselected ones on the new relations.
-  std::vector<Place> find_unchecked_views(const Invocation& run, Workbench& bench) const {
-    std::vector<Place> views;
-    std::vector<NodeId> reached;
-    for (const Slot& slot : bench.slots()) {
-      if (slot.chosen != slot.base && owns_relation(*slot.node)) reached.push_back(slot.node->id);
-    }
-    std::vector<bool> is_reached(run.manifest.nodes.size());
-    for (size_t i = 0; i < reached.size() && bench.site().storage->moves_by_copying(); ++i) {
-      for (const NodeId id : run.manifest.nodes[reached[i]].children) {
-        const Node& child = run.manifest.nodes[id];
-        const Slot* slot = bench.slot_of(child);
-        const bool is_view = slot != nullptr && slot->chosen != nullptr && slot->chosen->form == Form::kView;
-        if (is_reached[id] || !(is_view || child.is_ephemeral())) continue;
-        is_reached[id] = true;
-        reached.push_back(id);
-        if (is_view && !run.is_selected(child))
-          views.push_back({schema_in(request_.environment, slot->place.schema), slot->place.name});
-      }
-    }
-    return views;
-  }
-
-  static void require_fit(const Site& site, const Place& view) {
-    const std::string name = site.storage->sql(view);
-    try {
-      site.storage->columns_of(name);
-    } catch (const Error& error) {
-      throw Error(error.diagnostic().kind,
-                  cat(name, " does not fit what would be published: ", error.what()));
-    }
   }
 
   void publish_chosen(Invocation& run, StageContext& context) {

@@ -19,7 +19,7 @@ class Previewer {
         nodes_(services.manifest().nodes),
         site_(services, Site::Access::kReading),
         bench_(site_, request.environment),
-        detector_(services, ChangeDetector::Mode::kPredicting),
+        detector_(services, ChangeDetector::Mode::kPredicting, site_.session),
         timekeeper_(bench_, detector_, request, run.full_refresh),
         previewed_(nodes_.size()),
         shown_in_(nodes_.size()) {}

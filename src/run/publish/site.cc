@@ -168,8 +168,13 @@ Site::Site(Services& services, Access access)
 
 void Site::adopt() { Adoption(*this).run(); }
 
+void Site::end_idle_sessions() const {
+  if (services.adapter().type() == "postgres") session.warehouse().pool().close_idle();
+}
+
 void Site::remember_stamps() {
-  if (!store.has_written()) return;
+  // A Python model may have written anywhere.
+  if (!store.has_written() || std::ranges::any_of(services.manifest().nodes, &Node::is_python)) return;
   Strings keys;
   Dict stamps;
   for (const auto& [key, id] : state.publication(kProduction).entries) {

@@ -18,6 +18,8 @@ class Site {
   // Brings the state, in memory, into line with the database: what something other than `apply` has built
   // or rewritten under a name of the project becomes production's version, and what is gone is forgotten.
   void adopt();
+  // PostgreSQL then counts their writes, and its signs can be trusted.
+  void end_idle_sessions() const;
   // Spares the next adopt() reading the tables, unless the DuckDB file is written to again.
   void remember_stamps();
 

@@ -68,8 +68,10 @@ std::string_view cause_name(Cause cause) {
   return kNames.at(static_cast<size_t>(cause));
 }
 
-ChangeDetector::ChangeDetector(Services& services, Mode mode)
-    : walk_(std::make_unique<Walk>(services, mode)) {}
+ChangeDetector::ChangeDetector(Services& services, Mode mode, Session& session)
+    : walk_(std::make_unique<Walk>(services, mode)) {
+  walk_->tables.read_signs(session);
+}
 
 ChangeDetector::~ChangeDetector() {
   walk_->files.save();

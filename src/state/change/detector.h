@@ -74,7 +74,7 @@ class ChangeDetector {
     kPredicting,  // Nothing is built, so a template that asks about a parent may get an outdated answer.
   };
 
-  ChangeDetector(Services& services, Mode mode);
+  ChangeDetector(Services& services, Mode mode, Session& session);  // The only one in use.
   ~ChangeDetector();
 
   // What it renders cannot write. Throws only for an interruption: a node that does not

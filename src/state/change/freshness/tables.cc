@@ -1,8 +1,9 @@
 #include "state/change/freshness/tables.h"
 
+#include <deque>
+
 #include "engine/connection.h"
 #include "engine/sql_text.h"
-#include "state/store/storage.h"
 
 namespace plait {
 namespace {
@@ -31,10 +32,14 @@ select c.relkind::text, n.nspname::text,
    from family join pg_class on oid = id)
 from pg_class c join pg_namespace n on n.oid = c.relnamespace where c.oid = to_regclass()";
 
+constexpr std::string_view kPostgresTablesOver = R"(
+select nspname::text, relname::text from pg_class join pg_namespace n on n.oid = relnamespace
+where relkind in ('r', 'm') and has_schema_privilege(n.oid, 'usage') and reltuples > )";
+
 bool is_duckdb(const Session& session) { return session.adapter().type() == "duckdb"; }
 
-bool is_in_default_database(const Session& session, const Found& table) {
-  return !is_duckdb(session) || equals_ignoring_case(table.database, session.adapter().default_database());
+bool is_in_duckdb_file(const Session& session, const Found& table) {
+  return is_duckdb(session) && equals_ignoring_case(table.database, session.adapter().default_database());
 }
 
 std::vector<List> rows_of(Session& session, std::string_view sql) {
@@ -75,17 +80,6 @@ std::string scan_sql(const Session& session, const std::string& table) {
       table);
 }
 
-Freshness by_write_sign(Session& session, const Found& table, const std::string& name) {
-  const std::unique_ptr<Storage> storage = make_storage(session);
-  const Listed relation{storage->place(table.schema, name), "table", table.definition,
-                        table.rows * table.columns};
-  const WriteSign sign = is_in_default_database(session, table)
-                             ? storage->write_signs({&relation})[relation.place.key]
-                             : WriteSign();
-  if (sign.is_current) return {digest_of(table.definition, sign.text)};
-  return Freshness::unknown("is too large to read, and may have been written to a moment ago");
-}
-
 std::string method_of(const Node* source) {
   if (source == nullptr) return {};
   const Value& own = source->config["change_detection"];
@@ -93,6 +87,27 @@ std::string method_of(const Node* source) {
 }
 
 }  // namespace
+
+void TableFreshness::read_signs(Session& session) {
+  if (is_duckdb(session)) return;
+  const std::unique_ptr<Storage> storage = make_storage(session);
+  std::deque<Listed> large;
+  std::vector<const Listed*> tables;
+  for (const List& row : storage->query(cat(kPostgresTablesOver, kMostPostgresRows)))
+    tables.push_back(&large.emplace_back(Listed{storage->place(row[0].str(), row[1].str()), "table"}));
+  signs_ = storage->write_signs(tables);
+}
+
+Freshness TableFreshness::by_write_sign(Session& session, const Found& table, const std::string& name) const {
+  const std::unique_ptr<Storage> storage = make_storage(session);
+  const Listed relation{storage->place(table.schema, name), "table", table.definition,
+                        table.rows * table.columns};
+  const StringMap<WriteSign> signs =
+      is_in_duckdb_file(session, table) ? storage->write_signs({&relation}) : signs_;
+  const auto sign = signs.find(relation.place.key);
+  if (sign != signs.end() && sign->second.is_current) return {digest_of(table.definition, sign->second.text)};
+  return Freshness::unknown("is too large to read, and the engine has no sure sign that it is unchanged");
+}
 
 TableState TableFreshness::look(Session& session, const Strings& name, const Node* source) {
   Answer* answer = nullptr;
@@ -154,7 +169,7 @@ TableState TableFreshness::ask(Session& session, const Strings& name, const Node
     return Value(digest_of(table.definition, Value::list(rows_of(session, sql).at(0)).repr()).text());
   };
   const bool is_in_the_file = table.doubt.empty() && !table.is_view && method != "loaded_at_field" &&
-                              is_in_default_database(session, table);
+                              is_in_duckdb_file(session, table);
   return {{Digest::from_text((is_in_the_file ? memo_.recall(session, sql, scan) : scan()).str())}};
 }
 
