@@ -102,6 +102,10 @@ def test_to_snowflake_and_back(database, items):
         "t + 1, t + interval 1 month, date_trunc('week', t), dayofweek(t), week(t), t::text",
         "avg(n) over (), last_value(n) over (order by n), row_number() over (order by n desc)",
         "(select sum(x) from generate_series(1, 3) g(x))",
+        "list_sort([n, 2, 9], 'desc'), [n, 2, 9][2:], list_sum([n, 1]), list_position([1, n], 7)",
+        "json_object('a', [n], 'b', s) ->> '$.a[0]', json_type(to_json(n)), to_json(s)::text",
+        "strftime(t, '%Y-%-m'), (n * 0.50)::text, s[2:], regexp_replace(s, '[a-z]', '-')",
+        "(select [median(x), arg_max(x, -x), last(x order by x)] from range(4) g(x))",
     ],
 )
 def test_to_bigquery_and_back(database, items):

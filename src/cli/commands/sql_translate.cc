@@ -117,8 +117,14 @@ bool run_sql(CommandCall& call) {
   const SourceRef file = read_sql(call.flags().text("file"));
   sql::TranslationRequest request{from, duckdb};
   // The database starts empty, but DuckDB's own SQL may name files and the engine's views.
-  if (&from != &duckdb)
+  if (&from != &duckdb) {
     request.environment.table = [](const Strings&) { return sql::TableAnswer{.missing = true}; };
+    // It has no schemas, so a table's whole path is its name.
+    request.table_name = [](const Strings& name) {
+      return name.size() > 1 ? std::optional(cat('"', replace_all(join(name, "."), "\"", "\"\""), '"'))
+                             : std::nullopt;
+    };
+  }
   const sql::Translation translation = sql::translate(file->text, request);
   if (!report_problems(call, translation, file)) return false;
 

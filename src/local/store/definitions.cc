@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "engine/sql_text.h"
-#include "local/store/functions.h"
 #include "local/store/translating.h"
 #include "local/store/types.h"
+#include "sql/plan/sql_function.h"
 
 namespace plait::local {
 namespace {
@@ -60,12 +60,11 @@ bool TranslatingConnection::create_function(Words& words, Table entry, bool repl
   const TableRef old = find_exact(entry.name, entry.is_temporary);
   if (old && keeps_existing && !replaces) return true;
   if (old) drop_table(*old);
-  const std::optional<SqlFunction> function = parse_function(entry.function, dialect_);
+  const auto function = sql::parse_function("", entry.function, dialect_);
   if (!function) return false;
-  // Which overload a call means turns on types, and those are not known where calls are written out.
+  // One definition is kept for a name.
   const bool is_first = database_.note_function(entry.name);
-  const std::optional<SqlFunction> earlier =
-      old && !is_first ? parse_function(old->function, dialect_) : std::nullopt;
+  const auto earlier = old && !is_first ? sql::parse_function("", old->function, dialect_) : nullptr;
   if (earlier && earlier->parameters != function->parameters)
     refuse(cat("overloads of ", shown_name(entry.name)));
   if (!entry.is_temporary) native(cat("create schema if not exists ", schema_place(entry.name)));

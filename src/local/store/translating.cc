@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "engine/sql_text.h"
-#include "local/store/functions.h"
 #include "local/store/information_schema.h"
 #include "local/store/types.h"
+#include "sql/plan/sql_function.h"
 #include "value/operations.h"
 
 namespace plait::local {
@@ -357,16 +357,17 @@ TranslatingConnection::Translated TranslatingConnection::translate(std::string_v
     const TableRef table = look_up(name);
     return table ? std::optional(place_of(*table)) : std::nullopt;
   };
-  const auto find_function = [&](Strings name) {
+  const auto find_function = [&](Strings name) -> std::optional<sql::FunctionSignature> {
+    if (!database_.has_functions() || name.empty() || name.size() > 3 ||
+        (name.size() == 1 && dialect_.catalog().function(sql::key_of(name[0])) != nullptr))
+      return std::nullopt;
     name.back() += kFunctionMark;
-    const TableRef entry = name.size() <= 3 ? look_up(name) : nullptr;
-    return entry ? parse_function(entry->function, dialect_) : std::nullopt;
+    const TableRef entry = look_up(name);
+    const auto definition = entry ? sql::parse_function("", entry->function, dialect_) : nullptr;
+    return definition ? std::optional(sql::FunctionSignature{.definition = definition}) : std::nullopt;
   };
-  const std::string expanded =
-      database_.has_functions() ? expand_calls(statement, dialect_, find_function) : "";
-  if (!expanded.empty()) statement = expanded;
   sql::Translation translation =
-      sql::translate(statement, {dialect_, duckdb_dialect(), {.table = answer}, table_name, true});
+      sql::translate(statement, {dialect_, duckdb_dialect(), {answer, find_function}, table_name, true});
   if (failure) throw Error(*failure);
   if (!system_table.empty()) refuse_warehouse_question(system_table);
   if (!translation.problems.empty()) report(translation, statement);

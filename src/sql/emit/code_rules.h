@@ -109,6 +109,14 @@ Sql quoted_value(Emitter& emitter, const Call& call);
 Sql type_name(Emitter& emitter, const Call& call);
 Sql raise_error(Emitter& emitter, const Call& call);
 
+// literal_rules.cc
+Sql replaced(Emitter& emitter, const Call& call);
+Sql scale_of(Emitter& emitter, const Call& call);
+Sql mistake(Emitter& emitter, const Call& call);
+
+// cast_formats.cc
+Sql cast_format(Emitter& emitter, const Call& call);
+
 // strftime.cc
 Sql strftime_text(Emitter& emitter, const Call& call);
 Sql strptime_value(Emitter& emitter, const Call& call);

@@ -145,6 +145,8 @@ bool Emitter::reads_own_tables(NodeId node) const {
 }
 
 Sql Emitter::call(NodeId node) {
+  if (const auto own = plan_.calls.find(node); own != plan_.calls.end())
+    return function_value(node, *own->second);
   const Facts& known = facts(node);
   const NodeId path = tree_.first(node);
   const std::string_view name = tree_.text(tree_.last(path));
@@ -152,6 +154,8 @@ Sql Emitter::call(NodeId node) {
   const Key schema = tree_.second(path) != kNoNode ? tree_[tree_.first(path)].key : 0;
   Call call{node, tree_[node].key, {}, known.type};
   call.gives_null_on_failure = schema == "safe"_w;
+  if (schema == 0 && known.overload == nullptr && step_.rules.is_in_set("absent"_w, call.name))
+    return reject(path, cat("There is no function ", what, " in ", step_.from.name, "."));
   if (name.starts_with(kSharedPrefix) && step_.shared == nullptr) {
     call.name = key_of(cat('@', name.substr(kSharedPrefix.size())));
   } else if (schema != 0 && schema != "safe"_w && schema != "pg_catalog"_w &&
@@ -169,8 +173,9 @@ Sql Emitter::call(NodeId node) {
   if (call.gives_null_on_failure && (aggregates || known.role == Role::kWindow))
     return refuse(node, "SAFE. before an aggregate or window function");
   // The standard gives it to the outer query, and GoogleSQL to the inner.
-  if (aggregates && known.role == Role::kUncertain && step_.from.has(Feature::kListedSignatures) &&
-      block_ != nullptr && !block_->is_open && !reads_own_tables(node))
+  if (aggregates && known.role == Role::kUncertain &&
+      (step_.from.has(Feature::kListedSignatures) || is_function_body_) && block_ != nullptr &&
+      !block_->is_open && !reads_own_tables(node))
     return refuse(node, "An aggregate of an outer query's columns alone");
   if (tree_[node].has(kIgnoreNulls) && !aggregates && known.role != Role::kWindow) return refuse_text(node);
   const bool was_in_aggregate =
@@ -183,6 +188,7 @@ Sql Emitter::call(NodeId node) {
   if (block_ != nullptr) block_->in_aggregate = was_in_aggregate;
   call.modifiers = &given;
   convert_for_overload(call);
+  if (block_ != nullptr && block_->match != kNoNode) adapt_to_match(call, given);
   if (const Key over = key_of(cat(name, given.is_distinct ? ":distinct_over" : ":over"));
       given.window && step_.rules.rules(over) != nullptr) {
     call.name = over;

@@ -114,7 +114,7 @@ Sql Emitter::number(NodeId node, bool is_negative) {
       step_.from.has(Feature::kListedSignatures))
     return expand("CAST('-9223372036854775808' AS BIGINT)", {node}, {});
   if (type.is(TypeKind::kDecimal) && step_.from.has(Feature::kListedSignatures))
-    return refuse_text(node, "it is too large for an integer");
+    return reject(node, "This number is too large for an integer.");
   digits.erase(digits.find_last_of("0123456789.") + 1);
   if (!type.known() || digits.find_first_not_of("0123456789.e+-") != std::string::npos)
     return refuse_text(node);
@@ -210,7 +210,10 @@ Sql Emitter::cast(NodeId node) {
        (value.type.is_string() && type.is_string() && !type.has_size()) || widened(value, type, node)))
     return settle(convert(std::move(value), type, node, true), node);
   Call call{node, ":try_cast"_w, {std::move(value), typed("", type)}, type};
-  if (format != kNoNode) call.arguments.push_back(expression(format));
+  // FORMAT x AT TIME ZONE y
+  const bool has_zone = tree_[format].is(kOperator) && tree_[format].key == "at_time_zone"_w;
+  for (Sql& part : expressions(has_zone ? tree_.first(format) : format))
+    call.arguments.push_back(std::move(part));
   if (tree_[node].has(kTry) && !call.arguments[0].is_refused()) {
     if (std::optional<Sql> tried = try_apply(call)) return *std::move(tried);
   }

@@ -47,6 +47,7 @@ std::string Emitter::from_table(NodeId node) {
   if (syntax.is(kTable)) return trace(node, named_table(node));
   if (syntax.is(kTableFunction)) return trace(node, table_function(node));
   if (syntax.is(kPivot) || syntax.is(kUnpivot)) return trace(node, pivoted_table(node));
+  if (syntax.is(kMatch)) return matched_table(node);
   const NodeKind inner = tree_[syntax.first].kind;
   if (syntax.is(kDerivedTable) && inner == kQuery) return trace(node, derived_table(node));
   if (syntax.is(kDerivedTable) && inner >= kTable && inner <= kUnpivot &&
@@ -164,6 +165,8 @@ std::string Emitter::derived_table(NodeId node) {
 
 std::string Emitter::table_function(NodeId node) {
   const NodeId function = tree_.first(node);
+  if (const auto own = plan_.calls.find(function); own != plan_.calls.end())
+    return function_table(node, *own->second);
   if (!tree_[function].is(kCall) || tree_[function].has(kPartial)) {
     add_table(node, "").is_open = false;
     return refuse_text(function).text;

@@ -23,6 +23,7 @@ NodeId item_named(const Tree& tree, NodeId select, NodeId column) {
 }  // namespace
 
 Sql Emitter::table_column(Table& table, Sql column) {
+  if (table.is_parameters) return column;
   ++table.block->references;
   column.holds |= kHoldsColumn;
   if (column.value.empty()) return column;

@@ -24,6 +24,12 @@ std::string Emitter::pivoted_table(NodeId node) {
     tree_[node].is(kPivot) ? pivot_items(node, query) : unpivot_items(node, query);
   }
   block_ = block.parent;
+  return computed_table(node, query, problems);
+}
+
+// `problems` is how many there were before `query` was written.
+std::string Emitter::computed_table(NodeId node, Query& query, size_t problems) {
+  const Relation& relation = relation_of(node);
   if (problems_.size() == problems && query.items.size() != relation.fields.size()) refuse_text(node);
   if (problems_.size() > problems) {
     add_table(node, "").is_open = false;

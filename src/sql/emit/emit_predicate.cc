@@ -52,7 +52,7 @@ Sql Emitter::predicate(NodeId node) {
       }
       if (syntax.key == "not"_w && tree_[syntax.first].is(kNull) &&
           step_.from.has(Feature::kListedSignatures))
-        return refuse_text(node, "its own engine rejects it");
+        return reject(node, "The operand of NOT cannot be a bare NULL.");
       if (syntax.key == "not"_w) return negated(parts[0]);
       const std::string_view word = syntax.key == "and"_w ? "AND " : "OR ";
       return joined(parts, length > 80 ? cat(kIndent, kLine, kOutdent, word) : cat(' ', word));

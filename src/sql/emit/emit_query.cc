@@ -93,7 +93,8 @@ std::string Emitter::limit(NodeId node) {
     const Sql value = expression(is_offset ? tree_.first(part) : part);
     const bool is_none =
         value.constant == Constant::kNull || (value.is_string_literal() && value.value.empty());
-    if (is_none && step_.from.has(Feature::kListedSignatures)) refuse(part, "A LIMIT or OFFSET of NULL");
+    if (is_none && step_.from.has(Feature::kListedSignatures))
+      reject(part, "A LIMIT or OFFSET cannot be NULL.");
     if (!is_none) (is_offset ? offset : count) = cat(kLine, is_offset ? "OFFSET " : "LIMIT ", value.text);
   }
   const bool fetches = contains(to_lower(tree_.text(node)), "fetch");

@@ -40,6 +40,8 @@ Sql Emitter::refuse(NodeId node, std::string_view what, std::string_view why) {
   return report(kUntranslatable, node, cat(what, " cannot be translated", why.empty() ? "" : ": ", why, "."));
 }
 
+Sql Emitter::reject(NodeId node, std::string message) { return report("invalid", node, std::move(message)); }
+
 Sql Emitter::refuse_text(NodeId node, std::string_view why) {
   constexpr size_t kLongest = 60;
   const std::string_view text = tree_.text(node);
@@ -70,7 +72,7 @@ std::string Emitter::spell_target(Type held, Type source, NodeId node) {
 }
 
 std::string Emitter::trace(NodeId node, std::string text) const {
-  return step_.next != nullptr ? traced(tree_[node].span.begin, text) : std::move(text);
+  return step_.next != nullptr && !is_function_body_ ? traced(tree_[node].span.begin, text) : std::move(text);
 }
 
 Operand Emitter::operand_of(const Sql& value) {

@@ -100,6 +100,7 @@ class Emitter {
   // For rules that are written in C++.
   const Step& step() const { return step_; }
   Sql refuse(NodeId node, std::string_view what, std::string_view why = "");
+  Sql reject(NodeId node, std::string message);  // A mistake, which the source would reject too.
   Sql expand(std::string_view body, const Call& call, Fragments arguments);
   Sql apply(Call call, std::string_view what);
   std::optional<Sql> try_apply(Call call);
@@ -138,6 +139,8 @@ class Emitter {
     Strings grouped;
     Fragments conditions;      // Those that stand for semi joins.
     std::string pivot_filter;  // For the aggregates of one cell.
+    NodeId match = kNoNode;    // The MATCH_RECOGNIZE that it is,
+    std::string match_window;  // and the partition and order of that.
     bool has_input_numbers = false;
     Strings inner_windows;  // Those that other windows read.
     std::string spread;     // A join that repeats each row for the elements of a list.
@@ -155,6 +158,7 @@ class Emitter {
     Fragments columns;  // One whose `value` is set is a column of that name, and any other an expression.
     std::optional<Sql> value;
     bool is_open = false;
+    bool is_parameters = false;  // Its columns are a function's arguments, as they stand.
   };
 
   struct Cte {
@@ -258,8 +262,22 @@ class Emitter {
 
   // emit_pivot.cc
   std::string pivoted_table(NodeId node);
+  std::string computed_table(NodeId node, Query& query, size_t problems);
   void pivot_items(NodeId node, Query& query);
   void unpivot_items(NodeId node, Query& query);
+
+  // emit_match.cc
+  std::string matched_table(NodeId node);
+  std::string matched_rows(NodeId node, std::string_view input);
+  void adapt_to_match(Call& call, Modifiers& given);
+
+  // emit_sql_function.cc
+  Sql function_value(NodeId node, const FunctionCall& call);
+  std::string function_table(NodeId node, const FunctionCall& call);
+  Fragments function_arguments(NodeId node, const FunctionCall& call);
+  void write_body(NodeId node, const FunctionCall& call, const Fragments& given,
+                  const std::function<void(Emitter&, NodeId)>& write);
+  Sql as_declared(Sql value, Type type, NodeId node);
 
   // added_columns.cc
   void keep_windows_out_of_subqueries(const Rule& rule, const Call& call, Fragments& arguments);
@@ -372,6 +390,7 @@ class Emitter {
   std::vector<size_t> rules_in_use_;
   Block* block_ = nullptr;
   size_t depth_ = 0;
+  bool is_function_body_ = false;
   bool is_safe_ = false;  // Within the source's TRY().
 };
 

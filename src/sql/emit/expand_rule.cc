@@ -182,6 +182,9 @@ Sql Emitter::probed(Draft draft, NodeId node) {
       return refuse_text(node,
                          "the target needs a subquery for it, which cannot hold a window function, UNNEST or "
                          "an aggregate of no column");
+    if ((draft.holds & kHoldsAggregate) != 0 && target_has("bare_unnest"_w) &&
+        contains(draft.probe, "UNNEST("))
+      return refuse_text(node, "the target cannot unnest an aggregate; make it a column first");
     draft.holds |= kHoldsSubquery;
   }
   return {.text = std::move(draft.text),
@@ -298,8 +301,16 @@ void Emitter::write_marked(const Piece& piece, const Frame& frame, Draft& draft)
   if (!filter.empty() && (!target_has("filter"_w) || (given.window && target_has("unfiltered_windows"_w)))) {
     if (piece.text.ends_with("_by") || piece.text == "first") lacks("FILTER for this function");
     const std::string_view first = split_outside(arguments, ",")[0];
+    // There, the NULLs that stand for the rows left out must be dropped, and no others may be.
+    const bool drops_nulls = piece.text == "ARRAY_AGG" && target_has("array_agg_keeps_nulls"_w);
+    const auto is_tested = [&](const std::string& test) {
+      return filter == test || filter.ends_with(") AND " + test);
+    };
+    if (drops_nulls && (given.window || !(is_tested(cat(first, " IS NOT NULL")) ||
+                                          is_tested(cat('(', first, ") IS NOT NULL")))))
+      lacks("FILTER for this function");
     arguments = cat("CASE WHEN ", std::exchange(filter, ""), " THEN ", first == "*" ? "1" : first, " END",
-                    arguments.substr(first.size()));
+                    arguments.substr(first.size()), drops_nulls ? " IGNORE NULLS" : "");
   }
   if (given.sorts_arguments && given.is_descending && !piece.within_group) lacks("descending form of it");
   const bool uses_own_order = given.order.empty() || (given.sorts_arguments && !piece.within_group);

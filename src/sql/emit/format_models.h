@@ -7,7 +7,7 @@
 // is the value or the text.
 namespace plait::sql {
 
-enum class ModelStyle : uint8_t { kSnowflake, kPostgres };
+enum class ModelStyle : uint8_t { kSnowflake, kPostgres, kBigQuery };
 
 struct ModelRule {
   std::string body;

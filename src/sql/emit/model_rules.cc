@@ -6,6 +6,7 @@ namespace plait::sql {
 namespace {
 
 ModelStyle style_of(const Call& call) {
+  if (call.arguments[2].value == "bigquery") return ModelStyle::kBigQuery;
   return call.arguments[2].value == "snowflake" ? ModelStyle::kSnowflake : ModelStyle::kPostgres;
 }
 

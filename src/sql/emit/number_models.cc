@@ -42,7 +42,8 @@ size_t read_element(std::string_view rest, std::string_view written, ModelStyle 
   if (!model.after.empty() || model.sign == Sign::kAfter || model.sign == Sign::kMinusAfter ||
       model.is_minimal)
     return 0;
-  if (is_snowflake && !model.has_digits() && (c == '$' || c == 'B' || rest.starts_with("TM9"))) {
+  if (style != ModelStyle::kPostgres && !model.has_digits() &&
+      (c == '$' || c == 'B' || rest.starts_with("TM9"))) {
     (c == '$' ? model.has_dollar : c == 'B' ? model.hides_zero : model.is_minimal) = true;
     return c == 'T' ? 3 : 1;
   }
@@ -87,7 +88,7 @@ NumberModel read_model(std::string_view text, ModelStyle style) {
   return model;
 }
 
-std::string quoted(std::string_view text) { return cat('\'', replace_all(text, "'", "''"), '\''); }
+std::string as_literal(std::string_view text) { return cat('\'', replace_all(text, "'", "''"), '\''); }
 
 std::string sign_text(std::string_view positive) {
   return cat("CASE WHEN $1 < 0 THEN '-' ELSE '", positive, "' END");
@@ -123,7 +124,7 @@ std::string fraction_text(const NumberModel& model, ModelStyle style) {
   const size_t digits = model.fraction.size();
   std::string sql = cat("right(CAST($1 AS VARCHAR), ", digits, ")");
   const size_t optional = digits - (model.fraction.rfind('0') + 1);
-  if (optional == 0 || (style == ModelStyle::kPostgres && !model.is_compact)) return sql;
+  if (optional == 0 || (style != ModelStyle::kSnowflake && !model.is_compact)) return sql;
   sql = cat("regexp_replace(", sql, ", '0{0,", optional, "}$', '')");
   return model.is_compact ? sql : cat("rpad(", sql, ", ", digits, ", ' ')");
 }
@@ -139,14 +140,14 @@ std::string number_text(const NumberModel& model, ModelStyle style, const std::s
     front = cat("lpad(", front, ", ", width, ", ' ')");
   }
   Strings parts;
-  if (!model.before.empty()) parts.push_back(quoted(model.before));
+  if (!model.before.empty()) parts.push_back(as_literal(model.before));
   if (model.sign == Sign::kMinusFirst) parts.push_back(sign_text(blank));
   parts.push_back(front);
   if (!model.fraction.empty()) parts.push_back(cat("'.' || ", fraction));
   if (model.fraction.empty() && model.has_point && style == ModelStyle::kSnowflake) parts.emplace_back("'.'");
   if (model.sign == Sign::kAfter) parts.push_back(sign_text("+"));
   if (model.sign == Sign::kMinusAfter) parts.push_back(sign_text(blank));
-  if (!model.after.empty()) parts.push_back(quoted(model.after));
+  if (!model.after.empty()) parts.push_back(as_literal(model.after));
   return join(parts, " || ");
 }
 
@@ -185,13 +186,14 @@ ModelRule number_printer(std::string_view text, ModelStyle style) {
   if (!model.unsupported.empty()) return {"", model.unsupported};
   if (model.hexadecimal != 0 && model.sign == Sign::kMinusOnly) return {"", "X without a sign"};
   if (model.is_minimal) return {number_text(model, style, "@decimal_text(abs($1))", "")};
-  const std::string hashes = quoted(replace_all(replace_all(model.whole, "9", "#"), "0", "#"));
+  const std::string hashes = as_literal(replace_all(replace_all(model.whole, "9", "#"), "0", "#"));
   const std::string limit = model.hexadecimal != 0 ? cat("pow(16, ", model.whole_digits(), ")")
                                                    : cat("1", std::string(model.whole_digits(), '0'));
   return {cat("CASE WHEN abs($1) < ", limit, " THEN ",
               number_text(model, style, whole_text(model, style), fraction_text(model, style)),
               " WHEN $1 IS NOT NULL THEN ",
-              number_text(model, style, hashes, quoted(std::string(model.fraction.size(), '#'))), " END")};
+              number_text(model, style, hashes, as_literal(std::string(model.fraction.size(), '#'))),
+              " END")};
 }
 
 ModelRule number_parser(std::string_view text, ModelStyle style) {
@@ -209,7 +211,8 @@ ModelRule number_parser(std::string_view text, ModelStyle style) {
   const std::string_view digits =
       is_hexadecimal ? "CAST('0x' || regexp_replace($1, '[^[:xdigit:]]', '', 'g') AS UBIGINT)"
                      : R"(regexp_replace($1, '[^\d.]', '', 'g'))";
-  return {cat("CASE WHEN regexp_full_match($1, ", quoted(cat(R"(\s*(?:)", join(patterns, "|"), R"()\s*)")),
+  return {cat("CASE WHEN regexp_full_match($1, ",
+              as_literal(cat(R"(\s*(?:)", join(patterns, "|"), R"()\s*)")),
               ") THEN CASE WHEN contains($1, '-') THEN '-' ELSE '' END || ", digits,
               " WHEN $1 IS NOT NULL THEN @fail('The text does not fit the format of a number') END")};
 }

@@ -45,6 +45,8 @@ std::vector<Emitter::Written> Emitter::script() {
   std::vector<Written> all;
   uint32_t end = 0;
   for (const NodeId node : tree_.children(tree_.root)) {
+    // A function is written out where it is called.
+    if (tree_[node].is(kCreate) && facts(node).role == Role::kPlain) continue;
     Written& written = all.emplace_back();
     const std::string before = comments_.take_between(end, tree_[node].span.begin);
     lost_.is_storing = !tree_[node].is(kQuery);
@@ -164,9 +166,13 @@ std::string Emitter::create(NodeId node, TranslatedStatement& result) {
   const std::string head = without(words_between(tree_[node].span.begin, tree_[path].span.begin),
                                    {"TRANSIENT", "UNLOGGED", "SECURE", "LOCAL"});
   const uint32_t after_names = tree_[names != kNoNode ? names : path].span.end;
-  const std::string options =
+  std::string options =
       cat(words_between(after_names, body != kNoNode ? tree_[body].span.begin : tree_[node].span.end), ' ',
           body != kNoNode ? words_between(tree_[body].span.end, tree_[node].span.end) : "");
+  if (step_.from.has(Feature::kListedSignatures) &&
+      (options.starts_with("PARTITION BY ") || options.starts_with("CLUSTER BY ") ||
+       options.starts_with("OPTIONS ")))
+    options.clear();
   if (!without(head, {"CREATE", "OR REPLACE", "TEMP", "TEMPORARY", "TABLE", "VIEW", "IF NOT EXISTS"})
            .empty() ||
       without(options, {"AS", "USING DELTA", "USING ICEBERG", "USING PARQUET"}).find_first_not_of("() ") !=
@@ -298,7 +304,9 @@ std::string Emitter::assignments(NodeId parent, NodeId target) {
     if (!tree_[tree_.first(node)].is(kColumn)) refuse_text(node);
     const NodeId name = tree_.last(tree_.first(node));
     const Sql* column = target_column(target, name);
-    if (column == nullptr && !tables_[target].is_open) refuse_text(node);
+    const Sql* outer = target_column(target, tree_.first(tree_.first(node)));
+    const bool is_field = outer != nullptr && outer != column && outer->type.is(TypeKind::kStruct);
+    if (is_field || (column == nullptr && !tables_[target].is_open)) refuse_text(node);
     Sql value = expression(tree_.second(node));
     texts.push_back(column != nullptr
                         ? cat(column->value, " = ", assigned(std::move(value), *column, node).text)
@@ -318,21 +326,27 @@ std::string Emitter::merge_action(NodeId node, NodeId target) {
   if (syntax.key == "update"_w) return cat(text, " THEN UPDATE ", assignments(node, target));
   const NodeId row = tree_.child(node, kRow);
   const NodeId star = tree_.child(node, kStar);
-  if (row == kNoNode && star == kNoNode) return refuse_text(node).text;
+  Fragments values = expressions(tree_.first(row));
+  // INSERT ROW takes the source's columns by place.
+  if (row == kNoNode && block_->tables.size() == 2 && !block_->is_open &&
+      to_lower(tree_.text(node)).ends_with("row")) {
+    for (const Field& field : relation_of(block_->tables[1]).fields)
+      values.push_back(value_at(field.place, node));
+  }
+  if (values.empty() && star == kNoNode) return refuse_text(node).text;
   NodeId name = tree_.first(tree_.child(node, kNames));
   const Fragments& all = tables_[target].columns;
   Strings labels;
   Strings texts;
   for (const Sql& value : star != kNoNode ? merged_by_name(star, target) : Fragments())
     texts.push_back(value.text);
-  for (const NodeId value : tree_.children(row)) {
+  for (const Sql& value : values) {
     const Sql* column = name != kNoNode             ? target_column(target, name)
                         : texts.size() < all.size() ? &all[texts.size()]
                                                     : nullptr;
     if (name != kNoNode)
       labels.push_back(column != nullptr ? column->value : written_identifier(tree_, name, step_));
-    texts.push_back(column != nullptr ? assigned(expression(value), *column, value).text
-                                      : expression(value).text);
+    texts.push_back(column != nullptr ? assigned(value, *column, node).text : value.text);
     name = tree_[name].next;
   }
   return cat(text, " THEN INSERT ", labels.empty() ? "" : cat('(', join(labels, ", "), ") "), "VALUES (",

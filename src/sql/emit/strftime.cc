@@ -102,6 +102,12 @@ constexpr Reading kReadings[] = {
     {" b B ", "name", kMonths},
     {" d e ", "day", R"(\d\d)", R"( ?\d)"},
     {" j ", "ddd", R"(\d{3})", R"(\d\d?)"},
+    {" U ", "sunday_week", R"([0-4]\d|5[0-3])", R"(\d)"},
+    {" W ", "monday_week", R"([0-4]\d|5[0-3])", R"(\d)"},
+    {" V ", "iso_week", R"([0-4]\d|5[0-3])", R"(\d)"},
+    {" G ", "iso_year", R"(\d{4})", R"(\d{1,3})"},
+    {" u ", "dow", "[1-7]", "[1-7]"},
+    {" w ", "dow", "[0-6]", "[0-6]"},
     {" a A ", "weekday",
      "(?i:(?:sun|mon|fri)(?:day)?|tue(?:sday)?|wed(?:nesday)?|thu(?:rsday)?|sat(?:urday)?)"},
     {" H k ", "hour", R"([01]\d|2[0-3])", R"( ?\d)"},
@@ -162,6 +168,14 @@ class ParsedFields {
     const std::string year = has("century") ? cat(number("century"), " * 100 + ", number("yy"))
                              : has("yy")    ? cat('(', number("yy"), " + 31) % 100 + 1969")
                                             : number("year", "1970");
+    if (has("iso_year"))
+      return cat("@day_of_iso_week(", number("iso_year"), ", ", number("iso_week", "1"), ", ",
+                 number("dow", "1"), ")");
+    if (has("sunday_week") || has("monday_week")) {
+      const std::string_view first = has("monday_week") ? "1" : "0";
+      return cat("@day_of_week(", year, ", ", number("monday_week", number("sunday_week")), ", ",
+                 number("dow", first), ", ", first, ")");
+    }
     if (has("ddd")) return cat("@day_of_year(", year, ", ", number("ddd"), ")");
     const std::string month =
         has("name")
@@ -184,7 +198,15 @@ class ParsedFields {
                ")");
   }
 
+  bool has_any(std::initializer_list<std::string_view> some) const {
+    return std::ranges::any_of(some, [&](std::string_view field) { return has(field); });
+  }
+
   bool is_ambiguous() const {
+    const int weeks = has("sunday_week") + has("monday_week") + has("iso_year");
+    if (weeks > 1 || (weeks == 1 && has_any({"month", "name", "day", "ddd", "weekday"})) ||
+        (has("iso_year") ? has_any({"year", "yy", "century"}) : has("iso_week")))
+      return true;
     return std::ranges::any_of(
                fields_, [&](const std::string& field) { return std::ranges::count(fields_, field) > 1; }) ||
            (has("year") && (has("yy") || has("century"))) || (has("month") && has("name")) ||

@@ -187,7 +187,7 @@ class ModelReader {
   size_t at_ = 0;
 };
 
-std::string quoted(std::string_view text) { return cat('\'', replace_all(text, "'", "''"), '\''); }
+std::string as_literal(std::string_view text) { return cat('\'', replace_all(text, "'", "''"), '\''); }
 
 // An element with PostgreSQL's padding, case and suffix. Empty where strftime's code is all that it needs.
 std::string dressed(const Token& token) {
@@ -234,7 +234,7 @@ ModelRule time_printer(std::string_view model, ModelStyle style) {
   Strings parts;
   std::string codes;
   const auto flush = [&] {
-    if (!codes.empty()) parts.push_back(cat("strftime($1, ", quoted(codes), ")"));
+    if (!codes.empty()) parts.push_back(cat("strftime($1, ", as_literal(codes), ")"));
     codes.clear();
   };
   for (const Token& token : reader.tokens) {
@@ -306,10 +306,10 @@ ModelRule time_parser(std::string_view model, ModelStyle style, bool as_instant)
     fields += "|1970";
     codes += "|%Y";
   }
-  std::string text =
-      cat("regexp_replace($1, ",
-          quoted(cat(R"((?i)^\s*)", pattern, style == ModelStyle::kPostgres ? R"((?s:\D.*)?$)" : R"(\s*$)")),
-          ", '", fields, "')");
+  std::string text = cat(
+      "regexp_replace($1, ",
+      as_literal(cat(R"((?i)^\s*)", pattern, style == ModelStyle::kPostgres ? R"((?s:\D.*)?$)" : R"(\s*$)")),
+      ", '", fields, "')");
   if (is_lax && contains(pattern, ")?")) text = cat("regexp_replace(", text, R"(, '\|\B', '|0', 'g'))");
   if (contains(fields, "000000")) text = cat("regexp_replace(", text, R"(, '(\|\d{6})\d+', '\1'))");
   if (contains(codes, "%z")) text = cat("replace(upper(", text, "), '|Z', '|+00')");

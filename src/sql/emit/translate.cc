@@ -42,6 +42,8 @@ std::vector<Problem> mistakes_in(const Plan& plan) {
 void report_source_types(const Plan& plan, std::vector<TranslatedStatement>& statements) {
   NodeId node = plan.tree.first(plan.tree.root);
   for (TranslatedStatement& statement : statements) {
+    while (plan.tree[node].is(NodeKind::kCreate) && plan.tree[node].key == "function"_w)
+      node = plan.tree[node].next;
     const NodeId query =
         plan.tree[node].is(NodeKind::kQuery) ? node : plan.tree.child(node, NodeKind::kQuery);
     node = plan.tree[node].next;

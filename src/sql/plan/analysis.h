@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "base/text.h"
@@ -29,11 +30,14 @@ struct TableAnswer {
   uint32_t id = 0;                      // The caller's own, handed back in Analysis::tables.
 };
 
+struct SqlFunction;
+
 struct FunctionSignature {
   size_t least_arguments = 0;
   size_t most_arguments = SIZE_MAX;
   Type result;
   bool is_aggregate = false;
+  std::shared_ptr<const SqlFunction> definition;  // With one, a translation writes the function out.
 };
 
 // What the SQL may refer to. A name comes as its parts, without quotes and folded as the dialect folds.

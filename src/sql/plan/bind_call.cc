@@ -112,10 +112,14 @@ Type Binder::resolve(NodeId node, std::string_view name, const Function& functio
             cat("The operator ", function.name, " does not take (", spell_all(arguments), ")."));
     }
   } else if (found.failure == Resolution::Failure::kCount) {
-    // Documentation may lag behind the engine.
+    // Documentation may lag behind the engine, which gains arguments.
+    const bool are_too_few =
+        has(Feature::kListedSignatures) && std::ranges::all_of(function.overloads, [&](const Overload& each) {
+          return arguments.size() < each.required;
+        });
     error("argument-count", tree_.first(node),
           cat(name, "() takes ", counts_taken(function), ", and has no form with ", arguments.size(), "."),
-          has(Feature::kEngineCatalog) ? Severity::kError : Severity::kWarning);
+          has(Feature::kEngineCatalog) || are_too_few ? Severity::kError : Severity::kWarning);
   } else {
     error("argument-type", tree_.first(node), cat(name, "() does not take (", spell_all(arguments), ")."));
   }
@@ -142,15 +146,16 @@ Binder::Callee Binder::find_callee(NodeId node, Scope& scope) {
   Callee callee{.name = tree_.text(tree_.last(path)),
                 .receiver = is_qualified ? method_receiver(path, scope) : nullptr};
   if (environment_.function) callee.own = environment_.function(name_parts(path));
-  if (callee.own || std::ranges::find(script_functions_, name) != script_functions_.end()) return callee;
+  if (find_script_function(node, callee) || callee.own) return callee;
   const bool is_plain = !is_qualified || callee.receiver != nullptr || schema == "pg_catalog"_w ||
                         (schema == "main"_w && has(Feature::kMethodsOnNames) && tree_.count(path) == 2);
   const uint32_t begin = tree_[schema == "safe"_w && is_qualified ? tree_.second(path) : path].span.begin;
   callee.function =
       catalog_.function(is_plain ? name : key_of(tree_.source.substr(begin, tree_[path].span.end - begin)));
-  if (is_plain && tree_.child(node, kOver) != kNoNode) {
-    if (const Function* windowed = catalog_.function(key_of(cat(callee.name, ":over"))))
-      callee.function = windowed;
+  if (is_plain && (scope.is_match || tree_.child(node, kOver) != kNoNode)) {
+    if (const Function* form =
+            catalog_.function(key_of(cat(callee.name, scope.is_match ? ":match" : ":over"))))
+      callee.function = form;
   }
   return callee;
 }
@@ -202,7 +207,8 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
     note_aggregate(node, scope, reads_outer_only);
   } else if (is(FunctionKind::kWindow) && !may_aggregate) {
     error("window-needed", tree_.first(node), cat(callee.name, "() needs an OVER clause."),
-          has(Feature::kEngineCatalog) ? Severity::kError : Severity::kWarning);
+          has(Feature::kEngineCatalog) || has(Feature::kListedSignatures) ? Severity::kError
+                                                                          : Severity::kWarning);
   } else if (may_aggregate || (callee.function == nullptr && !callee.own)) {
     facts(node).role = Role::kUncertain;
   }
@@ -218,6 +224,8 @@ Operand Binder::call(NodeId node, Scope& scope, bool as_table) {
 
 Type Binder::call_type(NodeId node, const Callee& callee, Operands arguments, CallForm form) {
   const NodeId path = tree_.first(node);
+  if (callee.own && callee.own->definition != nullptr)
+    return sql_function_type(node, callee.own->definition, arguments);
   if (callee.own) {
     const bool fits =
         arguments.size() >= callee.own->least_arguments && arguments.size() <= callee.own->most_arguments;

@@ -19,6 +19,8 @@ void Binder::from_table(NodeId node, Scope& scope) {
     case kPivot:
     case kUnpivot:
       return add_source(pivot(node, scope), scope);
+    case kMatch:
+      return add_source(match_recognize(node, scope), scope);
     default:
       break;
   }

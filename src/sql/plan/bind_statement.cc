@@ -72,7 +72,7 @@ void Binder::check_distinct_names(const Relation& relation) {
 void Binder::create(NodeId node) {
   const NodeId path = tree_.first(node);
   const Key key = tree_[tree_.last(path)].key;
-  if (tree_[node].key == "function"_w) return script_functions_.push_back(key);
+  if (tree_[node].key == "function"_w) return define_function(node);
   const NodeId names = tree_.child(node, kNames);
   const NodeId body = tree_.child(node, kQuery);
   TableSchema& schema = plan_.schemas.emplace_back();
@@ -120,12 +120,19 @@ Relation Binder::modification(NodeId node, Scope* outer) {
     if (tree_[part].is(kAssignment)) assignment(part, scope);
     if (tree_[part].is(kWhere) || tree_[part].is(kOn)) condition(part, scope, Clause::kWhere);
     if (!tree_[part].is(kMergeAction)) continue;
+    // A row that has no match has the columns of one side only.
+    const std::vector<Field> both = scope.visible;
+    std::erase_if(scope.visible, [&](const Field& field) {
+      return tree_[part].has(kNegated) &&
+             (field.origin == scope.sources[0].node) != tree_[part].has(kPartial);
+    });
     for (const NodeId step : tree_.children(part)) {
       if (tree_[step].is(kAssignment)) assignment(step, scope);
       if (tree_[step].is(kWhere) || tree_[step].is(kRow)) bind_within(step, scope);
       if (!tree_[step].is(kNames)) continue;
       for (const NodeId name : tree_.children(step)) check_target_column(name, scope);
     }
+    scope.visible = both;
   }
   if (!tree_[node].is(kMerge)) items(tree_.child(node, kItems), scope);
   forget_ctes(first_cte, first_use, first_problem);

@@ -38,6 +38,7 @@ struct Scope {
   bool grouping_is_unsure = false;
   bool in_aggregate = false;
   bool is_merge = false;    // Which of its tables a name can mean depends on the action.
+  bool is_match = false;    // That of a MATCH_RECOGNIZE, which has functions of its own.
   uint32_t references = 0;  // To its own columns, so far.
 };
 
@@ -73,6 +74,11 @@ class Binder {
     const Field* receiver = nullptr;  // The x of x.f().
     const Function* function = nullptr;
     std::optional<FunctionSignature> own;
+  };
+
+  struct ScriptFunction {
+    Strings name;
+    std::shared_ptr<const SqlFunction> definition;
   };
 
   struct Match {
@@ -183,6 +189,16 @@ class Binder {
   void unpivot_columns(NodeId node, Scope& scope, Relation& result);
   void drop_mentioned(NodeId node, std::vector<Field>& fields) const;
 
+  // bind_match.cc
+  Source match_recognize(NodeId node, Scope& outer);
+
+  // bind_sql_function.cc
+  void define_function(NodeId node);
+  bool find_script_function(NodeId node, Callee& callee) const;
+  bool match_parameters(NodeId node, Operands arguments, FunctionCall& call);
+  Type sql_function_type(NodeId node, std::shared_ptr<const SqlFunction> function, Operands arguments);
+  Type function_body(FunctionCall& call, Binder& caller);
+
   // bind_name.cc
   Operand column(NodeId node, Scope& scope, bool quietly = false);
   std::optional<Operand> qualified_column(NodeId node, Scope& scope, NodeId& missed);
@@ -245,6 +261,8 @@ class Binder {
   std::vector<Table> tables_;  // Beside the plan's.
   std::vector<Field> locals_;  // The parameters of lambdas.
   size_t depth_ = 0;
+  Binder* caller_ = nullptr;  // Of the function whose body this binds.
+  size_t calls_ = 0;          // Of such functions, at any depth.
   bool is_top_level_ = true;
   bool has_set_call_ = false;     // In the item being bound: it gives several rows,
   bool has_column_call_ = false;  // or may give several columns.
@@ -255,7 +273,7 @@ class Binder {
   // What earlier statements made or changed.
 
   std::unordered_map<Key, std::pair<Strings, const TableSchema*>> script_tables_;
-  std::vector<Key> script_functions_;
+  std::vector<ScriptFunction> script_functions_;
   bool tables_are_unsure_ = false;
 };
 

@@ -10,10 +10,32 @@ bool is_among(Key key, std::initializer_list<Word> words) {
   return std::ranges::find(words, key, &Word::key) != words.end();
 }
 
+bool is_of_clock(Key unit) {
+  return is_among(unit, {"hour", "minute", "second", "millisecond", "microsecond"});
+}
+
+bool has_part(TypeKind kind, Key unit) {
+  return kind == TypeKind::kDate ? !is_of_clock(unit) : kind != TypeKind::kTime || is_of_clock(unit);
+}
+
 bool can_move_by(TypeKind kind, Key unit) {
-  const bool is_of_clock = is_among(unit, {"hour", "minute", "second", "millisecond", "microsecond"});
-  if (kind == TypeKind::kTimestampTz) return is_of_clock || unit == "day"_w;
-  return kind == TypeKind::kDate ? !is_of_clock : kind != TypeKind::kTime || is_of_clock;
+  return kind == TypeKind::kTimestampTz ? is_of_clock(unit) || unit == "day"_w : has_part(kind, unit);
+}
+
+// What is wrong with the date part of a call on a value of this kind. Empty, if nothing is.
+std::string date_part_mistake(std::string_view written, std::string_view function, Type of,
+                              std::string_view type) {
+  if (written.starts_with('\'') || written.starts_with('"'))
+    return cat("The date part of ", function, "() is a bare word such as MONTH, and not a string.");
+  const Key unit = key_of(trim(written.substr(0, written.find('('))));
+  const bool extracts = equals_ignoring_case(function, "extract");
+  if (!is_of_clock(unit) &&
+      !is_among(unit, {"year", "isoyear", "quarter", "month", "week", "isoweek", "day", "nanosecond"}) &&
+      !(extracts && is_among(unit, {"dayofweek", "dayofyear", "date", "time", "datetime"})))
+    return cat(function, "() needs a date part such as DAY or MONTH here, and ", written, " is none.");
+  const bool fits =
+      to_lower(function).ends_with("_diff") ? can_move_by(of.kind, unit) : has_part(of.kind, unit);
+  return fits ? "" : cat(function, "() of a ", type, " cannot take ", to_upper(written), ".");
 }
 
 }  // namespace
@@ -26,6 +48,18 @@ void Binder::check_listed_call(NodeId node, Type result, const Scope& scope) {
     const Node& next = tree_[tree_[argument].next];
     if (tree_[argument].is(kNamedArgument) && next.is_expression() && !next.is(kNamedArgument))
       error("argument-count", tree_[argument].next, "An argument after a named one must be named too.");
+  }
+  const Overload& overload = *facts(node).overload;
+  size_t index = 0;
+  for (NodeId part = first; tree_[part].is_expression() && index < overload.parameters.size() &&
+                            !is_among(name, {"normalize", "normalize_and_casefold"});
+       part = tree_[part].next, ++index) {
+    if (!overload.parameters[index].is(TypeKind::kDatePart) && (name != "extract"_w || index > 0)) continue;
+    const Type given = facts(name == "extract"_w ? tree_[first].next : first).type;
+    const Type of = name == "extract"_w || !given.is_datetime() ? given : overload.parameters[0];
+    const std::string mistake =
+        date_part_mistake(tree_.text(part), tree_.text(tree_.last(tree_.first(node))), of, spell(of));
+    if (!mistake.empty()) error("argument-type", part, mistake);
   }
   const NodeId step = tree_[first].next;
   if (tree_[step].is(kInterval) && tree_.count(step) == 2 &&

@@ -92,6 +92,8 @@ struct Facts {
   NodeId member = kNoNode;           // The first of its parts that pick a field from that column.
 };
 
+struct FunctionCall;
+
 // It points into the text and into the schemas that it was given.
 struct Plan {
   Tree tree;
@@ -107,8 +109,20 @@ struct Plan {
   // The columns of each SELECT, VALUES and set operation, with stars expanded; of each table in a FROM
   // clause; and of each join with USING, as pairs of the left and the right.
   std::optional<std::unordered_map<NodeId, Relation>> outputs;
+  std::unordered_map<NodeId, std::shared_ptr<const FunctionCall>> calls;  // Of users' SQL functions.
   NodeId result_query = kNoNode;
   Relation result;
+};
+
+struct FunctionCall {
+  static constexpr size_t kDefault = SIZE_MAX;
+
+  std::shared_ptr<const SqlFunction> function;
+  std::vector<size_t> arguments;  // For each parameter, the place of the argument that it takes.
+  TableSchema parameters;
+  std::string text;  // A SELECT, from the parameters, of the body and then of the defaults in use.
+  Plan plan;
+  NodeId select = kNoNode;
 };
 
 Plan make_plan(std::string_view text, const Dialect& dialect, const Environment& environment);

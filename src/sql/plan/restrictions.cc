@@ -108,6 +108,8 @@ class Restrictions {
   void date_parts(NodeId node) {
     const Overload* overload = plan_.facts[node].overload;
     const std::string name = first_word(node);
+    // With listed signatures, the binder has a stricter check.
+    if (dialect_.has(Feature::kListedSignatures)) return;
     if (overload == nullptr || (!contains(name, "date") && !contains(name, "time"))) return;
     size_t index = 0;
     for (const NodeId argument : tree_.starting_at(tree_.second(node))) {

@@ -122,6 +122,9 @@ NodeId Parser::table() {
     if (at("pivot", "(") || unpivots) {
       result = reopen(unpivots ? unpivot(close(result)) : pivot(close(result)));
       has_alias = false;
+    } else if (at("match_recognize", "(") && has(Feature::kListedSignatures)) {
+      result = reopen(match_recognize(close(result)));
+      has_alias = false;
     } else if (eat("match_recognize", "(")) {
       --at_;
       skip_group();

@@ -86,7 +86,8 @@ bool Parser::pipe_operator(Pipe& pipe) {
     return true;
   }
   const Key operation = at_->key;
-  const bool wants_tables_only = at_join() || at("where") || at("as") || at("pivot") || at("unpivot");
+  const bool wants_tables_only =
+      at_join() || at("where") || at("as") || at("pivot") || at("unpivot") || at("match_recognize");
   if (!pipe.is_plain() || (wants_tables_only && pipe.where != kNoNode)) nest_pipe(pipe);
   if (at_join()) {
     Open joins = node(pipe.table).is(kJoin) ? reopen(pipe.table) : open_around(kJoin, pipe.table);
@@ -110,10 +111,13 @@ bool Parser::pipe_operator(Pipe& pipe) {
       return true;
     case "aggregate"_w:
       return pipe_aggregate(pipe);
+    case "match_recognize"_w:
     case "pivot"_w:
     case "unpivot"_w: {
       if (node(pipe.table).is(kJoin)) nest_pipe(pipe);
-      Open table = reopen(operation == "pivot"_w ? pivot(pipe.table) : unpivot(pipe.table));
+      Open table = reopen(operation == "pivot"_w     ? pivot(pipe.table)
+                          : operation == "unpivot"_w ? unpivot(pipe.table)
+                                                     : match_recognize(pipe.table));
       add(table, table_alias());
       pipe.table = close(table);
       return true;

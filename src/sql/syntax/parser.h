@@ -236,6 +236,9 @@ class Parser {
   NodeId pivot_values();
   NodeId pivot_statement();
 
+  // parse_match.cc
+  NodeId match_recognize(NodeId input);
+
   // parse_statement.cc
   NodeId statement();
   NodeId modification(NodeId with);

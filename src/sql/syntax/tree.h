@@ -106,6 +106,7 @@ enum class NodeKind : uint8_t {
   kJoin,           // a table, then kJoined...
   kJoined,         // table [kOn] [kUsing]; `key` is a comma, or inner, left, cross, semi...
   kPivot,          // table, kItems (aggregates), kPivotFor... [kElse] [kGroupBy]
+  kMatch,          // table [kPartitionBy of kItem] kOrderBy, kItems, kOpaque (the pattern), kReplace (DEFINE)
   kUnpivot,        // table, kNames (values), kName, kItems (columns)
   kPivotFor,       // expression [kItems]
   kOn,
@@ -152,6 +153,8 @@ enum NodeFlag : uint16_t {
   kCommonColumns = kNatural,
   kFirstColumns = kLateral,
   kSameColumns = kTry,
+  kOverlapping = kAll,
+  kLongestMatch = kDistinct,
 };
 
 struct Node {
