@@ -29,6 +29,11 @@ std::string cause_of(const std::string& message) {
   return cat(is_call ? to_lower(message.substr(1, open)) + ')' : "An expression", message.substr(end + 1));
 }
 
+bool is_undescribed(const sql::TableSchema& schema) {
+  return schema.open ||
+         !std::ranges::all_of(schema.columns, [](const auto& column) { return column.type.known(); });
+}
+
 class Assessor {
  public:
   Assessor(Scope& scope, const sql::Dialect& engine)
@@ -44,7 +49,7 @@ class Assessor {
                     });
         const auto lacks = [&](NodeId input) { return static_cast<bool>(lacks_source_[input]); };
         lacks_source_[id] = node.type == ResourceType::kSource
-                                ? scope.nodes[id].schema.open
+                                ? is_undescribed(analysis.schema)
                                 : std::ranges::any_of(node.parents, lacks) ||
                                       std::ranges::any_of(scope.nodes[id].reads, lacks);
       }

@@ -354,6 +354,41 @@ def test_a_local_run_is_never_taken_for_a_real_one(project):
     project.run("run", env=sound)  # The local table's history does not guard this one.
 
 
+def test_portability_answers_from_seeds_and_knows_no_other_tables(project):
+    aim_at(project, "snowflake").write(
+        {
+            "seeds/kinds.csv": "kind\na\nb\n",
+            "models/wide.sql": (
+                "{% set query = 'select kind from ' ~ ref('kinds') %}select 0 as id"
+                "{% if execute %}{% for row in run_query(query) %}, 1 as {{ row[0] }}{% endfor %}{% endif %}"
+            ),
+            "models/after.sql": "select a / b as x from {{ ref('wide') }}",
+            "models/probes.sql": (
+                "select {{ 'my_udf()' if adapter.get_relation('d', 's', 't') else 1 }} as x"
+            ),
+        }
+    )
+    assert json.loads(project.run("portability --output json").stdout)["runs"] == 3
+
+
+def test_an_offset_lasts_through_views_and_incremental_tables(project):
+    aim_at(project, "snowflake").write(
+        {
+            "models/staged.sql": (
+                "select 1 as id, convert_timezone('Asia/Tokyo', '2024-01-01 20:00'::timestamp_ltz) as t"
+            ),
+            "models/kept.sql": (
+                "{{ config(materialized='incremental', unique_key='id') }}"
+                "select * from {{ ref('staged') }}"
+            ),
+            "models/days.sql": "select day(t) as d, hour(t) as h from {{ ref('kept') }}",
+        }
+    )
+    project.run("run --local")
+    project.run("run --local")
+    assert local_rows(project, "days") == [(2, 5)]
+
+
 def test_the_portability_report(project):
     aim_at(project, "snowflake").write(
         {

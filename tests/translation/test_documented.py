@@ -82,6 +82,10 @@ def test_case(database, dialect, sql):
         "date_diff('week', t, date '2024-01-08'), strftime(t, '%d %b %Y at %H')",
         "avg(n) over (), last_value(n) over (order by n), row_number() over (order by n desc)",
         "(select string_agg(x, ',' order by x desc) from (values ('a'), ('')) v(x))",
+        "t + interval (n) day, t - to_months(n), yearweek(t), epoch_ms(t), reverse(s)",
+        "[n, 2][-1], len(string_split(s, 'b')), list_contains([1, null], n), list_sum([n, 1])",
+        "array_to_string(list_sort(list_transform([n, 3], lambda x: x * 2)), '-')",
+        "(select count(*) || '/' || sum(x) from unnest([1, null, 5]) u(x))",
     ],
 )
 def test_to_snowflake_and_back(database, items):

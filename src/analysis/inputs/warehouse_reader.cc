@@ -98,7 +98,6 @@ Executed WarehouseReader::query(std::string_view sql, std::optional<NodeId> aske
     cache_hits_[*asker].emplace(sql);
     return std::move(*cached);
   }
-  if (substitute_) return answered_.emplace(sql, substitute_(sql)).first->second;
   const Executed& answer = answered_.emplace(sql, send(sql)).first->second;
   // No rows may only mean that nothing is built yet.
   if (asker && as_table(answer.table).row_count() > 0) cache_.store(sql, answer);

@@ -27,10 +27,9 @@ class WarehouseReader {
 
   bool may_connect() const { return options_.may_connect; }
   bool is_unreachable() const;
-  // Before the first query. It answers in the warehouse's place, or throws; its answers are not cached.
-  void answer_with(std::function<Executed(std::string_view sql)> substitute) {
-    substitute_ = std::move(substitute);
-  }
+  // For a project that is to be built elsewhere, where there are no tables but its own and its sources.
+  void do_without_warehouse() { has_warehouse_ = false; }
+  bool has_warehouse() const { return has_warehouse_; }
 
   // With an `asker`, the query cache may answer.
   Executed query(std::string_view sql, std::optional<NodeId> asker = std::nullopt);
@@ -49,7 +48,7 @@ class WarehouseReader {
   const AdapterSettings settings_;
   const AnalysisOptions options_;
   const QueryCache cache_;
-  std::function<Executed(std::string_view sql)> substitute_;
+  bool has_warehouse_ = true;
   mutable std::mutex mutex_;
   std::unique_ptr<Adapter> adapter_;
   std::unique_ptr<Session> session_;

@@ -80,7 +80,7 @@ std::optional<Value> Introspection::call(std::string_view method, const Args& ar
   if (method == "get_column_schema_from_query") {
     const std::string sql = args.required(0, "sql").str();
     const std::optional<sql::TableSchema> schema = columns_of_query(sql);
-    if (!schema) give_up(result_of(sql));
+    if (!schema) give_up(cat("the columns of ", result_of(sql)));
     return make_column_objects(*scope_.adapter, scope_.dialect, *schema, read_unknown_type_);
   }
   if (method == "location_exists") give_up("whether a file exists");
@@ -130,6 +130,7 @@ Value Introspection::find_relation(const RelationName& name) {
     }
     return existing(name, source.table && source.table->is_view ? "view" : relation_type(*node));
   }
+  if (!scope_.reader.has_warehouse()) return {};
   const std::vector<DescribedTable> tables = describe_schema(name);
   const DescribedTable* table = find_described(tables, *name.identifier);
   record_.guessed = record_.guessed || table == nullptr;
@@ -187,7 +188,8 @@ Executed Introspection::rows_of(std::string_view sql) {
   } catch (const Error&) {
     throw_if_interrupted();
   }
-  if (!scope_.reader.may_connect()) return plain ? *plain : scope_.reader.query(sql, asker);
+  if (!scope_.reader.may_connect() && scope_.reader.has_warehouse())
+    return plain ? *plain : scope_.reader.query(sql, asker);
   const std::optional<StandIns::Query> query = scope_.stand_ins.rewrite(sql, tables_);
   if (scope_.reader.is_unreachable()) {
     if (plain) return *plain;
@@ -221,7 +223,7 @@ Executed Introspection::execute(std::string_view sql, const ExecuteOptions& opti
   if (!options.fetch) return {done, empty_table()};
   if (to_lower(on_one_line(sql)).ends_with(" limit 0")) {
     const std::optional<sql::TableSchema> schema = columns_of_query(sql);
-    if (!schema) give_up(result_of(sql));
+    if (!schema) give_up(cat("the columns of ", result_of(sql)));
     Strings names;
     for (const sql::ColumnSchema& column : schema->columns) names.push_back(column.name);
     return {done, make_table(std::move(names), {})};

@@ -35,7 +35,7 @@ bool Emitter::reads_input_number(NodeId join) const {
 std::string Emitter::with_input_numbers(std::string table) {
   if (block_->tables.size() != 1 || block_->is_open) return table;
   const std::string& alias = tables_[block_->tables[0]].alias;
-  block_->has_input_numbers = true;
+  block_->has_input_numbers = block_->has_added_columns = true;
   return cat("(SELECT *, row_number() OVER () AS _input FROM ", table, ") AS ", alias);
 }
 

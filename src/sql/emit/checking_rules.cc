@@ -1,4 +1,5 @@
 #include "sql/emit/code_rules.h"
+#include "sql/emit/own_offsets.h"
 
 // Rules that turn on a size, or on where a value comes from.
 namespace plait::sql {
@@ -6,7 +7,10 @@ namespace plait::sql {
 Sql compared(Emitter& emitter, const Call& call) {
   if (call.arguments[1].has(kHoldsRandom) && call.arguments[0].value == "=")
     return emitter.refuse(call.node, "NULLIF of a random value");
-  return emitter.compare(call.node, call.arguments[0].value, call.arguments[1], call.arguments[2]);
+  Sql first = call.arguments[1];
+  Sql test = emitter.compare(call.node, call.arguments[0].value, first, call.arguments[2]);
+  if (call.type.is(TypeKind::kTimestampTz)) expect_offset_read(emitter, first, call.node);
+  return test;
 }
 
 Sql within_length(Emitter& emitter, const Call& call) {

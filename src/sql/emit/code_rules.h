@@ -73,6 +73,16 @@ Sql flagged(Emitter& emitter, const Call& call);
 Sql chosen_group(Emitter& emitter, const Call& call);
 Sql marked_matches(Emitter& emitter, const Call& call);
 
+// ciphers.cc
+Sql encrypted(Emitter& emitter, const Call& call);
+
+// collations.cc
+Sql collation_key(Emitter& emitter, const Call& call);
+Sql folded_for_search(Emitter& emitter, const Call& call);
+
+// text_search.cc
+Sql searched(Emitter& emitter, const Call& call);
+
 // lost_detail.cc
 Sql zoned(Emitter& emitter, const Call& call);
 Sql in_region(Emitter& emitter, const Call& call);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/collations.h"
+#include "sql/emit/own_offsets.h"
 
 // Bringing values to a type, as the source would.
 namespace plait::sql {
@@ -49,6 +50,7 @@ Sql Emitter::cast_to_held(Sql value, Type held, NodeId node) {
 // Gives it the type that holds its source type, or where that is loose, keeps the one that it has.
 Sql Emitter::settle(Sql value, NodeId node) {
   if (!value.type.wholly_known() || value.type.is(TypeKind::kNull) || value.is_refused()) return value;
+  if (is_carrier(value)) return taken_apart(*this, std::move(value), node);
   const Storage storage = storage_of(value.type, step_);
   // One that the target cannot hold can still be passed on.
   if (!storage.type.known() && value.has(kHoldsColumn) && !value.value.empty()) return value;
@@ -167,7 +169,21 @@ void Emitter::unify(Fragments& values, Type wanted, NodeId node) {
   }
 }
 
+// For GROUP BY and DISTINCT, which compare the values themselves.
+void Emitter::require_groupable(const Sql& value, NodeId node) {
+  is_collated(value) ? refuse(node, "Grouping by a string that has a collation")
+                     : keyed(value, ":equality_key", node);
+}
+
 Sql Emitter::keyed(Sql value, Word rule, NodeId node) {
+  if (rule.key == ":sort_key"_w || rule.key == ":equality_key"_w) {
+    forget_offset(*this, value);
+    if (is_collated(value)) {
+      Fragments keys = {std::move(value)};
+      use_collation_keys(*this, keys, node);
+      return keys[0];
+    }
+  }
   if (value.is_refused() || value.constant == Constant::kNull || step_.rules.rules(rule.key) == nullptr)
     return value;
   std::optional<Sql> key = try_apply({node, rule.key, {value}});
@@ -180,6 +196,7 @@ void Emitter::make_comparable(Fragments& values, NodeId node, bool is_ordered) {
     return is_exact(value.type) || value.constant == Constant::kNull;
   };
   if (std::ranges::all_of(values, is_plain)) return;
+  use_collation_keys(*this, values, node);
   Type type = common_type_of(values, node);
   for (size_t i = 1; i < values.size() && step_.rules.rules(":compared_as"_w) != nullptr; ++i) {
     std::optional<Sql> model = try_apply({node, ":compared_as"_w, {values[0], values[i]}});
@@ -188,9 +205,7 @@ void Emitter::make_comparable(Fragments& values, NodeId node, bool is_ordered) {
       type = model->type;
   }
   for (Sql& value : values) {
-    if (value.origin != nullptr && value.type.is(TypeKind::kTimestampTz) &&
-        value.origin->back().lambda != kNoNode)
-      lost_.offsets.erase(value.origin->back().lambda);
+    forget_offset(*this, value);
     const bool is_same = (is_exact(value.type) && is_exact(type)) ||
                          (value.constant == Constant::kInteger && type.is(TypeKind::kDouble));
     if (!is_same) value = convert(std::move(value), type, node);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/collations.h"
 
 // Functions, operators and windows.
 namespace plait::sql {
@@ -45,7 +45,7 @@ void Emitter::convert_for_overload(Call& call) {
     is_certain = found.is_certain;
     call.type = found.type;
   }
-  if (overload == nullptr || overload->parameters.empty()) return;
+  if (overload == nullptr || overload->parameters.empty() || has_collation(call.arguments)) return;
   if (overload->rule == "common"_w) return unify(call.arguments, call.type, call.node);
   if (overload->rule == "if"_w && step_.from.has(Feature::kListedSignatures)) {
     Fragments results(call.arguments.begin() + 1, call.arguments.end());
@@ -87,6 +87,20 @@ Sql Emitter::operation(NodeId node) {
     return value;
   }
   if (tree_[second].is(kQuantified)) return refuse_text(node);
+  // A target whose intervals are constants may have a rule for adding a computed one.
+  const Key shift = syntax.key == "+"_w ? "+:interval"_w : "-:interval"_w;
+  if ((syntax.key == "+"_w || syntax.key == "-"_w) && second != kNoNode &&
+      step_.rules.rules(shift) != nullptr) {
+    const std::string_view function = tree_[second].is(kCall) ? tree_.text(tree_.first(second)) : "";
+    const bool is_call = function.starts_with("to_") && facts(second).type.is(TypeKind::kInterval);
+    if (is_call || (tree_[second].is(kInterval) && tree_.count(second) == 2 &&
+                    !tree_[tree_.first(second)].is(kString))) {
+      Fragments parts = expressions(is_call ? tree_.second(second) : tree_.first(second));
+      parts.insert(parts.begin(), expression(syntax.first));
+      if (is_call) parts.push_back(string_literal(function.substr(3)));
+      return apply({node, shift, std::move(parts), facts(node).type}, "Adding an interval");
+    }
+  }
   Call call{node, syntax.key, expressions(syntax.first), facts(node).type};
   convert_for_overload(call);
   const Function* function = step_.from.catalog().function(syntax.key);
@@ -113,6 +127,16 @@ Fragments Emitter::call_arguments(NodeId node) {
     const bool is_word = facts(argument).role == Role::kUnbound && (syntax.is(kColumn) || syntax.is(kCall)) &&
                          facts(argument).place == Place();
     if (syntax.is(kStar) && syntax.first == kNoNode && tree_[node].key == "count"_w) continue;
+    if (arguments.empty() && step_.rules.is_in_set("searches"_w, tree_[node].key)) {
+      Fragments values;
+      if (syntax.is(kStar)) {
+        star_arguments(argument, false, values);
+      } else {
+        values = syntax.is(kRow) ? expressions(syntax.first) : Fragments{expression(argument)};
+      }
+      arguments.push_back(expand("@searched($*)", {node}, std::move(values)));
+      continue;
+    }
     if (syntax.is(kStar) && source_has("stars_are_arguments"_w)) {
       star_arguments(argument, step_.rules.is_in_set("takes_names"_w, tree_[node].key), arguments);
       continue;
@@ -183,6 +207,9 @@ Sql Emitter::call(NodeId node) {
   const bool was_safe = std::exchange(is_safe_, is_safe_ || call.name == "try"_w);
   call.arguments = call_arguments(node);
   is_safe_ = was_safe;
+  if (call.name == "collate"_w && source_has("collations"_w) && call.arguments.size() == 2 &&
+      call.arguments[1].is_string_literal())
+    return with_collation(*this, call.arguments[0], call.arguments[1].value, node);
   const size_t problems = problems_.size();
   Modifiers given = modifiers(node, call.arguments);
   if (block_ != nullptr) block_->in_aggregate = was_in_aggregate;

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/collations.h"
+#include "sql/emit/own_offsets.h"
 
 // Expressions other than names, predicates and calls.
 namespace plait::sql {
@@ -32,9 +33,20 @@ Sql Emitter::by_rule(NodeId node, Word rule, Fragments arguments, std::string_vi
 
 Sql Emitter::compute(NodeId node) {
   const Node& syntax = tree_[node];
+  if (block_ != nullptr && !block_->path.empty()) {
+    if (std::optional<Sql> value = hierarchy_value(node)) return *std::move(value);
+  }
   switch (syntax.kind) {
     case kColumn:
       return column(node);
+    case kParameter:
+      return variable(node);
+    case kCollate: {
+      const std::string_view text = tree_.text(node);
+      if (!source_has("collations"_w) || !text.ends_with('\'')) return refuse_text(node);
+      const std::string_view name = string_contents(text.substr(text.rfind('\'', text.size() - 2)));
+      return with_collation(*this, expression(syntax.first), name, node);
+    }
     case kPosition:
       return facts(node).place.table != kNoNode ? value_at(facts(node).place, node) : refuse_text(node);
     case kNumber:
@@ -162,6 +174,7 @@ Sql Emitter::case_expression(NodeId node) {
   }
   if (has_subject) make_comparable(tests, node, false);
   unify(results, facts(node).type, node);
+  carry_offsets(*this, results, node);
 
   const size_t skipped = has_subject ? 1 : 0;
   const bool is_long = results.size() > 2;

@@ -1,6 +1,8 @@
 #include <algorithm>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/collations.h"
+#include "sql/emit/own_offsets.h"
+#include "sql/emit/table_options.h"
 
 // Tables and joins.
 namespace plait::sql {
@@ -43,7 +45,8 @@ std::string Emitter::from_table(NodeId node) {
   const Node& syntax = tree_[node];
   if (syntax.is(kJoin)) return joins(node);
   if (syntax.has(kPartial)) refuse_text(node);
-  if (const NodeId sample = tree_.child(node, kSample)) refuse(sample, "A sample");
+  if (const NodeId sample = tree_.child(node, kSample); sample != kNoNode && sample != sampled_)
+    return sampled_table(node, sample);
   if (syntax.is(kTable)) return trace(node, named_table(node));
   if (syntax.is(kTableFunction)) return trace(node, table_function(node));
   if (syntax.is(kPivot) || syntax.is(kUnpivot)) return trace(node, pivoted_table(node));
@@ -57,6 +60,22 @@ std::string Emitter::from_table(NodeId node) {
   }
   add_table(node, "").is_open = false;
   return refuse_text(node).text;
+}
+
+// SAMPLE (10) keeps each row with that percent chance, and SAMPLE (10 ROWS) so many rows.
+std::string Emitter::sampled_table(NodeId node, NodeId sample) {
+  const NodeId outer = std::exchange(sampled_, sample);
+  const std::string table = from_table(node);
+  sampled_ = outer;
+  Strings words = split(plain_words(tree_.text(sample), step_.from), ' ');
+  if (includes({"BERNOULLI", "ROW", "SYSTEM", "BLOCK"}, words[0])) words.erase(words.begin());
+  const bool counts_rows = words.size() == 4 && words[2] == "ROWS";
+  if (!source_has("samples"_w) || !tables_.contains(node) || (words.size() != 3 && !counts_rows) ||
+      words[1].find_first_not_of("0123456789.") != std::string::npos)
+    return refuse(sample, "This sample").text;
+  const std::string rows =
+      cat(counts_rows ? "ORDER BY random() LIMIT " : "WHERE random() * 100 < ", words[1]);
+  return cat("(SELECT * FROM ", table, ' ', rows, ") AS ", tables_[node].alias);
 }
 
 std::string Emitter::stored_name(NodeId path, const Relation* relation) {
@@ -126,6 +145,13 @@ std::string Emitter::named_table(NodeId node) {
                            made->second[index].type.kind == field.type.kind;
       table.columns.push_back(typed("", field.type));
       if (is_made) table.columns.back().held = storage_of(made->second[index].stored_type, step_).type;
+      const Type stored =
+          made != made_tables_.end() && index < made->second.size() && made->second[index].name == field.name
+              ? made->second[index].stored_type
+              : field.type;
+      if (is_collated(stored)) table.columns.back() = typed("", stored);
+      if (stored == Type(TypeKind::kTimestampTz, kPrecisionWithOffset))
+        table.columns.back().held = carrier_type();
       table.columns.back().value = identifier(field.name, step_);
       if (!seen.insert(field.key).second) refuse(path, "A table whose columns differ only in case");
     }
@@ -149,7 +175,8 @@ std::string Emitter::lateral(size_t references, NodeId node) {
 
 std::string Emitter::derived_table(NodeId node) {
   const size_t references = block_->references;
-  const Query inner = query(tree_.first(node), {.names = tree_.child(tree_.child(node, kAlias), kNames)});
+  const Query inner = query(tree_.first(node),
+                            {.names = tree_.child(tree_.child(node, kAlias), kNames), .keeps_offsets = true});
   const std::string keyword = block_->tables.empty() ? "" : lateral(references, node);
   Table& table = add_table(node, "");
   add_columns(table, inner.items);
@@ -227,6 +254,12 @@ std::string Emitter::table_call(NodeId node, Call call, std::string_view what) {
   if (target_has("bare_unnest"_w) && table.columns.size() == 1 && rows.text.starts_with("UNNEST(")) {
     table.value = table.columns[0] = typed(table.alias, table.columns[0].type);
     return cat(rows.text, " AS ", table.alias);
+  }
+  if (target_has("flattens"_w) && table.columns.size() == 1) {
+    Sql value = apply({node, ":flattened"_w, {{cat(table.alias, ".value")}}, table.columns[0].type}, what);
+    table.value = table.columns[0] = std::move(value);
+    return cat(is_correlated ? cat("LATERAL ", rows.text) : cat("TABLE(", rows.text, ')'), " AS ",
+               table.alias);
   }
   if (!target_has("alias_columns"_w)) return refuse(node, what).text;
   const bool is_query = rows.text.starts_with("SELECT") || rows.text.starts_with("WITH");

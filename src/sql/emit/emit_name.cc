@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/own_offsets.h"
 
 // What a name is written as.
 namespace plait::sql {
@@ -53,7 +53,8 @@ Sql Emitter::value_at(Place place, NodeId node) {
     return problems_.empty() ? refuse_text(node) : Sql{.text = "NULL", .holds = kHoldsRefusal};
   Table& table = found->second;
   if (place.index == Place::kValue && table.value) return table_column(table, *table.value);
-  if (place.index < table.columns.size()) return table_column(table, table.columns[place.index]);
+  if (place.index < table.columns.size())
+    return taken_apart(*this, table_column(table, table.columns[place.index]), node);
   if (!problems_.empty() && table.columns.empty()) return {.text = "NULL", .holds = kHoldsRefusal};
   if (table.is_open) return needs_schema(node, "A whole row");
   if (place.index != Place::kWholeRow) return refuse_text(node);
@@ -117,13 +118,14 @@ std::optional<size_t> Emitter::item_meant(NodeId node) {
 Sql Emitter::item_value(size_t index, NodeId node) {
   const Item& item = (*block_->items)[index];
   Sql value = item.value;
+  expect_offset_read(*this, value, node);
   const bool knows_alias = step_.next == nullptr && step_.to.has(Feature::kAliasesInSelect) &&
                            !block_->in_aggregate &&
                            (block_->clause == Clause::kItems || block_->clause >= Clause::kQualify) &&
                            !value.has(kHoldsSubquery | kHoldsFailure | kHoldsRandom) &&
                            facts(node).place == block_->relation->fields[index].place && locals_.empty();
   // DuckDB cannot bind an alias that has a lambda within another function that has one.
-  if (value.text.size() > kLongestRepeatedAlias && knows_alias &&
+  if (value.text.size() > kLongestRepeatedAlias && knows_alias && !has_own_offset(value) &&
       !(value.held.is_nested() && contains(value.text, "lambda ")))
     return {identifier(item.name, step_), value.type, value.held, Binding::kAtom, value.holds};
   if (value.has(kHoldsRandom | kHoldsSetCall))

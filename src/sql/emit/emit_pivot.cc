@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sql/emit/emitter.h"
+#include "sql/emit/table_options.h"
 
 // PIVOT and UNPIVOT, as plain subqueries.
 namespace plait::sql {
@@ -17,7 +18,11 @@ std::string Emitter::pivoted_table(NodeId node) {
   if (block.is_open) {
     needs_schema(node, tree_[node].is(kPivot) ? "PIVOT" : "UNPIVOT");
   } else if (relation.open()) {
-    refuse(node, "This PIVOT", "its columns are not listed");
+    const std::string text = open_pivot(node, query);
+    block_ = block.parent;
+    Table& table = add_table(node, "");
+    add_columns(table, query.items);
+    return cat(indented_in_parentheses(text), " AS ", table.alias);
   } else {
     for (const Field& kept : relation_of(tree_.child(node, kItems)).fields)
       query.items.push_back({value_at(kept.place, node)});
@@ -40,6 +45,41 @@ std::string Emitter::computed_table(NodeId node, Query& query, size_t problems) 
   Table& table = add_table(node, "");
   add_columns(table, query.items);
   return cat(indented_in_parentheses(print(query)), " AS ", table.alias);
+}
+
+// Snowflake's IN (ANY). The cells are computed first, and DuckDB's PIVOT only puts them in their places.
+std::string Emitter::open_pivot(NodeId node, Query& query) {
+  const NodeId key = tree_.first(tree_.child(node, kPivotFor));
+  const NodeId aggregates = tree_.child(node, kItems);
+  const NodeId aggregate = tree_.first(tree_.first(aggregates));
+  const std::string values = plain_words(tree_.text(tree_.second(tree_.child(node, kPivotFor))), step_.from);
+  const std::string sorted = cat("( ANY ORDER BY ", plain_words(tree_.text(key), step_.from));
+  const bool is_descending = values == sorted + " DESC )";
+  // The types of its columns are not known here, so they could not be brought together with others.
+  const bool may_be_combined =
+      std::ranges::find(tree_.nodes, kSetOperation, &Node::kind) != tree_.nodes.end();
+  if (may_be_combined || !tree_[node].is(kPivot) ||
+      !(values == "( ANY )" || values == sorted + " )" || is_descending) || step_.next != nullptr ||
+      table_name_ || tree_.count(aggregates) != 1 || tree_.second(tree_.first(aggregates)) != kNoNode ||
+      tree_.child(tree_.child(node, kAlias), kNames) != kNoNode)
+    return refuse(node, "This PIVOT", "its columns are not listed").text;
+  for (const Field& kept : relation_of(aggregates).fields)
+    query.items.push_back({value_at(kept.place, node), std::string(kept.name), identifier(kept.name, step_)});
+  Query cells = query;
+  const Sql value = expression(key);
+  const Sql label = by_rule(node, ":pivot_label", {value}, "This PIVOT");
+  const Sql cell = settle(expression(aggregate), aggregate);
+  cells.items.insert(cells.items.end(), {{label, "", "_label"}, {cell, "", "_cell"}});
+  append(cells.clauses, kLine, "GROUP BY ALL");
+  const NodeId fallback = tree_.first(tree_.child(node, kElse));
+  const Sql empty = tree_[aggregate].key == "count"_w ? integer_literal(0)
+                    : fallback != kNoNode             ? expression(fallback)
+                                                      : default_argument("NULL");
+  return cat(
+      "PIVOT ", indented_in_parentheses(print(cells)), kLine, "ON _label IN ",
+      indented_in_parentheses(cat("SELECT ", label.text, query.clauses, kLine, "GROUP BY ALL ORDER BY min(",
+                                  value.text, ')', is_descending ? " DESC NULLS FIRST" : "")),
+      kLine, "USING coalesce(first(_cell), ", convert(empty, cell.type, node, true).text, ')');
 }
 
 void Emitter::pivot_items(NodeId node, Query& query) {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/own_offsets.h"
 
 // Comparisons and other conditions.
 namespace plait::sql {
@@ -223,6 +223,11 @@ Sql Emitter::is_test(NodeId node) {
   const std::string_view is = syntax.has(kNegated) ? " IS NOT " : " IS ";
   Sql value = expression(syntax.first);
   if (syntax.key == "null"_w || syntax.key == "unknown"_w) {
+    forget_offset(*this, value);
+    // CHECK_JSON has no faithful message, but may be asked whether it has one.
+    if (tree_[syntax.first].is(kCall) && tree_[syntax.first].key == "check_json"_w && !value.is_refused())
+      value = by_rule(syntax.first, "check_json:is_null", expressions(tree_.second(syntax.first)),
+                      "CHECK_JSON()");
     if (tree_[syntax.first].is(kRow) && !source_has("fields_by_place"_w)) return refuse_text(node);
     return truth(cat(value.within(Binding::kArithmetic), is, "NULL"), value.holds);
   }

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/own_offsets.h"
 
 // Queries, their CTEs and columns, and VALUES.
 namespace plait::sql {
@@ -40,6 +40,8 @@ Query Emitter::query_body(NodeId node, Naming naming, NodeId order) {
   Query result;
   if (depth_ > kDeepestNesting) return {.whole = refuse_text(node, "it is nested too deeply").text};
   ++depth_;
+  naming.keeps_offsets =
+      naming.keeps_offsets && may_carry_offsets() && (tree_[node].is(kSelect) || tree_[node].is(kQuery));
   switch (tree_[node].kind) {
     case kSelect:
       result = select(node, naming, std::exchange(order, kNoNode));
@@ -72,7 +74,9 @@ std::string Emitter::with_clause(NodeId with) {
     const std::string name = written_identifier(tree_, tree_.first(node), step_);
     const bool recurs = recursive_ctes_.contains(node);
     is_recursive = is_recursive || recurs;
-    const Query body = query(tree_.last(node), {false, tree_.child(node, kNames), recurs ? node : kNoNode});
+    const Query body = query(tree_.last(node), {.names = tree_.child(node, kNames),
+                                                .recursive_cte = recurs ? node : kNoNode,
+                                                .keeps_offsets = true});
     Strings labels;
     for (const Item& item : body.items) labels.push_back(item.label);
     const std::string within = comments_.take_between(tree_[node].span.begin, end);
@@ -153,8 +157,7 @@ void Emitter::label_items(Query& query, const Relation& relation, Naming naming)
   bool is_renamed = false;
   for (size_t i = 0; i < query.items.size(); ++i) {
     Item& item = query.items[i];
-    if (item.value.origin != nullptr && item.value.type.is(TypeKind::kTimestampTz) &&
-        item.value.origin->back().lambda != kNoNode)
+    if (!naming.keeps_offsets && has_own_offset(item.value) && item.value.origin->back().lambda != kNoNode)
       lost_.offsets.insert(kNoNode);
     const bool is_guess =
         given == kNoNode && (i >= relation.fields.size() || relation.fields[i].name_is_guess ||

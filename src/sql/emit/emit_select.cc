@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "sql/emit/emitter.h"
+#include "sql/emit/own_offsets.h"
 #include "sql/syntax/lexer.h"
 
 // One SELECT: its items, conditions, groups and sort keys.
@@ -25,7 +26,8 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
            keyword, ' ', text);
   };
   const NodeId from = tree_.child(node, kFrom);
-  const std::string tables = from != kNoNode ? from_table(tree_.first(from)) : "";
+  std::string tables = from != kNoNode ? from_table(tree_.first(from)) : "";
+  if (tree_.child(node, kConnectBy) != kNoNode) tables = hierarchy(node, std::move(tables));
   if (syntax.has(kAsValue) && naming.is_value) {
     block.clause = Clause::kItems;
     query.items = {{settle(expression(tree_.first(tree_.first(items))), items)}};
@@ -46,7 +48,7 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   std::optional<Sql> qualify;
   for (const NodeId clause : tree_.children(node)) {
     const NodeKind kind = tree_[clause].kind;
-    if (kind == kConnectBy || kind == kSample) refuse(clause, kind == kSample ? "A sample" : "CONNECT BY");
+    if (kind == kSample) refuse(clause, "A sample");
     if (kind == kGroupBy) {
       const std::string keys = group_by(clause, query);
       if (!keys.empty()) add(clause, "GROUP BY", keys);
@@ -56,6 +58,10 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   }
   block.clause = Clause::kOrderBy;
   std::vector<SortKey> keys = sort_keys(order, true);
+  for (Item& item : query.items) {
+    if (!naming.keeps_offsets || !has_own_offset(item.value)) continue;
+    item.value = carried(*this, item.value, node);
+  }
   if (!block.spread.empty()) {
     if (query.is_open()) needs_schema(node, "A * beside window()");
     spell_out_stars(query);
@@ -101,7 +107,7 @@ void Emitter::finish_select(NodeId node, Query& query, std::optional<Sql> qualif
   }
   if (is_distinct) {
     query.head += " DISTINCT";
-    for (const Item& item : query.items) keyed(item.value, ":equality_key", node);
+    for (const Item& item : query.items) require_groupable(item.value, node);
   }
   query.items_decide_rows = query.items_decide_rows || is_distinct || !keys.empty();
   // With DISTINCT, only an item can be sorted by.
@@ -235,9 +241,11 @@ void Emitter::star_items(NodeId item, std::span<const Field> fields, Query& quer
   bool is_open = qualifier == kNoNode ? block_->is_open
                                       : fields.empty() || (fields[0].place.table != kNoNode &&
                                                            tables_[fields[0].place.table].is_open);
-  if (tree_.second(item) != kNoNode || tree_.child(star, kPattern) != kNoNode) return void(refuse_text(item));
+  if (tree_.second(item) != kNoNode || (is_open && tree_.child(star, kPattern) != kNoNode) ||
+      (tree_.child(star, kPattern) != kNoNode && fields.empty()))
+    return void(refuse_text(item));
   if (!is_open && fields.empty() && block_->relation->open()) return void(refuse_text(item));
-  if (!is_open && (has_modifiers || block_->has_input_numbers || !is_plain || fields.empty())) return;
+  if (!is_open && (has_modifiers || block_->has_added_columns || !is_plain || fields.empty())) return;
   const bool is_merged = qualifier == kNoNode && std::ranges::any_of(fields, [&](const Field& field) {
                            return tree_[field.place.table].is(kJoined);
                          });
@@ -264,8 +272,12 @@ std::string Emitter::group_key(NodeId node, Query& query, bool may_number) {
   if (!item && tree_[node].is(kNumber))
     return query.is_open() && may_number ? std::string(tree_.text(node)) : refuse_text(node).text;
   const Sql value = item ? query.items[*item].value : expression(node);
-  keyed(value, ":equality_key", node);
+  require_groupable(value, node);
   block_->grouped.push_back(value.text);
+  if (may_number && may_carry_offsets() && has_own_offset(value))
+    return cat(value.text, ", ", carried(*this, value, node).text, ", ", value.origin->front().text);
+  // The item may yet be changed for showing.
+  if (value.type.is_semistructured() && value.constant == Constant::kNone) return value.text;
   if (item && may_number && !query.is_open() &&
       (tree_[node].is(kNumber) || value.value.empty() || value.constant != Constant::kNone)) {
     query.items_decide_rows = true;
@@ -290,7 +302,8 @@ std::string Emitter::group_by(NodeId node, Query& query) {
       const Sql& value = query.items[i].value;
       if (value.has(kHoldsAggregate | kHoldsWindow) || (!value.has(kHoldsColumn) && block_->is_grouped))
         continue;
-      keys.push_back(cat(i + 1));
+      require_groupable(value, node);
+      keys.push_back(value.type.is_semistructured() && value.has(kHoldsColumn) ? value.text : cat(i + 1));
       block_->grouped.push_back(value.text);
     }
     query.items_decide_rows = true;

@@ -33,6 +33,8 @@ void Emitter::align_by_name(Query& branch, const Relation& result, NodeId node) 
 Query Emitter::set_operation(NodeId node, Naming naming) {
   const Relation& relation = relation_of(node);
   const NodeId cte = naming.recursive_cte;
+  if (cte != kNoNode && !tree_[node].has(kAll) && source_has("recursion_needs_all"_w))
+    refuse(node, "A recursive CTE without UNION ALL", "its own engine rejects it");
   std::vector<Query> branches;
   std::vector<std::string> comments;
   uint32_t end = tree_[node].span.begin;
@@ -70,7 +72,7 @@ Query Emitter::set_operation(NodeId node, Naming naming) {
               ? relation.fields[i].type
               : Type(),
           node);
-    if (!tree_[node].has(kAll)) keyed(columns[i][0], ":equality_key", node);
+    if (!tree_[node].has(kAll)) require_groupable(columns[i][0], node);
   }
   Query result;
   const std::string word = set_operator(node);

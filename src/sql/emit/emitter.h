@@ -42,6 +42,7 @@ struct Naming {
   NodeId names = kNoNode;
   NodeId recursive_cte = kNoNode;
   bool is_value = false;  // SELECT AS STRUCT gives one column.
+  bool keeps_offsets = false;
 };
 
 // What follows an aggregate or window function's arguments.
@@ -119,6 +120,7 @@ class Emitter {
   Sql input_number(const Call& call);
   Sql computed_beforehand(Sql value, NodeId node);
   Sql spread(const Sql& list, NodeId node);
+  bool may_carry_offsets() const { return source_has("carries_offsets"_w) && step_.next == nullptr; }
   LostDetail& lost() { return lost_; }
 
  private:
@@ -141,6 +143,8 @@ class Emitter {
     std::string pivot_filter;  // For the aggregates of one cell.
     NodeId match = kNoNode;    // The MATCH_RECOGNIZE that it is,
     std::string match_window;  // and the partition and order of that.
+    std::string path;          // With CONNECT BY, the rows from the root to this one.
+    bool has_added_columns = false;
     bool has_input_numbers = false;
     Strings inner_windows;  // Those that other windows read.
     std::string spread;     // A join that repeats each row for the elements of a list.
@@ -216,6 +220,14 @@ class Emitter {
   const Sql* target_column(NodeId table, NodeId name);
   Sql assigned(Sql value, const Sql& column, NodeId node);
 
+  // commands.cc
+  std::string command(NodeId node);
+  Sql variable(NodeId node);
+
+  // hierarchies.cc
+  std::string hierarchy(NodeId select, std::string table);
+  std::optional<Sql> hierarchy_value(NodeId node);
+
   // emit_query.cc
   Query query(NodeId node, Naming naming);
   Query query_body(NodeId node, Naming naming, NodeId order);
@@ -251,6 +263,7 @@ class Emitter {
   std::string from_table(NodeId node);
   std::string joins(NodeId node);
   std::string join_condition(NodeId joined);
+  std::string sampled_table(NodeId node, NodeId sample);
   std::string named_table(NodeId node);
   std::string stored_name(NodeId path, const Relation* relation);
   std::string derived_table(NodeId node);
@@ -263,6 +276,7 @@ class Emitter {
   // emit_pivot.cc
   std::string pivoted_table(NodeId node);
   std::string computed_table(NodeId node, Query& query, size_t problems);
+  std::string open_pivot(NodeId node, Query& query);
   void pivot_items(NodeId node, Query& query);
   void unpivot_items(NodeId node, Query& query);
 
@@ -348,6 +362,7 @@ class Emitter {
   Sql settle(Sql value, NodeId node);
   Sql as_stored(Sql value, NodeId node);
   Sql keyed(Sql value, Word rule, NodeId node);
+  void require_groupable(const Sql& value, NodeId node);
 
   // match_rule.cc
   const Rule* match(const std::vector<Rule>* rules, Call& call);
@@ -385,10 +400,12 @@ class Emitter {
   std::unordered_map<NodeId, Table> tables_;
   std::unordered_map<NodeId, Cte> ctes_;
   std::unordered_set<NodeId> recursive_ctes_;
+  std::unordered_set<Key> constrained_tables_;  // Of those made, with a NOT NULL or a DEFAULT.
   std::unordered_map<Key, std::vector<TranslatedColumn>> made_tables_;
   std::vector<std::pair<Key, Sql>> locals_;  // The parameters of lambdas.
   std::vector<size_t> rules_in_use_;
   Block* block_ = nullptr;
+  NodeId sampled_ = kNoNode;  // The sample whose table is being written.
   size_t depth_ = 0;
   bool is_function_body_ = false;
   bool is_safe_ = false;  // Within the source's TRY().

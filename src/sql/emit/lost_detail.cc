@@ -1,4 +1,5 @@
 #include "sql/emit/code_rules.h"
+#include "sql/emit/own_offsets.h"
 
 // DuckDB does not keep an instant's own offset, nor the type of a date or float in JSON. A value that has
 // just been made still has them in `origin`. Once one has been passed on, whatever would read them is
@@ -8,14 +9,10 @@ namespace {
 
 constexpr std::string_view kNoOffset = "INTERVAL 0 MINUTE";
 
-bool has_own_offset(const Sql& value) {
-  return value.type.is(TypeKind::kTimestampTz) && value.origin != nullptr;
-}
-
 Sql zone_part(Emitter& emitter, const Call& call, size_t index, std::string_view in_utc) {
   const Sql& value = call.arguments[0];
   if (has_own_offset(value)) {
-    if (const NodeId made = value.origin->back().lambda) emitter.lost().offsets.erase(made);
+    forget_offset(emitter, value);
     return (*value.origin)[index];
   }
   if (value.type.is(TypeKind::kTimestampTz) && !emitter.lost().offsets.empty())
@@ -48,8 +45,7 @@ std::string_view kind_name(Type type) {
 Sql zoned(Emitter& emitter, const Call& call) {
   const Sql& clock = call.arguments[0];
   const Sql& offset = call.arguments[1];
-  if (contains(offset.text, kNoOffset) && !offset.has(kHoldsColumn))
-    return emitter.expand("CAST($1 AS TIMESTAMPTZ)", call, {clock});
+  if (offset.text == kNoOffset) return emitter.expand("CAST($1 AS TIMESTAMPTZ)", call, {clock});
   // Stored text is most often in UTC, and then nothing is lost.
   const bool is_checked =
       call.arguments.size() > 2 && call.arguments[2].has(kHoldsColumn) && emitter.lost().is_storing;
@@ -87,7 +83,7 @@ Sql own_offset(Emitter& emitter, const Call& call) { return zone_part(emitter, c
 
 Sql instant_alone(Emitter& emitter, const Call& call) {
   Sql value = call.arguments[0];
-  if (has_own_offset(value)) zone_part(emitter, call, 0, "");
+  forget_offset(emitter, value);
   value.origin = nullptr;
   return value;
 }

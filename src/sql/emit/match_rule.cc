@@ -1,6 +1,7 @@
 #include <algorithm>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/collations.h"
+#include "sql/emit/own_offsets.h"
 
 // Chooses the rule for a call.
 namespace plait::sql {
@@ -234,6 +235,9 @@ Sql Emitter::no_rule(const Call& call, std::string_view what) {
 
 Sql Emitter::apply(Call call, std::string_view what) {
   const bool is_refused = std::ranges::any_of(call.arguments, &Sql::is_refused);
+  if (!is_refused && has_collation(call.arguments)) return apply_collated(*this, std::move(call), what);
+  if (call.type.is(TypeKind::kTimestampTz) && step_.rules.is_in_set("picks_a_value"_w, call.name))
+    carry_offsets(*this, call.arguments, call.node);
   const Rule* rule = is_refused ? nullptr : match(step_.rules.rules(call.name, call.as_table), call);
   if (rule == nullptr) return no_rule(call, what);
   if (!rule->refusal.empty()) return refuse(call.node, what, rule->refusal);

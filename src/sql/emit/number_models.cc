@@ -184,7 +184,14 @@ int model_scale(std::string_view model, ModelStyle style) {
 ModelRule number_printer(std::string_view text, ModelStyle style) {
   const NumberModel model = read_model(text, style);
   if (!model.unsupported.empty()) return {"", model.unsupported};
-  if (model.hexadecimal != 0 && model.sign == Sign::kMinusOnly) return {"", "X without a sign"};
+  if (model.hexadecimal != 0 && model.sign == Sign::kMinusOnly) {
+    NumberModel bare = model;
+    bare.is_compact = true;
+    if (!model.whole.starts_with('0')) return {"", "X without a sign or a leading 0"};
+    return {cat("CASE WHEN $1 < 0 OR $1 >= pow(16, ", model.whole_digits(),
+                ") THEN @raise('plait cannot write this number in the format') ELSE ",
+                number_text(bare, style, whole_text(model, style), ""), " END")};
+  }
   if (model.is_minimal) return {number_text(model, style, "@decimal_text(abs($1))", "")};
   const std::string hashes = as_literal(replace_all(replace_all(model.whole, "9", "#"), "0", "#"));
   const std::string limit = model.hexadecimal != 0 ? cat("pow(16, ", model.whole_digits(), ")")

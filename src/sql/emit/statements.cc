@@ -1,20 +1,12 @@
 #include <algorithm>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/collations.h"
+#include "sql/emit/own_offsets.h"
+#include "sql/emit/table_options.h"
 
 // Scripts, and the statements other than queries.
 namespace plait::sql {
 namespace {
-
-// The words of a piece of SQL, in upper case and with single spaces.
-std::string plain_words(std::string_view text, const Dialect& dialect) {
-  Strings words;
-  for (const Token& token : tokenize(text, dialect)) {
-    if (token.kind != TokenKind::kEnd)
-      words.push_back(to_upper(text.substr(token.begin, token.end - token.begin)));
-  }
-  return join(words, " ");
-}
 
 std::string without(std::string words, std::initializer_list<std::string_view> unwanted) {
   words = cat(' ', words, ' ');
@@ -23,18 +15,24 @@ std::string without(std::string words, std::initializer_list<std::string_view> u
 }
 
 // What stands between the commas of a list of columns. One in MAP<K, V> does not count.
-std::vector<std::string_view> column_entries(const Tree& tree, NodeId names) {
-  std::vector<std::string_view> entries;
-  NodeId name = tree.first(names);
-  for (const std::string_view part :
-       split_outside(tree.text(names).substr(1, tree.text(names).size() - 2), ",")) {
-    const auto begin = static_cast<uint32_t>(part.data() - tree.source.data());
-    while (name != kNoNode && tree[tree.first(name)].span.end <= begin) name = tree[name].next;
-    if (name != kNoNode && tree[tree.first(name)].span.begin < begin && !entries.empty()) {
-      entries.back() = {entries.back().begin(), part.end()};
-    } else {
-      entries.push_back(part);
+std::vector<std::string_view> column_entries(const Tree& tree, NodeId names, const Dialect& dialect) {
+  const std::string_view text = tree.text(names);
+  const std::vector<Token> tokens = tokenize(text, dialect);
+  const auto is_in_type = [&](uint32_t at) {
+    for (const NodeId name : tree.children(names)) {
+      const Span type = tree[tree.first(name)].span;
+      if (type.begin <= at && at < type.end) return true;
     }
+    return false;
+  };
+  std::vector<std::string_view> entries;
+  size_t first = 1;
+  for (size_t i = first; i <= tokens[0].to_closer; i += tokens[i].to_closer + 1) {
+    const bool is_comma = tokens[i].key == ","_w && !is_in_type(tree[names].span.begin + tokens[i].begin);
+    if (!is_comma && i < tokens[0].to_closer) continue;
+    if (i > first)
+      entries.push_back(text.substr(tokens[first].begin, tokens[i - 1].end - tokens[first].begin));
+    first = i + 1;
   }
   return entries;
 }
@@ -53,7 +51,7 @@ std::vector<Emitter::Written> Emitter::script() {
     const size_t offsets = lost_.offsets.size();
     const std::string text = trace(node, statement(node, written.statement));
     const auto is_zoned = [](const TranslatedColumn& column) {
-      return column.type.is(TypeKind::kTimestampTz);
+      return column.type.is(TypeKind::kTimestampTz) && column.stored_type.size != kPrecisionWithOffset;
     };
     const bool is_own_table =
         made_tables_.contains(tree_[tree_.last(tree_.first(tree_.child(node, kTable)))].key);
@@ -78,6 +76,8 @@ std::string Emitter::statement(NodeId node, TranslatedStatement& result) {
       return create(node, result);
     case kDrop:
       return drop(node);
+    case kCommand:
+      return command(node);
     case kInsert:
     case kUpdate:
     case kDelete:
@@ -99,7 +99,12 @@ std::string Emitter::statement(NodeId node, TranslatedStatement& result) {
 void Emitter::describe(const Query& query, TranslatedStatement& result) const {
   result.open = query.is_open();
   for (const Item& item : query.items) {
-    const Type type = item.value.type;
+    Type type = item.value.type;
+    if (type == Type(TypeKind::kTimestampTz, kPrecisionWithOffset)) type = type.without_size();
+    if (is_carrier(item.value)) {
+      result.columns.push_back({item.name, type, {TypeKind::kTimestampTz, kPrecisionWithOffset}});
+      continue;
+    }
     const bool is_loose = storage_of(type.without_size(), step_).is_loose && type.is(TypeKind::kDecimal);
     result.columns.push_back(
         {item.name, type, is_loose && item.value.held.is(TypeKind::kDecimal) ? item.value.held : type});
@@ -117,6 +122,7 @@ std::string Emitter::result_query(NodeId node, TranslatedStatement& result) {
     });
     written.items_decide_rows = decides;
   }
+  for (Item& item : written.items) item.value = without_collation(std::move(item.value));
   describe(written, result);
   if (step_.rules.rules(":result"_w) != nullptr) {
     // Sort keys name the items, so these change in place.
@@ -129,25 +135,45 @@ std::string Emitter::result_query(NodeId node, TranslatedStatement& result) {
 
 std::string Emitter::column_definitions(NodeId names, TranslatedStatement& result) {
   Strings lines;
-  const std::vector<std::string_view> entries = column_entries(tree_, names);
-  if (entries.size() - (trim(entries.back()).empty() ? 1 : 0) != tree_.count(names))
-    refuse(names, "A table constraint");
+  std::vector<std::string_view> entries = column_entries(tree_, names, step_.from);
+  // Where keys are not enforced, they mean nothing.
+  const bool keeps_keys = source_has("enforces_keys"_w);
+  std::erase_if(entries, [&](std::string_view entry) {
+    const Strings words = split(plain_words(entry, step_.from), ' ');
+    const std::string& kind = words[words[0] == "CONSTRAINT" && words.size() > 2 ? 2 : 0];
+    return !keeps_keys && includes({"PRIMARY", "FOREIGN", "UNIQUE"}, kind);
+  });
+  if (entries.size() != tree_.count(names)) return refuse(names, "A table constraint").text;
   for (const NodeId name : tree_.children(names)) {
     const NodeId declared = tree_.first(name);
-    const Type type = declared != kNoNode ? resolve_type(tree_, declared, step_.from) : Type();
+    Type type = declared != kNoNode ? resolve_type(tree_, declared, step_.from) : Type();
     if (!type.wholly_known()) {
       refuse(name, cat("The type of ", tree_.text(name)));
       continue;
     }
     const std::string_view entry = entries[std::min(lines.size(), entries.size() - 1)];
     const char* end = tree_.source.data() + tree_[declared].span.end;
-    const std::string rest = end <= entry.end() ? plain_words({end, entry.end()}, step_.from) : "";
+    std::string written = end <= entry.end() ? std::string(end, entry.end()) : "";
+    const bool is_for_duckdb = step_.shared != nullptr;
+    const std::string fallback = is_for_duckdb ? take_literal_option(written, "default", step_.from) : "";
+    const std::string collation =
+        source_has("collations"_w) ? take_literal_option(written, "collate", step_.from) : "";
+    const std::string rest = meaningful_words(written, step_.from);
+    std::string options = keeps_keys ? without(rest, {}) : contains(rest, "NOT NULL") ? "NOT NULL" : "";
+    if (!fallback.empty()) {
+      const bool is_text = fallback.find_first_of("'\"$") != std::string::npos;
+      const std::optional<std::string> text = is_text ? string_value(fallback, step_) : std::nullopt;
+      const Sql value = text      ? string_literal(*text)
+                        : is_text ? refuse(name, "This DEFAULT")
+                                  : default_argument(fallback);
+      append(options, options.empty() ? "" : " ", "DEFAULT (", convert(value, type, name, true).text, ')');
+    }
+    if (!collation.empty()) type = collated_type(string_contents(collation), false);
+    if (!type.known()) refuse(name, cat("The collation ", collation));
     const std::string kept = without(rest, {"NOT NULL", "NULL", "PRIMARY KEY", "UNIQUE"});
     if (!kept.empty() || contains(to_lower(tree_.text(declared)), "serial"))
       refuse(name, cat("The column option ", kept.empty() ? "SERIAL" : kept));
     result.columns.push_back({spelled_name(tree_, name, step_.from), type, type});
-    const bool keeps_keys = source_has("enforces_keys"_w);
-    const std::string options = keeps_keys ? without(rest, {}) : contains(rest, "NOT NULL") ? "NOT NULL" : "";
     lines.push_back(cat(identifier(result.columns.back().name, step_), ' ',
                         spell_target(storage_of(type, step_).type, type, declared),
                         options.empty() ? "" : " ", options));
@@ -160,12 +186,13 @@ std::string Emitter::create(NodeId node, TranslatedStatement& result) {
   const NodeId names = tree_.child(node, kNames);
   const NodeId body = tree_.child(node, kQuery);
   const auto words_between = [&](uint32_t begin, uint32_t end) {
-    return plain_words(tree_.source.substr(begin, end - begin), step_.from);
+    return meaningful_words(tree_.source.substr(begin, end - begin), step_.from);
   };
   // These say how a table is stored, and nothing of what it holds.
   const std::string head = without(words_between(tree_[node].span.begin, tree_[path].span.begin),
                                    {"TRANSIENT", "UNLOGGED", "SECURE", "LOCAL"});
-  const uint32_t after_names = tree_[names != kNoNode ? names : path].span.end;
+  const NodeId model = tree_.child(node, kTable);
+  const uint32_t after_names = tree_[model != kNoNode ? model : names != kNoNode ? names : path].span.end;
   std::string options =
       cat(words_between(after_names, body != kNoNode ? tree_[body].span.begin : tree_[node].span.end), ' ',
           body != kNoNode ? words_between(tree_[body].span.end, tree_[node].span.end) : "");
@@ -177,16 +204,23 @@ std::string Emitter::create(NodeId node, TranslatedStatement& result) {
            .empty() ||
       without(options, {"AS", "USING DELTA", "USING ICEBERG", "USING PARQUET"}).find_first_not_of("() ") !=
           std::string::npos ||
-      (body == kNoNode && names == kNoNode)) {
+      (body == kNoNode && names == kNoNode && model == kNoNode)) {
     return refuse_text(node).text;
   }
   std::string text = cat(head, ' ', stored_name(path, nullptr), ' ');
-  if (body != kNoNode) {
+  if (model != kNoNode) {
+    const auto made = made_tables_.find(tree_[tree_.last(tree_.first(model))].key);
+    if (made == made_tables_.end() || constrained_tables_.contains(made->first))
+      return refuse_text(node, "the defaults and constraints of its columns would be lost").text;
+    result.columns = made->second;
+    append(text, "AS SELECT * FROM ", stored_name(tree_.first(model), nullptr),
+           tree_[model].key == "like"_w ? " LIMIT 0" : "");
+  } else if (body != kNoNode) {
     TranslatedStatement declared;
     if (tree_.first(tree_.first(names)) != kNoNode &&
         contains(column_definitions(names, declared), "NOT NULL"))
       refuse(names, "NOT NULL beside a query");
-    Query written = query(body, {.names = names});
+    Query written = query(body, {.names = names, .keeps_offsets = declared.columns.empty()});
     // A table has no type for a bare NULL.
     change_items(written, [&](Sql value, size_t index) {
       if (index < declared.columns.size())
@@ -204,7 +238,12 @@ std::string Emitter::create(NodeId node, TranslatedStatement& result) {
     append(text, "AS", kLine, print(written));
   } else {
     text += column_definitions(names, result);
+    if (contains(text, " NOT NULL") || contains(text, " DEFAULT ("))
+      constrained_tables_.insert(tree_[tree_.last(path)].key);
   }
+  if (table_name_ &&
+      std::ranges::any_of(result.columns, [](const auto& each) { return is_collated(each.type); }))
+    refuse(node, "Storing a string that has a collation");
   made_tables_[tree_[tree_.last(path)].key] = result.columns;
   return text;
 }
@@ -231,7 +270,10 @@ const Sql* Emitter::target_column(NodeId table, NodeId name) {
 }
 
 Sql Emitter::assigned(Sql value, const Sql& column, NodeId node) {
+  value = without_collation(std::move(value));
   if (!column.type.known()) return value;
+  if (is_collated(column)) return assigned(std::move(value), without_collation(column), node);
+  if (is_carrier(column)) return carried(*this, value, node);
   if (column.type.is_string() && column.type.has_size()) {
     if (std::optional<Sql> checked =
             try_apply({node, ":assign"_w, {value, typed("", column.type)}, column.type}))

@@ -55,12 +55,24 @@ Storage storage_of(Type type, const Step& step) {
       continue;
     return {held.spelling == "none" ? Type() : parsed_type(held.spelling, step.to), held.is_loose};
   }
-  if (step.from.has(Feature::kUntypedContainers) && !type.fields().empty()) return {};
+  if (step.from.has(Feature::kUntypedContainers) && !type.fields().empty()) {
+    // The others of them are held as if they had no types within.
+    if (type.is(kStruct) || (type.is(kMap) && !type.key().is_string()) || type.element().is_nested() ||
+        type.element().is_floating() || !storage_of(type.element(), step).type.known())
+      return {};
+    return storage_of(builtin_type(type.is(kMap) ? Word("object") : Word("array"), step.from), step);
+  }
   if ((type.is(kStruct) || type.is(kMap)) && step.target.has("structs_as_json"_w)) {
     const Type object = builtin_type("jsonb", step.to);
     const auto is_held = [&](const TypeField& field) { return storage_of(field.type, step).type.known(); };
     if (type.fields().empty() || !std::ranges::all_of(type.fields(), is_held)) return {};
     return {type.is(kMap) ? Type::array(object) : object};
+  }
+  if (step.to.has(Feature::kUntypedContainers) && type.is_nested()) {
+    const Type element = type.is(kArray) ? type.element() : Type();
+    const bool is_kept = element.is_integer() || element.is_string() || element.is(kBoolean) ||
+                         element.is(kDate) || element.is(kNull);
+    return {is_kept ? builtin_type("array", step.to) : Type()};
   }
   if (type.is_string())
     return {step.to.catalog().type_named("string"_w) != nullptr ? builtin_type("string", step.to)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sql/emit/emitter.h"
+#include "sql/emit/own_offsets.h"
 #include "sql/plan/restrictions.h"
 
 // A translation is one step to the canonical form, and one from it.
@@ -173,7 +173,10 @@ Translation translate(std::string_view text, const TranslationRequest& request) 
 std::optional<std::string> stored_type_name(Type type, const Dialect& from, const Dialect& to) {
   if (&from == &to) return to.catalog().spell(type);
   if (!is_translation_target(to)) return std::nullopt;
-  if (&from != &canonical()) type = storage_of(type, step_in(from, to)).type;
+  if (&from != &canonical()) {
+    const bool has_offset = type == Type(TypeKind::kTimestampTz, kPrecisionWithOffset);
+    type = has_offset ? carrier_type() : storage_of(type, step_in(from, to)).type;
+  }
   if (&to == &canonical()) return spell_target_type(type, step_in(from, to));
   return spell_target_type(storage_of(type, step_out(to)).type, step_out(to));
 }

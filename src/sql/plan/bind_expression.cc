@@ -89,8 +89,12 @@ Operand Binder::compute(NodeId node, Scope& scope) {
       return {TypeKind::kNull};
     case kWord:
       return {text_type_, Literal::kString, 0, tree_.text(node)};
-    case kParameter:
-      return {};
+    case kParameter: {
+      const auto found = variables_.find(key_of(tree_.text(node).substr(1)));
+      if (found == variables_.end() || !tree_.text(node).starts_with('$')) return {};
+      facts(node).source = found->second;
+      return {facts(tree_.second(found->second)).type};
+    }
     case kOperator:
       return operation(node, scope);
     case kCall:

@@ -86,6 +86,13 @@ void Binder::star_fields(NodeId qualifier, Scope& scope, Relation& into) {
 void Binder::modify_star(NodeId modifier, Scope& scope, Relation& relation) {
   std::vector<Field>& fields = relation.fields;
   const NodeKind kind = tree_[modifier].kind;
+  const NodeId pattern = tree_.first(modifier);
+  if (kind == kPattern && tree_[modifier].key == "ilike"_w && tree_[pattern].is(kString) &&
+      !relation.open()) {
+    const std::string_view like = string_contents(tree_.text(pattern));
+    const std::string parts = replace_all(replace_all(like, "%", R"(\E.*\Q)"), "_", R"(\E.\Q)");
+    if (!contains(like, "\\") && keep_matching(cat(R"((?is)^\Q)", parts, R"(\E$)"), fields)) return;
+  }
   if (kind == kPattern) {
     note_unknown(UnknownKind::kSyntax, modifier);
     relation = {.openings = {{kNoTable, whole_row(relation)}}};

@@ -33,7 +33,7 @@ void Binder::statement(NodeId node) {
       modification(node, nullptr);
       return;
     case kCommand:
-      return;
+      return set_variables(node);
     case kError:
       if (tree_[tree_.first(node)].is(kQuery)) return broken_query(node);
       [[fallthrough]];
@@ -69,6 +69,16 @@ void Binder::check_distinct_names(const Relation& relation) {
   }
 }
 
+void Binder::set_variables(NodeId node) {
+  const NodeId first = tree_.child(node, kAssignment);
+  for (const NodeId assignment : tree_.starting_at(first)) {
+    Scope scope;
+    expression(tree_.second(assignment), scope);
+  }
+  for (const NodeId assignment : tree_.starting_at(first))
+    variables_[tree_[tree_.first(assignment)].key] = assignment;
+}
+
 void Binder::create(NodeId node) {
   const NodeId path = tree_.first(node);
   const Key key = tree_[tree_.last(path)].key;
@@ -77,7 +87,12 @@ void Binder::create(NodeId node) {
   const NodeId body = tree_.child(node, kQuery);
   TableSchema& schema = plan_.schemas.emplace_back();
   schema.keyless = !tree_[node].has(kDistinct);
-  if (body != kNoNode) {
+  if (const NodeId model = tree_.child(node, kTable)) {
+    const Relation copied = stored_table(model).relation;
+    for (const Field& field : copied.fields) schema.columns.push_back({std::string(field.name), field.type});
+    schema.open = copied.open() || body != kNoNode;
+    schema.keyless = false;
+  } else if (body != kNoNode) {
     plan_.result_query = body;
     plan_.result = settled_query(body, nullptr);
     apply_names(plan_.result, names);

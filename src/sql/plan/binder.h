@@ -111,6 +111,7 @@ class Binder {
   void statement(NodeId node);
   void broken_query(NodeId node);
   void check_distinct_names(const Relation& relation);
+  void set_variables(NodeId node);
   void create(NodeId node);
   Relation modification(NodeId node, Scope* outer);
   void insert(NodeId node, Scope& scope);
@@ -274,6 +275,7 @@ class Binder {
 
   std::unordered_map<Key, std::pair<Strings, const TableSchema*>> script_tables_;
   std::vector<ScriptFunction> script_functions_;
+  std::unordered_map<Key, NodeId> variables_;  // Each one's last assignment.
   bool tables_are_unsure_ = false;
 };
 

@@ -135,7 +135,7 @@ void Parser::arguments(Open& call) {
   }
   if (!at("order", "by")) {
     do {
-      add(call, argument(node(call.id).first == call.last, function));
+      if (!spread(call)) add(call, argument(node(call.id).first == call.last, function));
       if (at("as")) {
         // A field's name, in a constructor that plait does not type.
         alias();

@@ -20,8 +20,19 @@ NodeId Parser::expression(Power floor) {
 }
 
 void Parser::expressions(Open& parent) {
-  do add(parent, expression());
-  while (more_items());
+  do {
+    if (!spread(parent)) add(parent, expression());
+  } while (more_items());
+}
+
+bool Parser::spread(Open& parent) {
+  const size_t signs = at("**") ? 1 : at("*", "*") ? 2 : 0;
+  if (signs == 0 || !has(Feature::kUntypedContainers) || at_[signs].key != "["_w) return false;
+  const Level level(*this);
+  for (size_t i = 0; i <= signs; ++i) advance();
+  expressions(parent);
+  expect("]");
+  return true;
 }
 
 NodeId Parser::prefixed() {

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "sql/syntax/parser.h"
 
 // Tables and joins.
@@ -183,7 +184,38 @@ NodeId Parser::file_name() {
   return close(file);
 }
 
+// IDENTIFIER('a.b'), or the same of a variable that was set to a string. The names lie within that string.
+NodeId Parser::identified_table() {
+  if (!has(Feature::kPositionalColumns) || !at("identifier", "(") || at_[3].key != ")"_w) return kNoNode;
+  Span literal{at_[2].begin, at_[2].end};
+  const auto text_at = [&](Span span) { return tree_.source.substr(span.begin, span.end - span.begin); };
+  for (const auto& [name, value] : variables_) {
+    if (at_[2].kind == TokenKind::kParameter && name == key_of(text_at({at_[2].begin + 1, at_[2].end})))
+      literal = value;
+  }
+  const std::string_view text = text_at(literal);
+  if (text.size() < 3 || text[0] != '\'' || text.find_first_of("'\\", 1) != text.size() - 1) return kNoNode;
+  const std::vector<Token> parts = tokenize(text.substr(1, text.size() - 2), dialect_);
+  const size_t count = parts.size() - kEndTokens;
+  for (size_t i = 0; i <= count; i += 2) {
+    if (!is_name(parts[i]) || (i + 1 < count && parts[i + 1].key != "."_w)) return kNoNode;
+  }
+  Open result = open(kPath);
+  for (size_t i = 0; i < count; i += 2) {
+    const NodeId part = open(kName).id;
+    const bool is_quoted = parts[i].kind == TokenKind::kQuotedName;
+    node(part).span = {literal.begin + 1 + parts[i].begin, literal.begin + 1 + parts[i].end};
+    node(part).key = key_of(replace_all(tree_.text(part), "\"", ""));
+    node(part).flags = is_quoted ? kQuoted : 0;
+    add(result, part);
+  }
+  advance();
+  skip_group();
+  return close(result);
+}
+
 NodeId Parser::table_path() {
+  if (const NodeId named = identified_table()) return named;
   Open result = open(kPath);
   eat("#");
   do {

@@ -389,9 +389,11 @@ NodeId Parser::star(NodeId qualifier) {
     } else if ((at("replace") || at("rename")) && (listed || single || next_is("("))) {
       add(result, star_items(at("replace") ? kReplace : kRename));
     } else if (infix_power() == kLikePower && !at("in")) {
+      const Key word = at_->key;
       eat("not");
       if (!eat("similar", "to")) advance();
-      add(result, wrap(kPattern, primary()));
+      const NodeId pattern = primary();
+      add(result, wrap(kPattern, pattern, at("escape") ? 0 : word));
       if (eat("escape")) advance();
     } else {
       return close(result);

@@ -367,9 +367,10 @@ NodeId Parser::condition(NodeKind kind) {
 
 void Parser::select_clauses(Open& select) {
   if (at("where")) add(select, condition(kWhere));
-  while (eat("start", "with") || eat("connect", "by")) {
-    eat("nocycle");
-    add(select, wrap(kConnectBy, expression()));
+  for (Key word = at_->key; eat("start", "with") || eat("connect", "by"); word = at_->key) {
+    const bool allows_cycles = eat("nocycle");
+    add(select, wrap(kConnectBy, expression(), word));
+    if (allows_cycles) mark({select.last}, kPartial);
   }
   if (at("where") && node(select.last).is(kConnectBy)) add(select, condition(kWhere));
   if (at("group", "by")) add(select, group_by());

@@ -131,6 +131,9 @@ NodeId Parser::statement() {
   if (at("alter")) return drop_or_alter(kAlter);
   if (at("set", "search_path") || at("set", "schema") || is_far_reaching_word(at_->key))
     return command(kOpaque);
+  if (at("truncate")) return truncate();
+  if (at("set") && has(Feature::kPositionalColumns) && (next_is("(") || at_[2].key == "="_w))
+    return set_variables();
   if (is_command_word(at_->key)) return command(kCommand);
   if (next_is(":=") || (at("with") && at_[3].key == "procedure"_w)) return command(kOpaque);
   const NodeId with = at("with") && !next_is("function") ? with_clause() : kNoNode;
@@ -169,6 +172,43 @@ NodeId Parser::command(NodeKind kind) {
   return close(result);
 }
 
+// Only its plainest form gets the table as a child.
+NodeId Parser::truncate() {
+  Open result = open(kCommand);
+  advance();
+  eat("table");
+  eat("if", "exists");
+  const NodeId table = at_name() ? table_path() : kNoNode;
+  if (at(";") || at_end()) add(result, table);
+  skip_statement();
+  return close(result);
+}
+
+NodeId Parser::set_variables() {
+  Open result = open(kCommand);
+  advance();
+  const bool has_several = eat("(");
+  std::vector<NodeId> names;
+  do names.push_back(name());
+  while (has_several && eat(","));
+  if (has_several) expect(")");
+  expect("=");
+  if (has_several && at_subquery()) {
+    skip_statement();
+    return close(result);
+  }
+  if (has_several) expect("(");
+  for (const NodeId variable : names) {
+    if (variable != names.front()) expect(",");
+    Open assignment = open_around(kAssignment, variable);
+    add(assignment, expression());
+    variables_.emplace_back(node(variable).key, node(assignment.last).span);
+    add(result, close(assignment));
+  }
+  if (has_several) expect(")");
+  return close(result);
+}
+
 NodeId Parser::create() {
   Open result = open(kCreate);
   // Modifiers come before the kind of object, and its name after.
@@ -189,7 +229,11 @@ NodeId Parser::create() {
   }
   add(result, table_path());
   if (node(result.id).key != "function"_w) {
-    if (at("(") && !at_subquery()) add(result, column_definitions(result));
+    if (at("(") && !at_subquery()) {
+      add(result, column_definitions(result));
+    } else if (const Key word = at_->key; is_name(at_[1]) && (eat("like") || eat("clone"))) {
+      add(result, wrap(kTable, table_path(), word));
+    }
     while (!at(";") && !at_end() && !at("select") && !(at("as") && starts_query(at_ + 1)) && !at("as", "(")) {
       if (at("inherits") || at("partitioned") || at("like") || at("clone")) mark(result, kPartial);
       skip_group();
@@ -254,8 +298,8 @@ NodeId Parser::target_table() {
 NodeId Parser::insert(Open statement) {
   if (eat("or")) advance();
   eat("overwrite");
-  if (at_[1].key == "identifier"_w || at("all") || at("first") || at("directory") ||
-      at("local", "directory")) {
+  if ((at_[1].key == "identifier"_w && !has(Feature::kPositionalColumns)) || at("all") || at("first") ||
+      at("directory") || at("local", "directory")) {
     node(statement.id).kind = kOpaque;
     skip_statement();
     return close(statement);
@@ -263,6 +307,11 @@ NodeId Parser::insert(Open statement) {
   eat("into");
   eat("table");
   add(statement, target_table());
+  if (at_[-1].key == "identifier"_w && at("(")) {
+    node(statement.id).kind = kOpaque;
+    skip_statement();
+    return close(statement);
+  }
   while (!at_end()) {
     if (at("(") && !starts_query(at_ + 1)) {
       add(statement, name_list());

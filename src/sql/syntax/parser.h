@@ -150,6 +150,7 @@ class Parser {
   NodeId member(NodeId operand);
   NodeId subscript(NodeId operand);
   void expressions(Open& parent);
+  bool spread(Open& parent);
 
   // parse_primary.cc
   NodeId primary();
@@ -227,6 +228,7 @@ class Parser {
   NodeId table();
   NodeId table_primary();
   NodeId table_path();
+  NodeId identified_table();
   NodeId file_name();
   NodeId table_alias();
   bool table_option(Open& table);
@@ -244,6 +246,8 @@ class Parser {
   NodeId modification(NodeId with);
   NodeId command(NodeKind kind);
   void skip_statement();
+  NodeId truncate();
+  NodeId set_variables();
   NodeId create();
   NodeId column_definitions(Open& create);
   NodeId drop_or_alter(NodeKind kind);
@@ -259,6 +263,7 @@ class Parser {
 
   const Dialect& dialect_;
   Tree tree_;
+  std::vector<std::pair<Key, Span>> variables_;  // Each with the text of its value.
   std::vector<Token> tokens_;
   const Token* at_;
   const Token* failed_at_ = nullptr;

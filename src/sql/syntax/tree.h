@@ -117,7 +117,7 @@ enum class NodeKind : uint8_t {
 
   // Statements
   kScript,
-  kCreate,       // kPath [kNames] [kQuery]; `key` is table, view or function
+  kCreate,       // kPath [kNames] [kQuery or the kTable that it copies]; `key` is table, view or function
   kDrop,         // kPath...
   kAlter,        // kPath...: the tables that change
   kInsert,       // [kWith] kTable [kNames] [kQuery] [kItems]
@@ -126,7 +126,7 @@ enum class NodeKind : uint8_t {
   kMerge,        // [kWith] kFrom, kOn, kMergeAction... [kItems]
   kMergeAction,  // [kWhere] kAssignment... or [kNames] [kRow]
   kAssignment,   // kColumn or kNames, expression
-  kCommand,      // A statement that has no bearing on names or types, such as GRANT.
+  kCommand,      // It changes no table's columns, as GRANT. TRUNCATE has [kPath], and SET kAssignment...
 };
 
 // The meaning of a bit depends on the kind.
