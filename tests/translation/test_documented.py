@@ -34,10 +34,13 @@ def there_and_back(sql, dialect):
     return back["statements"]
 
 
+def as_query(sql):
+    return sql if sql.startswith(("select ", "with ", "create ")) else f"select {sql}"
+
+
 @cache
 def replies(dialect):
-    whole = ("select ", "with ", "create ")
-    queries = [sql if sql.startswith(whole) else f"select {sql}" for sql in CASES[dialect]]
+    queries = [as_query(sql) for sql in CASES[dialect]]
     return dict(zip(CASES[dialect], translations(queries, dialect, "duckdb"), strict=True))
 
 

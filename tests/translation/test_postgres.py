@@ -5,11 +5,14 @@ from decimal import Decimal
 
 import pytest
 
-from tests.translation.differential import check, judge, report
+from tests.translation.differential import check, judge, report, runnable
 from tests.translation.engines.duck import DuckDB
 from tests.translation.engines.engine import Answer
 from tests.translation.engines.postgres import Postgres
 from tests.translation.forms import Forms
+from tests.translation.held_as_json import restored
+from tests.translation.test_documented import CASES as DOCUMENTED
+from tests.translation.test_documented import as_query, translations
 from tests.translation.values import read
 
 CASES = 500
@@ -45,6 +48,20 @@ def test_generated_queries_keep_their_values(engines, source, target):
     ]
     assert not faults, report(faults, ["different", "failed"])
     assert verdicts.count("same") > 0.8 * CASES, report(outcomes, ["refused"])
+
+
+@pytest.mark.parametrize("dialect", ["snowflake", "bigquery"])
+def test_documented_cases_keep_their_values_on_postgres(engines, dialect):
+    queries = [as_query(sql) for sql in DOCUMENTED[dialect] if not sql.startswith("create ")]
+    replies = [translations(queries, dialect, target) for target in ("duckdb", "postgres")]
+    verdicts = {}
+    for sql, on_duckdb, on_postgres in zip(queries, *replies, strict=True):
+        if "refused" not in on_duckdb and "refused" not in on_postgres:
+            expected = engines["duckdb"].run(runnable(on_duckdb))
+            got = restored(engines["postgres"].run(runnable(on_postgres)), expected.types)
+            verdicts[sql] = judge(expected, got, "")
+    assert {sql: detail for sql, (verdict, detail) in verdicts.items() if verdict == "different"} == {}
+    assert [verdict for verdict, _ in verdicts.values()].count("same") > 40
 
 
 def test_every_function_is_drawn_or_left_out_with_a_reason(engines):

@@ -41,7 +41,10 @@ std::string Emitter::with_input_numbers(std::string table) {
 
 Sql Emitter::input_number(const Call& call) {
   const auto has_column = [](const Sql& each) { return each.has(kHoldsColumn); };
-  if (block_->tables.empty() ||
+  const auto is_seq = [](const auto& named) { return named.key == "seq"_w; };
+  const bool is_read = block_->relation == nullptr || std::ranges::any_of(tree_.nodes, is_seq) ||
+                       std::ranges::any_of(block_->relation->fields, is_seq);
+  if (!is_read || block_->tables.empty() ||
       (block_->tables.size() == 1 && std::ranges::none_of(call.arguments, has_column) &&
        !block_->has_input_numbers))
     return integer_literal(1);

@@ -104,6 +104,8 @@ Sql Emitter::convert(Sql value, Type to, NodeId node, bool is_explicit) {
   const bool only_size_differs = from.kind == to.kind && !to.is_number() && !to.is_nested() &&
                                  !to.is(TypeKind::kNamed) && (!is_explicit || !to.has_size());
   if (from.is(TypeKind::kNull) || are_texts || only_size_differs) {
+    // An element of an empty list, which the target has given some type.
+    if (from.is(TypeKind::kNull) && value.holds == 0) value = default_argument("NULL");
     value.type = to;
     if (value.constant == Constant::kNull && !is_explicit) return value;
     return as_stored(std::move(value), node);

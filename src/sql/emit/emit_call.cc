@@ -238,7 +238,8 @@ Sql Emitter::call(NodeId node) {
   if (const Overload* overload = known.overload) {
     const bool reads_clock =
         known.type.is_datetime() || known.type.is(TypeKind::kTime) || name.starts_with("current_");
-    if (overload->is_volatile && !reads_clock && tree_[node].key != "error"_w) value.holds |= kHoldsRandom;
+    if (overload->is_volatile && !reads_clock)
+ value.holds |= tree_[node].key == "error"_w ? kHoldsFailure : kHoldsRandom;
     if (overload->returns_set || overload->kind == FunctionKind::kTable) value.holds |= kHoldsSetCall;
   }
   if (aggregates) value.holds |= kHoldsAggregate;

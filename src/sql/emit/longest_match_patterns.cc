@@ -50,6 +50,9 @@ class Rewriter {
 
   Rewritten read() && {
     if (rest_.starts_with("(?i)")) copy(4);
+    // That is how PostgreSQL reads a dot anyway.
+    dot_takes_all_ = to_re2_ || rest_.starts_with("(?s)");
+    if (rest_.starts_with("(?s)")) rest_.remove_prefix(4);
     alternatives();
     if (!rest_.empty()) out_.obstacle = "a parenthesis that closes nothing";
     out_.has_choices = out_.has_choices || (has_greedy_ && has_lazy_);
@@ -122,7 +125,7 @@ class Rewriter {
       --depth_;
       return copy(1);
     }
-    if (c == '.' && !to_re2_) {
+    if (c == '.' && !dot_takes_all_) {
       rest_.remove_prefix(1);
       return append(out_.text, "[^\\n]");
     }
@@ -149,6 +152,7 @@ class Rewriter {
 
   std::string_view rest_;
   bool to_re2_;
+  bool dot_takes_all_ = false;
   Rewritten out_;
   size_t depth_ = 0;
   bool has_greedy_ = false;

@@ -62,6 +62,14 @@ Sql respelled(Emitter& emitter, const Call& call, bool from_mysql) {
                                          : emitter.string_literal(out);
 }
 
+// The right side for a field such as %.2f or {:.15g}. Empty for any other.
+std::string float_field(std::string_view form) {
+  if (form.starts_with("{:") && form.ends_with('}')) form = form.substr(1, form.size() - 2);
+  if (form.size() < 4 || form.size() > 5 || form[1] != '.' || form.find_first_not_of("0123456789", 2) != form.size() - 1)
+    return "";
+  return cat("@float_in_style($1, '", form.back(), "', ", form.substr(2, form.size() - 3), ")");
+}
+
 }  // namespace
 
 // Its second argument is 'print', 'parse', or 'check' for the pattern that the text must match.
@@ -72,15 +80,15 @@ Sql percents_as_model(Emitter& emitter, const Call& call) {
   for (std::string_view rest = call.arguments[0].value; !rest.empty();) {
     if (rest[0] != '%' || rest.starts_with("%%")) {
       const char c = rest[0];
-      const bool is_sign = contains(" -/:.,%", rest.substr(0, 1));
+      const bool is_sign = contains(" -/:.,%|", rest.substr(0, 1));
       const size_t length = rest[0] == '%' ? 2
                             : is_sign      ? 1
-                                           : std::min(rest.find_first_of("% -/:.,"), rest.size());
+                                           : std::min(rest.find_first_of("% -/:.,|"), rest.size());
       const std::string_view text = rest.substr(0, c == '%' ? 1 : length);
-      if (text.find_first_of("\"\\^$*+?()[]{}|") != std::string_view::npos)
+      if (text.find_first_of("\"\\^$*+?()[]{}") != std::string_view::npos)
         return emitter.refuse(call.node, cat("The format ", call.arguments[0].text));
       model += is_sign ? std::string(text) : cat('"', text, '"');
-      pattern += c == ' ' ? "\\s+" : c == '.' ? "\\." : text;
+      pattern += c == ' ' ? "\\s+" : c == '.' ? "\\." : c == '|' ? "[|]" : text;
       rest.remove_prefix(length);
       continue;
     }
@@ -103,7 +111,7 @@ Sql mysql_format(Emitter& emitter, const Call& call) { return respelled(emitter,
 
 Sql as_mysql_format(Emitter& emitter, const Call& call) { return respelled(emitter, call, false); }
 
-// printf() with %s, %d and %05d, and format() with {}. The last argument is the sign that starts a field.
+// printf() with %s, %d, %05d and %.2f, and format() with {} and {:.2f}. The last argument is the sign that starts a field.
 Sql simply_formatted(Emitter& emitter, const Call& call) {
   const bool has_braces = call.arguments.back().value == "{";
   Fragments parts;
@@ -113,13 +121,18 @@ Sql simply_formatted(Emitter& emitter, const Call& call) {
     if (plain > 0) parts.push_back(emitter.string_literal(rest.substr(0, plain)));
     rest.remove_prefix(plain);
     if (rest.empty()) break;
-    const std::string_view form = rest.substr(
-        0, has_braces ? 2 : std::min(rest.find_first_not_of("0123456789", 1), rest.size() - 1) + 1);
+    const size_t last = has_braces ? rest.find('}') : rest.find_first_not_of("0123456789.", 1);
+    const std::string_view form = rest.substr(0, std::min(last, rest.size() - 1) + 1);
     const Type type = next + 1 < call.arguments.size() ? call.arguments[next].type : Type();
     const bool is_padded =
         form.starts_with("%0") && form.ends_with('d') && form.size() < 6 && type.is_integer();
     const bool is_whole = (type.is_string() && (form == "%s" || form == "{}")) ||
                           (type.is_integer() && (form == "%d" || form == "{}"));
+    if (const std::string body = float_field(form); !body.empty() && type.is_floating()) {
+      parts.push_back(emitter.expand(body, call, {call.arguments[next++]}));
+      rest.remove_prefix(form.size());
+      continue;
+    }
     if (!is_padded && !is_whole) return emitter.refuse(call.node, cat("The format ", call.arguments[0].text));
     parts.push_back(emitter.expand(
         is_padded ? cat("@digits($1, ", form.substr(1, form.size() - 2), ")") : "@cast($1, text)", call,

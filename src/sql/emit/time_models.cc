@@ -17,7 +17,7 @@ struct Element {
 
 constexpr std::string_view kTwoDigits = R"((\d\d?))";
 constexpr std::string_view kMonthName =
-    "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?";
+    "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|ember|e|y|ust|tember|ober)?";
 constexpr std::string_view kDayName = "(?:mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday)?";
 constexpr std::string_view kFraction = R"((\d{1,6})\d{0,3})";
 constexpr std::string_view kOffset = R"( *(Z|[+-]\d\d(?::?\d\d)?))";

@@ -13,7 +13,8 @@ const Dialect& canonical() { return *find_dialect("duckdb"); }
 
 Step step_in(const Dialect& from, const Dialect& to, bool allows_stand_ins = false) {
   static const Rules kNone;
-  const Rules* rules = Rules::find(cat("in/", from.name));
+  const Rules* rules = &to == &canonical() ? nullptr : Rules::find(cat("onward/", from.name));
+  if (rules == nullptr) rules = Rules::find(cat("in/", from.name));
   return {from,
           canonical(),
           rules != nullptr ? *rules : kNone,
