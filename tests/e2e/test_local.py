@@ -418,3 +418,10 @@ def test_the_portability_report(project):
     assert (obstacle["file"], obstacle["line"], obstacle["column"]) == ("models/refused.sql", 2, 3)
     assert report["causes"][0] == {"cause": obstacle["cause"], "models": 2}
     assert "1 of 6 models can run on duckdb" in project.run("portability").stdout
+
+
+def test_snowflakes_quoted_names_keep_their_case_unless_the_session_ignores_it(project):
+    aim_at(project, "snowflake").write({"models/a.sql": 'select "id" as n from (select 1 as id)'})
+    assert 'is called "ID"' in project.run("run --local", code=1).stdout
+    project.configure({"on-run-start": "alter session set quoted_identifiers_ignore_case = true"})
+    project.run("run --local")

@@ -60,7 +60,9 @@ def test_documented_cases_keep_their_values_on_postgres(engines, dialect):
             expected = engines["duckdb"].run(runnable(on_duckdb))
             got = restored(engines["postgres"].run(runnable(on_postgres)), expected.types)
             verdicts[sql] = judge(expected, got, "")
-    assert {sql: detail for sql, (verdict, detail) in verdicts.items() if verdict == "different"} == {}
+    assert {
+        sql: detail for sql, (verdict, detail) in verdicts.items() if verdict == "different"
+    } == {}
     assert [verdict for verdict, _ in verdicts.values()].count("same") > 40
 
 

@@ -37,6 +37,8 @@ class Database {
   TableChanges with_prefix(const std::string& prefix) const;
   bool has_functions() const { return has_functions_; }
   bool note_function(const Strings& name);  // Whether this command has not defined it before.
+  bool ignores_quoted_case() const { return ignores_quoted_case_; }
+  void ignore_quoted_case(bool ignores) { ignores_quoted_case_ = ignores; }
   void apply(const TableChanges& committed);
 
  private:
@@ -48,6 +50,7 @@ class Database {
   TableChanges tables_;
   StringSet defined_functions_;
   std::atomic<bool> has_functions_ = false;
+  std::atomic<bool> ignores_quoted_case_ = false;
 };
 
 // DuckDB's names.

@@ -208,6 +208,12 @@ bool TranslatingConnection::change_session(Words& words) {
       const bool is_text = item.starts_with('\'');
       search_path_.schemas.push_back(is_text ? replace_all(item, "'", "") : Words(item, dialect_).name());
     }
+  } else if (words.eat("alter session set quoted_identifiers_ignore_case")) {
+    // It stands for the account's setting, so it holds for every connection.
+    words.expect("=");
+    database_.ignore_quoted_case(words.eat("true"));
+    words.eat("false");
+    if (!words.at_end()) refuse(cat('`', abridged(statement), '`'));
   } else {
     if (!words.eat("set|alter session set")) return false;
     if (std::ranges::any_of(words.comma_list(), changes_meaning))
@@ -366,8 +372,12 @@ TranslatingConnection::Translated TranslatingConnection::translate(std::string_v
     const auto definition = entry ? sql::parse_function("", entry->function, dialect_) : nullptr;
     return definition ? std::optional(sql::FunctionSignature{.definition = definition}) : std::nullopt;
   };
-  sql::Translation translation =
-      sql::translate(statement, {dialect_, duckdb_dialect(), {answer, find_function}, table_name, true});
+  sql::Translation translation = sql::translate(statement, {dialect_,
+                                                            duckdb_dialect(),
+                                                            {answer, find_function},
+                                                            table_name,
+                                                            true,
+                                                            database_.ignores_quoted_case()});
   if (failure) throw Error(*failure);
   if (!system_table.empty()) refuse_warehouse_question(system_table);
   if (!translation.problems.empty()) report(translation, statement);

@@ -239,7 +239,7 @@ Sql Emitter::call(NodeId node) {
     const bool reads_clock =
         known.type.is_datetime() || known.type.is(TypeKind::kTime) || name.starts_with("current_");
     if (overload->is_volatile && !reads_clock)
- value.holds |= tree_[node].key == "error"_w ? kHoldsFailure : kHoldsRandom;
+      value.holds |= tree_[node].key == "error"_w ? kHoldsFailure : kHoldsRandom;
     if (overload->returns_set || overload->kind == FunctionKind::kTable) value.holds |= kHoldsSetCall;
   }
   if (aggregates) value.holds |= kHoldsAggregate;

@@ -65,7 +65,8 @@ Sql respelled(Emitter& emitter, const Call& call, bool from_mysql) {
 // The right side for a field such as %.2f or {:.15g}. Empty for any other.
 std::string float_field(std::string_view form) {
   if (form.starts_with("{:") && form.ends_with('}')) form = form.substr(1, form.size() - 2);
-  if (form.size() < 4 || form.size() > 5 || form[1] != '.' || form.find_first_not_of("0123456789", 2) != form.size() - 1)
+  if (form.size() < 4 || form.size() > 5 || form[1] != '.' ||
+      form.find_first_not_of("0123456789", 2) != form.size() - 1)
     return "";
   return cat("@float_in_style($1, '", form.back(), "', ", form.substr(2, form.size() - 3), ")");
 }
@@ -111,7 +112,8 @@ Sql mysql_format(Emitter& emitter, const Call& call) { return respelled(emitter,
 
 Sql as_mysql_format(Emitter& emitter, const Call& call) { return respelled(emitter, call, false); }
 
-// printf() with %s, %d, %05d and %.2f, and format() with {} and {:.2f}. The last argument is the sign that starts a field.
+// printf() with %s, %d, %05d and %.2f, and format() with {} and {:.2f}. The last argument is the sign that
+// starts a field.
 Sql simply_formatted(Emitter& emitter, const Call& call) {
   const bool has_braces = call.arguments.back().value == "{";
   Fragments parts;

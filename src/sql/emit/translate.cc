@@ -29,11 +29,11 @@ Step step_out(const Dialect& to) {
   return {canonical(), to, rules, rules};
 }
 
-std::vector<Problem> mistakes_in(const Plan& plan) {
+std::vector<Problem> mistakes_in(const Plan& plan, const TranslationRequest& request) {
   std::vector<Problem> mistakes = plan.tree.problems;
   for (const Problem& problem : plan.problems) {
-    // A translation is for a session with the default settings.
-    if (problem.severity == Severity::kError || problem.code == "quoted-case")
+    if (problem.severity == Severity::kError ||
+        (problem.code == "quoted-case" && !request.ignores_quoted_case))
       mistakes.emplace_back(problem).severity = Severity::kError;
   }
   return mistakes;
@@ -112,7 +112,7 @@ Translation two_steps(const Plan& plan, const TranslationRequest& request) {
         return FunctionSignature{.result = parse_type(name[0], canonical())};
       }};
   const Plan second = make_plan(text, canonical(), environment);
-  Translation result{.problems = mistakes_in(second)};
+  Translation result{.problems = mistakes_in(second, request)};
   for (Problem& problem : result.problems) problem.code = kUntranslatable;
   if (result.problems.empty()) {
     result = one_step(second, step_out(request.to), [&](const Strings& name) {
@@ -154,7 +154,7 @@ Translation translate(std::string_view text, const TranslationRequest& request) 
   }
   Plan plan = make_plan(text, request.from, request.environment);
   check_restrictions(plan, request.from);
-  Translation result{.problems = mistakes_in(plan)};
+  Translation result{.problems = mistakes_in(plan, request)};
   if (result.problems.empty()) {
     if (&request.from == &request.to) return as_it_stands(plan);
     if (!is_translation_target(request.to))

@@ -42,6 +42,7 @@ struct TranslationRequest {
   std::function<std::optional<std::string>(const Strings& name)> table_name;
   // Another hash may take the place of an engine's own. Its values must then never meet the engine's.
   bool allows_stand_ins = false;
+  bool ignores_quoted_case = false;  // As a session of Snowflake's may be set to.
 };
 
 // Within one dialect, the statements keep their text.
