@@ -77,13 +77,34 @@ void Emitter::keep_windows_out_of_subqueries(const Rule& rule, const Call& call,
   for (Sql& argument : arguments) argument = computed_beforehand(std::move(argument), call.node);
 }
 
-// Spark allows one such list in a SELECT, however often it is written.
+// Spark's one list is spread before rows are grouped. DuckDB's several are spread last, and in step.
 Sql Emitter::spread(const Sql& list, NodeId node) {
-  if (block_ == nullptr || block_->tables.empty() || list.has(kHoldsAggregate | kHoldsWindow))
+  const bool is_early = step_.shared != nullptr;
+  if (block_ == nullptr || block_->select == kNoNode ||
+      (is_early ? block_->tables.empty() : block_->clause != Clause::kItems) ||
+      list.has(kHoldsAggregate | kHoldsWindow | kHoldsSetCall))
     return refuse_text(node);
-  if (block_->spread.empty())
-    block_->spread = cat(kLine, "CROSS JOIN LATERAL (SELECT unnest(", list.text, ")) AS _spread(_item)");
-  return {"_spread._item", list.type.element(), list.held.element(), Binding::kAtom, kHoldsColumn};
+  Strings& lists = block_->spread;
+  if (lists.empty() || !is_early) add_once(lists, list.text);
+  const auto index = is_early ? 0 : std::ranges::find(lists, list.text) - lists.begin();
+  return {cat("_spread._item", index + 1), list.type.element(), list.held.element(), Binding::kAtom,
+          kHoldsColumn};
+}
+
+std::string Emitter::spread_join(NodeId select, Query& query, bool reads_windows) {
+  if (block_->spread.empty()) return "";
+  if (query.is_open()) needs_schema(select, "A * beside a function that gives rows");
+  spell_out_stars(query);
+  const std::string lists = join(block_->spread, ", ");
+  if (step_.shared != nullptr)
+    return cat(kLine, "CROSS JOIN LATERAL (SELECT unnest(", lists, ")) AS _spread(_item1)");
+  const auto has_window = [](const Item& item) { return item.value.has(kHoldsWindow); };
+  if (block_->is_grouped || reads_windows || std::ranges::any_of(query.items, has_window))
+    refuse(select, "A function that gives rows, beside groups or windows,", "put it in a query of its own");
+  Strings labels;
+  while (labels.size() < block_->spread.size()) labels.push_back(cat("_item", labels.size() + 1));
+  return cat(block_->tables.empty() ? cat(kLine, "FROM ") : cat(',', kIndent, kLine, kOutdent), "UNNEST(",
+             lists, ") AS _spread(", join(labels, ", "), ')');
 }
 
 // FROM and WHERE, which are the first `length` bytes of the clauses, become a subquery that has them.

@@ -60,6 +60,8 @@ CodeRule find_code_rule(Key name) {
       {"mysql_format", mysql_format},
       {"as_mysql_format", as_mysql_format},
       {"like_interval", like_interval},
+      {"measured", measured},
+      {"measure", measure},
       {"percents_as_model", percents_as_model},
       {"simply_formatted", simply_formatted},
       {"unsized_sum", unsized_sum},

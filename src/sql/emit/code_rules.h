@@ -131,6 +131,10 @@ Sql cast_format(Emitter& emitter, const Call& call);
 Sql strftime_text(Emitter& emitter, const Call& call);
 Sql strptime_value(Emitter& emitter, const Call& call);
 
+// measured_intervals.cc
+Sql measured(Emitter& emitter, const Call& call);
+Sql measure(Emitter& emitter, const Call& call);
+
 // printf.cc
 struct TextMarks {
   std::string_view separator, opening, closing;  // The last two are a struct's.

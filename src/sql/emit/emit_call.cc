@@ -7,6 +7,10 @@
 namespace plait::sql {
 namespace {
 
+constexpr std::string_view kFloatsAfterNulls = "This order of floats under NULLS FIRST";
+constexpr std::string_view kNanMoves =
+    "the engines put NaN at opposite ends, and only one sort key is allowed";
+
 // Whether a dialect that only documents its functions converts the one to the other unasked.
 bool is_implied(const Sql& argument, Type to, const Dialect& dialect) {
   const Type from = argument.type;
@@ -274,6 +278,8 @@ Modifiers Emitter::modifiers(NodeId node, Fragments& arguments) {
     // With DISTINCT, engines sort only by the argument itself.
     if (given.is_distinct && keys.size() == 1 && keys[0].needs_expression && !arguments.empty())
       arguments[0] = keyed(arguments[0], ":sort_key", node);
+    if ((given.is_distinct || given.sorts_arguments) && std::ranges::any_of(keys, &SortKey::moves_nan))
+      refuse(part, kFloatsAfterNulls, kNanMoves);
     given.order = sort_text(keys, nullptr);
     for (const SortKey& key : keys) given.keys.emplace_back(key.value, key.direction);
   }
@@ -289,6 +295,8 @@ Modifiers Emitter::modifiers(NodeId node, Fragments& arguments) {
       arguments.emplace_back(default_argument("TRUE")).name = "respect_nulls"_w;
   }
   if (given.is_distinct) {
+    if (std::ranges::none_of(arguments, [](const Sql& each) { return each.has(kHoldsColumn); }))
+      try_apply({node, ":distinct_constant"_w});
     for (Sql& argument : arguments) {
       if (tree_[node].key == "count"_w) argument = keyed(std::move(argument), ":equality_key", node);
     }
@@ -321,6 +329,7 @@ void Emitter::window(NodeId over, Modifiers& given) {
       tree_[bounds].key == "range"_w && keys.size() == 1 &&
       (tree_.first(tree_.first(bounds)) != kNoNode || tree_.first(tree_.last(bounds)) != kNoNode);
   if (bounds != kNoNode) given.frame = frame(bounds, has_distance ? &keys[0].value : nullptr);
+  if (has_distance && keys[0].moves_nan) refuse(bounds, kFloatsAfterNulls, kNanMoves);
   if (has_distance) keys[0].value = keyed(std::move(keys[0].value), ":range_key", bounds);
   const std::string order = sort_text(keys, nullptr);
   given.window =

@@ -109,6 +109,7 @@ Sql Emitter::comparison(NodeId node, std::string_view sign, Sql left, NodeId rig
                                                        : cat(sign, is_all ? " ALL" : " ANY");
     if (!words.ends_with("IN") && !target_has("quantified"_w))
       return refuse(right, "ANY or ALL of a subquery");
+    try_apply({node, ":quantified"_w, {string_literal(words)}});
     return compare_with_query(node, words, {std::move(left)}, inner);
   }
   if (tree_[inner].is(kCall) && tree_[inner].key == "unnest"_w && tree_[node].is(kIn))
@@ -122,6 +123,10 @@ Sql Emitter::comparison(NodeId node, std::string_view sign, Sql left, NodeId rig
     if (!is_exact(common) || array.type.element().is_floating())
       array = convert(std::move(array), Type::array(common), node);
   }
+  // DuckDB's IN a list is not its = ANY.
+  if (tree_[node].is(kIn) && step_.shared == nullptr)
+    return apply({node, "list_contains"_w, {std::move(array), std::move(left)}, TypeKind::kBoolean},
+                 "IN a list");
   return apply({node,
                 is_all ? ":all"_w : ":any"_w,
                 {string_literal(sign), std::move(left), std::move(array)},
@@ -199,7 +204,7 @@ Sql Emitter::in_list(NodeId node) {
   }
   bool are_numbers = true;
   for (const NodeId other : tree_.starting_at(second)) are_numbers = are_numbers && tree_[other].is(kNumber);
-  if (tree_[second].is(kQuantified) || tree_[subject].is(kRow) || (has_rule && !are_numbers)) {
+  if (tree_[second].is(kQuantified) || tree_[subject].is(kRow)) {
     Fragments parts;
     for (const NodeId other : tree_.starting_at(second)) {
       parts.push_back(tree_[other].is(kRow) && tree_[subject].is(kRow)
@@ -209,6 +214,18 @@ Sql Emitter::in_list(NodeId node) {
     return is_negated ? negated(joined(parts, " OR ")) : joined(parts, " OR ");
   }
   Fragments values = expressions(subject);
+  const auto has_column = [](const Sql& each) { return each.has(kHoldsColumn); };
+  const auto may_be_fixed_null = [&](const Sql& each) {
+    return !has_column(each) && (each.constant == Constant::kNone || each.constant == Constant::kNull);
+  };
+  if (!has_column(values[0]) && std::ranges::any_of(values, has_column) &&
+      std::any_of(values.begin() + 1, values.end(), may_be_fixed_null))
+    try_apply({node, ":constant_in_nulls"_w});
+  if (has_rule && !are_numbers) {
+    Fragments parts;
+    for (size_t i = 1; i < values.size(); ++i) parts.push_back(compare(node, "=", values[0], values[i]));
+    return is_negated ? negated(joined(parts, " OR ")) : joined(parts, " OR ");
+  }
   make_comparable(values, node, false);
   Sql result = truth(cat(values[0].within(Binding::kArithmetic), ' ', word, " ("), 0);
   for (size_t i = 0; i < values.size(); ++i) {

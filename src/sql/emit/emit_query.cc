@@ -66,6 +66,8 @@ Query Emitter::query_body(NodeId node, Naming naming, NodeId order) {
 std::string Emitter::with_clause(NodeId with) {
   std::string text;
   bool is_recursive = false;
+  for (const NodeId node : tree_.children(with))
+    is_recursive = is_recursive || recursive_ctes_.contains(node);
   uint32_t end = tree_[with].span.begin;
   for (const NodeId node : tree_.children(with)) {
     if (tree_[node].flags != 0) refuse_text(node);
@@ -73,7 +75,6 @@ std::string Emitter::with_clause(NodeId with) {
     end = tree_[node].span.end;
     const std::string name = written_identifier(tree_, tree_.first(node), step_);
     const bool recurs = recursive_ctes_.contains(node);
-    is_recursive = is_recursive || recurs;
     const Query body = query(tree_.last(node), {.names = tree_.child(node, kNames),
                                                 .recursive_cte = recurs ? node : kNoNode,
                                                 .keeps_offsets = true});
@@ -81,8 +82,9 @@ std::string Emitter::with_clause(NodeId with) {
     for (const Item& item : body.items) labels.push_back(item.label);
     const std::string within = comments_.take_between(tree_[node].span.begin, end);
     append(text, text.empty() ? "" : ",", text.empty() && comments.empty() ? " " : kLine, comments, name,
-           recurs && target_has("cte_columns"_w) ? cat('(', join(labels, ", "), ')') : "", " AS ",
-           indented_in_parentheses(within + print(body)));
+           is_recursive && !body.is_open() && target_has("cte_columns"_w) ? cat('(', join(labels, ", "), ')')
+                                                                          : "",
+           " AS ", indented_in_parentheses(within + print(body)));
     ctes_[node] = {name, body.items};
   }
   return cat(is_recursive ? "WITH RECURSIVE" : "WITH", text, kLine);

@@ -28,6 +28,10 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   const NodeId from = tree_.child(node, kFrom);
   std::string tables = from != kNoNode ? from_table(tree_.first(from)) : "";
   if (tree_.child(node, kConnectBy) != kNoNode) tables = hierarchy(node, std::move(tables));
+  const auto lateral_references = [&] {
+    return block.parent != nullptr && block.parent->clause == Clause::kFrom ? block.parent->references : 0;
+  };
+  const size_t before_items = lateral_references();
   if (syntax.has(kAsValue) && naming.is_value) {
     block.clause = Clause::kItems;
     query.items = {{settle(expression(tree_.first(tree_.first(items))), items)}};
@@ -39,9 +43,12 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
   const size_t from_length = query.clauses.size();
   if (from == kNoNode && tree_.count(node) > 1 && target_has("clauses_need_from"_w))
     append(query.clauses, kLine, "FROM (SELECT 1)");
+  const size_t after_items = lateral_references();
   const NodeId where = tree_.child(node, kWhere);
   if (where != kNoNode) block.conditions.push_back(condition(tree_.first(where), Clause::kWhere));
   if (!block.conditions.empty()) add(where, "WHERE", joined(block.conditions, " AND ").text);
+  if (from != kNoNode && before_items < after_items && after_items < lateral_references())
+    try_apply({node, ":lateral_items"_w});
   const size_t input_length = query.clauses.size();
   block.is_grouped =
       std::ranges::any_of(query.items, [](const Item& item) { return item.value.has(kHoldsAggregate); });
@@ -62,12 +69,11 @@ Query Emitter::select(NodeId node, Naming naming, NodeId order) {
     if (!naming.keeps_offsets || !has_own_offset(item.value)) continue;
     item.value = carried(*this, item.value, node);
   }
-  if (!block.spread.empty()) {
-    if (query.is_open()) needs_schema(node, "A * beside window()");
-    spell_out_stars(query);
-    query.clauses.insert(from_length, block.spread);
-  }
-  if (!block.inner_windows.empty()) add_inner_windows(node, query, input_length + block.spread.size());
+  const bool reads_windows =
+      qualify || std::ranges::any_of(keys, [](const SortKey& key) { return key.value.has(kHoldsWindow); });
+  const std::string spread = spread_join(node, query, reads_windows);
+  query.clauses.insert(from_length, spread);
+  if (!block.inner_windows.empty()) add_inner_windows(node, query, input_length + spread.size());
   if (syntax.has(kAsStruct) && naming.is_value) {
     select_as_struct(node, query, std::move(qualify), std::move(keys));
   } else {
@@ -347,6 +353,9 @@ std::vector<Emitter::SortKey> Emitter::sort_keys(NodeId list, bool may_name_item
                                                       : first ? " NULLS FIRST"
                                                               : " NULLS LAST"),
                     is_changed});
+    const bool has_nan = first && keys.back().value.type.is_floating() && !keys.back().value.was_exact;
+    if (has_nan && step_.rules.has("nan_is_least_under_nulls_first"_w))
+      keys.back().moves_nan = keys.back().needs_expression = true;
   };
   for (const NodeId node : tree_.children(list)) {
     const NodeId value = tree_.first(node);
@@ -375,18 +384,24 @@ std::string Emitter::sort_text(const std::vector<SortKey>& keys, const Query* qu
   Strings texts;
   for (const SortKey& key : keys) {
     std::string text = key.value.text;
-    if (query != nullptr && key.item && !key.needs_expression) {
+    if (query != nullptr && key.item && (!key.needs_expression || key.moves_nan)) {
       const std::string& label = query->items[*key.item].label;
       const auto is_namesake = [&](const Item& item) { return equals_ignoring_case(item.label, label); };
       const bool is_own = !label.empty() && std::ranges::count_if(query->items, is_namesake) == 1;
       if (is_own || !query->is_open()) text = is_own ? label : cat(*key.item + 1);
     }
-    // Within a call or a window, NULLs are put in their place by a key of their own.
-    const size_t nulls = query == nullptr && target_has("plain_inner_order"_w) ? key.direction.find(" NULLS")
-                                                                               : std::string::npos;
+    // Where the target needs it, NULLs are put in their place by a key of their own.
+    const bool is_canonical = step_.shared != nullptr;
+    const bool has_own_key =
+        (query == nullptr && target_has("plain_inner_order"_w)) || (key.moves_nan && !is_canonical);
+    const size_t nulls = has_own_key ? key.direction.find(" NULLS") : std::string::npos;
+    const bool is_label = query != nullptr && key.item && text == query->items[*key.item].label;
     if (nulls != std::string::npos)
-      texts.push_back(cat(key.value.within(Binding::kArithmetic),
+      texts.push_back(cat(is_label ? text : key.value.within(Binding::kArithmetic),
                           key.direction.ends_with("LAST") ? " IS NULL" : " IS NOT NULL"));
+    if (key.moves_nan && is_canonical)
+      texts.push_back(
+          cat("isnan(", key.value.text, key.direction.starts_with(" DESC") ? ")" : ") DESC", " NULLS FIRST"));
     texts.push_back(text + key.direction.substr(0, nulls));
   }
   return join(texts, ", ");

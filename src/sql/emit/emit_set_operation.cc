@@ -43,7 +43,7 @@ Query Emitter::set_operation(NodeId node, Naming naming) {
     const Type type = index < relation.fields.size() ? relation.fields[index].type : Type();
     value = convert(std::move(value), type, node);
     if (type.known()) value.type = type;
-    return as_stored(std::move(value), node);
+    return keyed(as_stored(std::move(value), node), ":recursive_column", node);
   };
   for (const NodeId part : tree_.children(node)) {
     if (tree_[part].is(kNames)) break;

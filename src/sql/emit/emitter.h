@@ -147,7 +147,7 @@ class Emitter {
     bool has_added_columns = false;
     bool has_input_numbers = false;
     Strings inner_windows;  // Those that other windows read.
-    std::string spread;     // A join that repeats each row for the elements of a list.
+    Strings spread;         // Lists, for whose elements each row is repeated.
     bool qualifies = false;
     bool is_open = false;
     bool is_grouped = false;
@@ -175,6 +175,7 @@ class Emitter {
     std::optional<size_t> item;
     std::string direction;
     bool needs_expression = false;
+    bool moves_nan = false;  // One of the two dialects sorts NaN below all numbers here.
   };
 
   // A right side while it is filled in, and the same with columns in place of its holes.
@@ -295,6 +296,7 @@ class Emitter {
 
   // added_columns.cc
   void keep_windows_out_of_subqueries(const Rule& rule, const Call& call, Fragments& arguments);
+  std::string spread_join(NodeId select, Query& query, bool reads_windows);
   void add_inner_windows(NodeId select, Query& query, size_t length);
   bool reads_input_number(NodeId join) const;
   std::string with_input_numbers(std::string table);

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "sql/emit/emitter.h"
+#include "sql/emit/lambda_arguments.h"
 #include "sql/emit/probe.h"
 
 // Fills in the right side of a rule.
@@ -55,6 +56,8 @@ Sql Emitter::use_rule(const Rule& rule, const Call& call) {
   if (depth_ > 2 * kDeepestNesting) return refuse_text(call.node, "it is nested too deeply");
   const bool is_safe = call.gives_null_on_failure || is_safe_;
   Fragments arguments = call.arguments;
+  const Fragments passed =
+      target_has("closed_lambdas"_w) && !call.as_table ? name_arguments(rule, arguments) : Fragments();
   // Arguments that must be computed once, or outside a TRY, are passed through a lambda.
   const bool has_subquery =
       std::ranges::any_of(arguments, [](const Sql& each) { return each.has(kHoldsSubquery); });
@@ -94,6 +97,7 @@ Sql Emitter::use_rule(const Rule& rule, const Call& call) {
   }
   --depth_;
   for (const Sql& value : named) bind_name(value, result);
+  pass_arguments(passed, result);
   return result.text.size() > kLongestFragment ? refuse_text(call.node, "the result would be too long")
                                                : result;
 }
@@ -299,7 +303,8 @@ void Emitter::write_marked(const Piece& piece, const Frame& frame, Draft& draft)
                            ? given.filter + own_filter
                            : cat('(', given.filter, ") AND ", own_filter);
   if (!filter.empty() && (!target_has("filter"_w) || (given.window && target_has("unfiltered_windows"_w)))) {
-    if (piece.text.ends_with("_by") || piece.text == "first") lacks("FILTER for this function");
+    const bool keeps_nulls = piece.text == "first" || (piece.text == "array_agg" && target_has("filter"_w));
+    if (piece.text.ends_with("_by") || keeps_nulls) lacks("FILTER for this function");
     const std::string_view first = split_outside(arguments, ",")[0];
     // There, the NULLs that stand for the rows left out must be dropped, and no others may be.
     const bool drops_nulls = piece.text == "ARRAY_AGG" && target_has("array_agg_keeps_nulls"_w);
@@ -460,6 +465,8 @@ Sql Emitter::call_lambda(const Fragments& arguments, NodeId node) {
   }
   Sql body = expression(tree_.second(lambda));
   locals_.resize(outer);
+  if (target_has("closed_lambdas"_w) && body.has(kHoldsAggregate | kHoldsWindow))
+    return refuse(lambda, "An aggregate or window function in a lambda");
   return body.has(kHoldsSubquery) ? refuse(lambda, "A subquery in a lambda") : body;
 }
 

@@ -78,7 +78,8 @@ constexpr std::array kFields = {
 };
 
 // The brackets of optional sections, and reserved signs, come as fields.
-Runs runs_of(std::string_view pattern) {
+Runs runs_of(const Emitter& emitter, std::string_view pattern) {
+  const bool is_joda = emitter.step().rules.has("joda_patterns"_w);
   Runs runs;
   bool is_quoted = false;
   for (size_t at = 0; at < pattern.size(); ++at) {
@@ -93,7 +94,10 @@ Runs runs_of(std::string_view pattern) {
     } else {
       const size_t end =
           c == '[' || c == ']' ? at + 1 : std::min(pattern.find_first_not_of(c, at), pattern.size());
-      runs.push_back({true, std::string(end - at, c == 'L' ? 'M' : c == 'q' ? 'Q' : c)});
+      runs.push_back({true, std::string(end - at, c == 'L'              ? 'M'
+                                                  : c == 'q'            ? 'Q'
+                                                  : c == 'Y' && is_joda ? 'y'
+                                                                        : c)});
       at = end - 1;
     }
   }
@@ -191,7 +195,7 @@ Sql java_print_time(Emitter& emitter, const Call& call) {
     flush();
     parts.push_back(emitter.expand(cat("@as(", body, ", VARCHAR)"), call, {moment}));
   };
-  for (const Run& run : runs_of(call.arguments[1].value)) {
+  for (const Run& run : runs_of(emitter, call.arguments[1].value)) {
     const Letters* field = field_of(run);
     const size_t digits = run.text.size();
     if (!run.is_field) {
@@ -213,7 +217,7 @@ Sql java_print_time(Emitter& emitter, const Call& call) {
 
 // Gives the time in UTC.
 Sql java_parse_time(Emitter& emitter, const Call& call) {
-  const Runs runs = runs_of(call.arguments[1].value);
+  const Runs runs = runs_of(emitter, call.arguments[1].value);
   size_t at = 0;
   const std::vector<Runs> readings = readings_of(runs, at);
   if (readings.empty() || at < runs.size()) return refused(emitter, call, {true, "["});

@@ -11,7 +11,8 @@ ONE_EXPRESSION = re.compile(
     r"\s*(group by g|where id < 0|)(?:where id = (\d+))?",
     re.IGNORECASE | re.DOTALL,
 )
-BATCH = 32
+BATCH = 24
+FAILING_BATCH = 3
 ROW_ERROR = "An error that TRY caught. Run the query alone for its message."
 
 
@@ -42,13 +43,16 @@ class Batches:
     def answers(self, queries):
         matches = [ONE_EXPRESSION.fullmatch(sql) for sql in queries]
         parts = [m and Part(m[1] or "", m[2].strip(), m[3].lower()) for m in matches]
+        # A row is asked for alone after a failure, and one that TRY misses spoils a whole batch.
+        failing = {part for part, m in zip(parts, matches, strict=True) if m and m[4]}
         alike = defaultdict(list)
         for part in dict.fromkeys(parts):
             if part and part not in self.found:
-                alike[part.key, part.clauses, part.is_tried].append(part)
-        for group in alike.values():
-            for start in range(0, len(group), BATCH):
-                self.run_joined(group[start : start + BATCH])
+                size = FAILING_BATCH if part in failing else BATCH
+                alike[size, part.key, part.clauses, part.is_tried].append(part)
+        for (size, *_), group in alike.items():
+            for start in range(0, len(group), size):
+                self.run_joined(group[start : start + size])
         return [
             (part in self.found and self.answer(part, match[4])) or self.run(sql)
             for sql, match, part in zip(queries, matches, parts, strict=True)
