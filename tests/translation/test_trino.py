@@ -24,7 +24,7 @@ TABLE = """(values
         "select distinct f from {} order by f nulls first",
         "select sum(n) filter (where d > 0) over (order by n) from {} order by n",
         "select count(*) from {} where round(random() * 10) between 0 and 10",
-        "select day(timestamp '2024-01-03' - t), hour(t - timestamp '2024-01-01') from {} order by n",
+        "select day(date '2024-01-03' - t), hour(t - date '2024-01-01') from {} order by n",
     ],
 )
 def test_there_and_back(query):
