@@ -38,7 +38,7 @@ std::string matches_of(const RowPattern& pattern, bool is_overlapping, bool is_l
   const std::string path = best_path(pattern.start, "_p", "_r.place = 1", "", is_longest);
   const std::string_view nothing =
       "paths := CAST([] AS VARCHAR[]), found := CAST([] AS STRUCT(place BIGINT, path VARCHAR)[]))";
-  const std::string all =
+  std::string all =
       cat("list_reduce(", kIndent, kLine,
           "list_reverse(list_transform(list_append(_fits, NULL), lambda _f, _i: struct_pack(",
           "place := CASE WHEN _f IS NOT NULL THEN _i END, fits := _f, ", nothing, ")),", kLine,

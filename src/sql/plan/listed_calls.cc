@@ -50,13 +50,15 @@ void Binder::check_listed_call(NodeId node, Type result, const Scope& scope) {
       error("argument-count", tree_[argument].next, "An argument after a named one must be named too.");
   }
   const Overload& overload = *facts(node).overload;
+  // HLL_COUNT.EXTRACT is another function.
+  const bool extracts = equals_ignoring_case(spelled, "extract");
   size_t index = 0;
   for (NodeId part = first; tree_[part].is_expression() && index < overload.parameters.size() &&
                             !is_among(name, {"normalize", "normalize_and_casefold"});
        part = tree_[part].next, ++index) {
-    if (!overload.parameters[index].is(TypeKind::kDatePart) && (name != "extract"_w || index > 0)) continue;
-    const Type given = facts(name == "extract"_w ? tree_[first].next : first).type;
-    const Type of = name == "extract"_w || !given.is_datetime() ? given : overload.parameters[0];
+    if (!overload.parameters[index].is(TypeKind::kDatePart) && (!extracts || index > 0)) continue;
+    const Type given = facts(extracts ? tree_[first].next : first).type;
+    const Type of = extracts || !given.is_datetime() ? given : overload.parameters[0];
     const std::string mistake =
         date_part_mistake(tree_.text(part), tree_.text(tree_.last(tree_.first(node))), of, spell(of));
     if (!mistake.empty()) error("argument-type", part, mistake);
