@@ -228,6 +228,20 @@ def test_what_is_wrong_or_unsupported_is_named(mesh, files, words):
     assert all(part in output for part in words.split("|")), output
 
 
+@pytest.mark.engines("postgres")
+def test_a_translation_knows_the_decimals_of_the_models_that_it_reads(project):
+    head = "MODEL (name analytics.{}, kind FULL, dialect duckdb); SELECT "
+    project.write(
+        {
+            "models/a.sql": head.format("a")
+            + "sum(x) AS total FROM (VALUES (1.25), (1.75)) AS v (x)",
+            "models/b.sql": head.format("b") + "sum(total) / count(*) / 2 AS half FROM analytics.a",
+        }
+    )
+    project.run("build")
+    assert project.query("select half from analytics.b") == [(1.5,)]
+
+
 def test_another_dialect_is_translated(mesh):
     mesh.write(
         {

@@ -122,8 +122,9 @@ class Renderer {
                                                 {cat("select * from ", inlined(*table), " as embedded")})
                                    : call_macro("get_columns_in_relation", {refer_to(context_, *table)});
     for (const Value& column : iterate(found)) {
-      columns.push_back(
-          {column.as_object().attribute("name")->str(), column.as_object().attribute("dtype")->str()});
+      const auto fact = [&](std::string_view key) { return column.as_object().attribute(key)->str(); };
+      // PostgreSQL gives a decimal's size apart.
+      columns.push_back({fact("name"), fact(fact("dtype") == "numeric" ? "data_type" : "dtype")});
     }
     if (columns.empty())
       throw Error(cat("The columns of ", join(name, "."), " are needed here. Build it first."));

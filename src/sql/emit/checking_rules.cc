@@ -41,13 +41,6 @@ Sql drawn(Emitter& emitter, const Call& call) {
 
 Sql generated_number(Emitter& emitter, const Call& call) { return emitter.generated_number(call.node); }
 
-Sql stand_in(Emitter& emitter, const Call& call) {
-  return emitter.step().allows_stand_ins
-             ? call.arguments[0]
-             : emitter.refuse(call.node, "This hash",
-                              "its values are the engine's own. Only --local takes another");
-}
-
 Sql beforehand(Emitter& emitter, const Call& call) {
   return emitter.computed_beforehand(call.arguments[0], call.node);
 }

@@ -32,7 +32,6 @@ CodeRule find_code_rule(Key name) {
       {"interval_text", interval_text},
       {"by_name", by_name},
       {"whole_quotient", whole_quotient},
-      {"stand_in", stand_in},
       {"json_struct", json_struct},
       {"entries", entries},
       {"json_put", json_put},

@@ -108,7 +108,6 @@ Sql within_length(Emitter& emitter, const Call& call);
 Sql within_precision(Emitter& emitter, const Call& call);
 Sql drawn(Emitter& emitter, const Call& call);
 Sql generated_number(Emitter& emitter, const Call& call);
-Sql stand_in(Emitter& emitter, const Call& call);
 Sql beforehand(Emitter& emitter, const Call& call);
 Sql input_number(Emitter& emitter, const Call& call);
 // nested_values.cc

@@ -391,6 +391,11 @@ Sql Emitter::inner_call(const Piece& piece, const Frame& frame) {
   if (const auto refused = std::ranges::find_if(call.arguments, &Sql::is_refused);
       refused != call.arguments.end())
     return *refused;
+  if (name == "stand_in"_w) {
+    return step_.allows_stand_ins
+               ? call.arguments[0]
+               : refuse_text(node, "its values are the engine's own. Only --local takes others");
+  }
   if (name == "element"_w || name == "like"_w) {
     Sql value = std::move(call.arguments[0]);
     const Sql& model = call.arguments[1];
