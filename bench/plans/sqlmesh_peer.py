@@ -21,7 +21,7 @@ def load() -> Any:
 
 
 def find_rebuilt(context: Any) -> list[str]:
-    """Those that get a new version, views and incremental models too. The rest keep their tables."""
+    """Those that get a new version, views and incremental models too."""
     context.load()
     plan = context.plan_builder("dev", skip_tests=True, skip_linter=True).build()
     return [

@@ -500,10 +500,9 @@ def test_a_rollback_does_not_give_back_a_grant_that_was_revoked_since(shop):
     assert "grants or comments are brought up to date" in shop.run("plan").stdout
     assert "grants and comments of 5 relations" in apply(shop).stdout
     shop.run("rollback --yes")
-    granted = (
-        "select table_name from information_schema.table_privileges where grantee = 'pg_monitor'"
-    )
-    assert shop.query(f"{granted} and table_schema = 'analytics'") == []
+    granted = "select table_name from information_schema.table_privileges "
+    granted += "where grantee = 'pg_monitor' and table_schema = 'analytics'"
+    assert shop.query(granted) == []
 
 
 def test_clean_keeps_the_table_of_a_disabled_model(project):

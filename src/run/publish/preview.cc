@@ -105,8 +105,10 @@ class Previewer {
     };
     const bool is_first = std::ranges::none_of(bench_.versions_of(slot), was_applied);
     if (slot.base == nullptr && !is_first) reason = "is not in the database any more";
-    if (slot.base == nullptr || !slot.base->adopted) return;
-    if (accumulates(*slot.node)) {
+    if (slot.base == nullptr) return;
+    if (!slot.base->adopted) {
+      if (slot.base->record.is_none()) reason = "a hook writes to it, or its own hook to another model";
+    } else if (accumulates(*slot.node)) {
       reason = is_first ? "adopts the table that is there, and goes on from its rows"
                         : "goes on from a table that something else wrote";
     } else if (!is_first) {
