@@ -56,9 +56,8 @@ Value cell_text(const Value& cell, const sql::TranslatedColumn& column, const sq
   return text;
 }
 
-// Its columns and its rows as text. Instants are in UTC, which `marks_utc` writes after each.
-Value run_query(Connection& connection, const sql::TranslatedStatement& query, const sql::Dialect& dialect,
-                bool marks_utc) {
+// Its columns and its rows as text.
+Value run_query(Connection& connection, const sql::TranslatedStatement& query, const sql::Dialect& dialect) {
   const ResultSet described = connection.execute({cat("DESCRIBE ", query.sql), true});
   const bool is_own = dialect.name == "duckdb" || query.open || query.columns.size() != described.rows.size();
   List columns;
@@ -70,7 +69,7 @@ Value run_query(Connection& connection, const sql::TranslatedStatement& query, c
     columns.push_back(Value::dict(
         {{"name", is_own ? row[0] : Value(query.columns[i].name)}, {"type", type ? Value(*type) : row[1]}}));
     const bool is_instant = row[1].as_string() == "TIMESTAMP WITH TIME ZONE";
-    texts.push_back(cat('#', i + 1, is_instant && !marks_utc ? "::TIMESTAMP" : "", "::VARCHAR"));
+    texts.push_back(cat('#', i + 1, is_instant ? "::TIMESTAMP" : "", "::VARCHAR"));
   }
   List rows;
   for (List& row :
@@ -136,7 +135,7 @@ bool run_sql(CommandCall& call) {
     connection->execute({"SET TimeZone = 'UTC'"});
     for (const sql::TranslatedStatement& statement : translation.statements) {
       if (statement.is_query) {
-        result = run_query(*connection, statement, from, !wants_json(call));
+        result = run_query(*connection, statement, from);
       } else {
         connection->execute({statement.sql});
       }
