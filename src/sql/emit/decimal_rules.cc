@@ -92,6 +92,31 @@ Sql remainder(Emitter& emitter, const Call& call, std::string_view divisor) {
                         call, values);
 }
 
+// A product that is rounded to fewer decimals may have 76 digits on the way, so each factor is cut in two.
+Sql long_product(Emitter& emitter, const Call& call, const Fragments& values) {
+  constexpr int kHalf = kMostDigits / 2;
+  const int cut = scale_of(values[0]) + scale_of(values[1]) - call.type.scale - 1;
+  const auto power = [](int exponent) { return cat("CAST('", power_of_ten(exponent), "' AS UHUGEINT)"); };
+  const auto shifted = [&](const std::string& value, int exponent) {
+    return cat('(', value, exponent < 0 ? ") // " : ") * ", power(std::min(std::abs(exponent), kMostDigits)));
+  };
+  const auto halves = [&](std::string_view hole, const Sql& value) {
+    const std::string whole = cat("CAST(abs(", digits(hole, value, 0), ") AS UHUGEINT)");
+    return cat(whole, " // ", power(kHalf), ", ", whole, " % ", power(kHalf));
+  };
+  const std::string middle = cat("_f[1] * _f[4] + _f[2] * _f[3] + _f[2] * _f[4] // ", power(kHalf));
+  const std::string kept =
+      cut > kMostDigits
+          ? shifted(cat("_f[1] * _f[3] + ", shifted(middle, -kHalf)), kMostDigits - cut)
+          : cat(shifted("_f[1] * _f[3]", kMostDigits - cut), " + ", shifted(middle, kHalf - cut), " + ",
+                shifted(cat("_f[2] * _f[4] % ", power(kHalf)), -cut));
+  return emitter.expand(
+      cat("CAST(CAST(list_transform([[", halves("$1", values[0]), ", ", halves("$2", values[1]),
+          "]], lambda _f: (", kept, " + CAST(5 AS UHUGEINT)) // ", power(1),
+          ")[1] AS HUGEINT) * sign($1) * sign($2) AS DECIMAL(38, 0)) * ", power_of_ten(-call.type.scale)),
+      call, values);
+}
+
 }  // namespace
 
 // By a division of whole numbers. After the operands come the result's scale, and whether it is rounded.
@@ -122,13 +147,18 @@ Sql decimal_subtract(Emitter& emitter, const Call& call) {
 
 Sql decimal_multiply(Emitter& emitter, const Call& call) {
   const Fragments values = operands(emitter, call);
+  // With more decimals than this, DuckDB's own product has too little room before the point.
+  constexpr int kMostPlainScale = 24;
+  const int scale = scale_of(values[0]) + scale_of(values[1]);
+  if (scale > kMostPlainScale && call.type.has_size() && call.type.scale < scale &&
+      emitter.step().next == nullptr)
+    return long_product(emitter, call, values);
   const auto is_wide = [](const Sql& each) {
     return each.held.is(TypeKind::kDecimal) && each.held.size > 18;
   };
   // DuckDB keeps a product of two 64-bit numbers in 64 bits.
-  const bool fits =
-      std::ranges::any_of(values, is_wide) || (call.type.has_size() && call.type.size <= 18 &&
-                                               call.type.scale == scale_of(values[0]) + scale_of(values[1]));
+  const bool fits = std::ranges::any_of(values, is_wide) ||
+                    (call.type.has_size() && call.type.size <= 18 && call.type.scale == scale);
   return emitter.expand(cat(fits ? "$1" : widest("$1", values[0], scale_of(values[0])), " * $2"), call,
                         values);
 }

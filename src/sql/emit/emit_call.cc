@@ -130,7 +130,9 @@ Fragments Emitter::call_arguments(NodeId node) {
     // The binder leaves these alone: a date part, and the * of count(*).
     const bool is_word = facts(argument).role == Role::kUnbound && (syntax.is(kColumn) || syntax.is(kCall)) &&
                          facts(argument).place == Place();
-    if (syntax.is(kStar) && syntax.first == kNoNode && tree_[node].key == "count"_w) continue;
+    if (syntax.is(kStar) && syntax.first == kNoNode && tree_[node].key == "count"_w &&
+        !tree_[node].has(kDistinct))
+      continue;
     if (arguments.empty() && step_.rules.is_in_set("searches"_w, tree_[node].key)) {
       Fragments values;
       if (syntax.is(kStar)) {

@@ -164,6 +164,7 @@ Sql sorted_quantile(Emitter& emitter, const Call& call) {
 Sql sorted_mode(Emitter& emitter, const Call& call) {
   Modifiers plain = call.modifiers != nullptr ? *call.modifiers : Modifiers();
   plain.sorts_arguments = false;
+  if (!call.arguments[0].has(kHoldsColumn)) plain.order.clear();
   Call own = call;
   own.modifiers = &plain;
   return emitter.expand("#mode($1)", own, call.arguments);

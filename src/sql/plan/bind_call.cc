@@ -295,7 +295,8 @@ void Binder::call_arguments(NodeId node, const Function* function, Scope& scope,
       }
     } else if (!syntax.is_expression()) {
       bind_within(argument, scope);
-    } else if (syntax.is(kStar) && syntax.first == kNoNode && name == "count"_w) {
+    } else if (syntax.is(kStar) && syntax.first == kNoNode && name == "count"_w &&
+               !tree_[node].has(kDistinct)) {
       into.push_back({TypeKind::kInt32});
     } else if (function != nullptr && (is_word || (syntax.is(kCall) && syntax.key == "week"_w)) &&
                takes_date_part(*function, into.size(), count)) {

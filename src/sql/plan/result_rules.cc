@@ -71,8 +71,10 @@ Type extended_struct_type(Operands arguments) {
 Type extracted_type(Operands arguments) {
   const Type type = arguments[0].type;
   if (arguments.back().type.is(kNull)) return {};
-  if (!type.is(kStruct)) return type.is_string() ? type : type.element();
   const Operand& key = arguments.back();
+  if (type.is(kArray) && key.literal == Literal::kString && field_type(type, key_of(key.text)).known())
+    return field_type(type, key_of(key.text));
+  if (!type.is(kStruct)) return type.is_string() ? type : type.element();
   if (key.literal == Literal::kString) return field_type(type, key_of(key.text));
   const bool in_range = key.literal == Literal::kInteger && key.number > 0 &&
                         static_cast<size_t>(key.number) <= type.fields().size();
