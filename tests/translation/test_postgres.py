@@ -18,16 +18,6 @@ from tests.translation.values import read
 CASES = 500
 # Errors at the limits that docs/translation.md states.
 STATED_LIMIT = re.compile(r"out of range|Overflow|to DECIMAL\(38|null character|0x00|plait cannot")
-# PostgreSQL rounds a large deviation to few decimals. DuckDB rejects FILTER on the others.
-STATED_DIFFERENCES = {
-    "stddev",
-    "stddev_pop",
-    "stddev_samp",
-    "geomean",
-    "geometric_mean",
-    "wavg",
-    "weighted_avg",
-}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +33,7 @@ def test_generated_queries_keep_their_values(engines, source, target):
     faults = [
         each
         for each in outcomes
-        if (each.verdict == "different" and each.case.name not in STATED_DIFFERENCES)
+        if each.verdict == "different"
         or (each.verdict == "failed" and not STATED_LIMIT.search(each.detail))
     ]
     assert not faults, report(faults, ["different", "failed"])
