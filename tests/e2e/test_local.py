@@ -360,7 +360,8 @@ def test_portability_answers_from_seeds_and_knows_no_other_tables(project):
             "seeds/kinds.csv": "kind\na\nb\n",
             "models/wide.sql": (
                 "{% set query = 'select kind from ' ~ ref('kinds') %}select 0 as id"
-                "{% if execute %}{% for row in run_query(query) %}, 1 as {{ row[0] }}{% endfor %}{% endif %}"
+                "{% if execute %}{% for row in run_query(query) %}"
+                ", 1 as {{ row[0] }}{% endfor %}{% endif %}"
             ),
             "models/after.sql": "select a / b as x from {{ ref('wide') }}",
             "models/probes.sql": (
@@ -375,7 +376,8 @@ def test_an_offset_lasts_through_views_and_incremental_tables(project):
     aim_at(project, "snowflake").write(
         {
             "models/staged.sql": (
-                "select 1 as id, convert_timezone('Asia/Tokyo', '2024-01-01 20:00'::timestamp_ltz) as t"
+                "select 1 as id,"
+                " convert_timezone('Asia/Tokyo', '2024-01-01 20:00'::timestamp_ltz) as t"
             ),
             "models/kept.sql": (
                 "{{ config(materialized='incremental', unique_key='id') }}"

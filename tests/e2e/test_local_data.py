@@ -172,6 +172,6 @@ def test_a_wildcard_table_of_records_comes_from_one_file(project):
 
 
 def test_a_stand_in_takes_the_place_of_an_engines_own_hash(project):
-    model = "select hash(10) = hash(10.0) as a, hash(1, 'x') = hash('x', 1) as b, hash(null) is null as c"
+    model = "select hash(1) = hash(1.0) a, hash(1, 'x') = hash('x', 1) b, hash(null) is null c"
     aim_at(project, "snowflake").write({"models/a.sql": model}).run("run --local")
     assert local_rows(project, "a") == [(True, False, False)]
