@@ -263,7 +263,8 @@ std::map<NodeId, SourceRows> provide_sources(Services& services, Session& sessio
       provided[id] = provider.provide(source, makes_empty(id));
     } catch (Error& error) {
       std::string& message = error.diagnostic().message;
-      message = cat("The source ", source_label(source), " cannot be given a local table. ", message);
+      message = cat("The source ", source_label(source), " cannot be given a local table. ",
+                    message.substr(0, message.find("\n\nLINE ")));
       throw;
     }
   }
