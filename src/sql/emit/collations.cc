@@ -66,7 +66,7 @@ Sql folded(Emitter& emitter, const Collation& collation, Sql text, NodeId node, 
 Sql key_under(Emitter& emitter, std::string_view specification, const Sql& value, NodeId node) {
   const Collation collation = read_collation(specification).value_or(Collation());
   const Sql text = emitter.convert(without_collation(value), TypeKind::kVarchar, node, true);
-  const Sql plain = folded(emitter, collation, text, node, "@upper_for_comparing($1)");
+  Sql plain = folded(emitter, collation, text, node, "@upper_for_comparing($1)");
   if (collation.locale.empty()) return plain;
   const std::string_view strength = collation.ignores_accents
                                         ? (collation.ignores_case ? "-u-ks-level1" : "-u-ks-level1-kc-true")

@@ -56,7 +56,7 @@ std::optional<Sql> Emitter::hierarchy_value(NodeId node) {
     return in_row(cat(path, "[1]"), syntax.first);
   if (!syntax.is(kCall) || syntax.key != "sys_connect_by_path"_w || tree_.count(node) != 3)
     return std::nullopt;
-  const Sql step =
+  Sql step =
       by_rule(node, "||", {expression(tree_.last(node)), in_row("_step", tree_.second(node))}, "A path");
   if (step.is_refused()) return step;
   Sql whole =

@@ -177,6 +177,9 @@ void Parser::argument_modifiers(Open& call) {
 
 void Parser::call_suffixes(Open& call) {
   while (at(TokenKind::kWord)) {
+    // In f(g(x) IGNORE NULLS), that is f's.
+    if (next_is("nulls") && at_[2].key != "over"_w && !dialect_.catalog().rejects("inner_ignore_nulls"_w))
+      return;
     if (eat("within", "group")) {
       expect("(");
       expect("order");
@@ -187,9 +190,6 @@ void Parser::call_suffixes(Open& call) {
       eat("where");
       add(call, wrap(kFilter, expression()));
       expect(")");
-    } else if (next_is("nulls") && at_[2].key != "over"_w &&
-               !dialect_.catalog().rejects("inner_ignore_nulls"_w)) {
-      return;  // As in f(g(x) IGNORE NULLS), where it is f's.
     } else if (eat("ignore", "nulls")) {
       mark(call, kIgnoreNulls);
     } else if (eat("export_state") ||
