@@ -84,6 +84,8 @@ def check_rows(duck, schema, queries):
     ):
         cursor = link.cursor()
         cursor.execute("set work_mem = '256MB'; set statement_timeout = '300s'")
+        # PostgreSQL takes a filtered CTE for one row, and would join such in loops for minutes.
+        cursor.execute("set enable_nestloop = off; set jit = off")
         copy_tables(duck, cursor, schema)
         run = {
             "duckdb": lambda sql: duck.execute(sql).fetchall(),
