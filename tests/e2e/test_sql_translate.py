@@ -113,7 +113,7 @@ def test_names_and_comments_are_kept():
             "my_function",
         ),
         ("postgres", "duckdb", "select a,\n a / b from orders", "needs-schema", 2, 2, "/"),
-        ("bigquery", "postgres", "select 1,\n   struct(1 as a)", "untranslatable", 2, 4, "struct"),
+        ("bigquery", "postgres", "select 1,\n   sha1('a')", "untranslatable", 2, 4, "sha1"),
     ],
 )
 def test_a_refusal_has_its_place(dialect, target, query, code, line, column, named):
