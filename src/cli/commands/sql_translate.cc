@@ -128,7 +128,7 @@ bool run_sql(CommandCall& call) {
   const sql::Translation translation = sql::translate(file->text, request);
   if (!report_problems(call, translation, file)) return false;
 
-  DuckDatabase database(":memory:", Value::dict({{"autoinstall_known_extensions", false}}).entries());
+  DuckDatabase database(":memory:");
   const std::unique_ptr<Connection> connection = database.connect();
   Value result = Value::dict({{"columns", Value::list({})}, {"rows", Value::list({})}});
   try {

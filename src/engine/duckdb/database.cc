@@ -193,6 +193,9 @@ std::string describe_open_failure(const std::string& path, std::string_view caus
 
 }  // namespace
 
+DuckDatabase::DuckDatabase(const std::string& path)
+    : DuckDatabase(path, Value::dict({{"autoinstall_known_extensions", false}}).entries()) {}
+
 DuckDatabase::DuckDatabase(const std::string& path, const Dict& options, Opener opener) : opener_(opener) {
   // DuckDB's lock keeps out only other processes, and two openings of one file would corrupt it.
   if (is_open_in_this_process(path)) {

@@ -14,6 +14,7 @@ class DuckDatabase {
 
   // `options` maps DuckDB's start-up settings to their values.
   DuckDatabase(const std::string& path, const Dict& options, Opener opener = Opener::kNative);
+  explicit DuckDatabase(const std::string& path);  // For plait's own use: it downloads no extension.
   DuckDatabase(const DuckDatabase&) = delete;
   DuckDatabase& operator=(const DuckDatabase&) = delete;
   ~DuckDatabase();

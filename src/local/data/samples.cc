@@ -81,7 +81,7 @@ class Puller {
       : services_(*snapshot.services),
         request_(request),
         dialect_(dialect_of(*snapshot.adapter)),
-        scratch_(":memory:", Value::dict({{"autoinstall_known_extensions", false}}).entries()) {}
+        scratch_(":memory:") {}
 
   // Before any rows are read: DuckDB lets a process open a file once.
   void describe(const std::vector<NodeId>& sources) {

@@ -33,6 +33,10 @@ std::string typed_select(const Table& table, const StringMap<std::string>& value
   return "select " + join(items, ", ");
 }
 
+bool is_instant(sql::Type type) {
+  return type.is(TypeKind::kTimestampTz) || type.is(TypeKind::kTimestampLtz);
+}
+
 // Such a dialect has another type for instants alone.
 bool keeps_offset(sql::Type type, const sql::Dialect& dialect) {
   return type.is(TypeKind::kTimestampTz) &&
@@ -64,9 +68,8 @@ void settle_offsets(Csv& csv, size_t column, sql::Type type, const sql::Dialect&
     if (!moment || !moment->offset_seconds) continue;
     if (*moment->offset_seconds != 0 && keeps_offset(type, dialect))
       throw Error(ErrorKind::kRuntime, std::string(kLostOffset), csv.locate(row));
-    const bool is_instant = type.is(TypeKind::kTimestampTz) || type.is(TypeKind::kTimestampLtz);
-    if (!is_instant) moment->offset_seconds.reset();
-    csv.replace(row, column, moment->utc_text() + (is_instant ? "+00:00" : ""));
+    if (!is_instant(type)) moment->offset_seconds.reset();
+    csv.replace(row, column, moment->utc_text() + (is_instant(type) ? "+00:00" : ""));
   }
 }
 
@@ -77,8 +80,7 @@ std::string with_settled_offset(const std::string& text, sql::Type type, const s
     return cat("case when regexp_matches(regexp_extract(", text, ", ", kOffset, ", 2), '[1-9]') then error(",
                quote_string(kLostOffset), ") else ", text, " end");
   }
-  const bool has_zone = type.is(TypeKind::kTimestampTz) || type.is(TypeKind::kTimestampLtz);
-  return cat("regexp_replace(", text, ", ", kOffset, has_zone ? R"(, '\1\2'))" : R"(, '\1'))");
+  return cat("regexp_replace(", text, ", ", kOffset, is_instant(type) ? R"(, '\1\2'))" : R"(, '\1'))");
 }
 
 }  // namespace

@@ -242,8 +242,7 @@ SourceColumns columns_of_files(const Services& services) {
     if (path.empty()) return std::nullopt;
     const auto ask = [&](const std::string& query) {
       if (!scratch) {
-        scratch = std::make_shared<DuckDatabase>(
-            ":memory:", Value::dict({{"autoinstall_known_extensions", false}}).entries());
+        scratch = std::make_shared<DuckDatabase>(":memory:");
       }
       return scratch->connect()->execute({.sql = query, .fetch = true}).rows;
     };

@@ -29,8 +29,7 @@ Database::Database(const std::string& folder, const sql::Dialect& dialect, Searc
     : dialect_(dialect),
       search_path_(std::move(search_path)),
       left_out_(std::move(left_out)),
-      file_(join_path(folder, cat(kCatalog, ".duckdb")),
-            Value::dict({{"autoinstall_known_extensions", false}}).entries()) {
+      file_(join_path(folder, cat(kCatalog, ".duckdb"))) {
   const std::unique_ptr<Connection> connection = file_.connect();
   connection->execute({.sql = "set global TimeZone = 'UTC'"});
   // Now, because two transactions that made them at once would conflict.
